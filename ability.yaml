@@ -1,0 +1,131 @@
+# The one place where settings are declared. After an edit, run `npm run generate`.
+#
+# type:       text | switch | integer | list | url
+# secret:     removed from every output, log and stored file
+# restricted: an address, proxy, store, program, guard exception or permission,
+#             which a .env in the working directory may not set
+name: web-research-kit
+loopengineVersion: ">=0.1.62 <1.0.0"
+tools: [web_search, web_fetch]
+skill: skills/web-search
+rules: rules/actauth.yaml
+
+settings:
+  Keys:
+    TAVILY_API_KEY: { type: text, secret: true, description: "Tavily key, for search and page reading." }
+    BRAVE_API_KEY: { type: text, secret: true, description: Brave Search key. }
+    FIRECRAWL_API_KEY: { type: text, secret: true, description: "Firecrawl key, for search and page reading." }
+    AGENT_SERPER_API_KEY: { type: text, secret: true, description: "Serper key, for search and page reading." }
+    EXA_API_KEY: { type: text, secret: true, description: Exa search key. }
+
+  Search:
+    AGENT_WEB_SEARCH_PROVIDER:
+      type: list
+      default: [auto]
+      choices:
+        [auto, tavily, brave, firecrawl, serper, exa, searxng, duckduckgo, tavily-keyless, firecrawl-keyless, agy]
+      description: A search provider or an ordered list. DuckDuckGo follows a named list; agy runs only when named.
+    AGENT_WEB_SEARCH_FALLBACK: { type: switch, default: true, description: "Off: ask only the first provider." }
+    AGENT_SERPER_GL: { type: text, default: us, description: "Serper's country code." }
+    AGENT_SERPER_HL: { type: text, default: en, description: "Serper's language code." }
+    AGENT_WEB_AGY_PATH: { type: text, default: agy, restricted: true, description: The Antigravity executable. }
+    AGENT_WEB_AGY_MODEL:
+      { type: text, description: "The model that agy uses (see `agy models`). Unset: its own default." }
+
+  Fetch:
+    AGENT_WEB_FETCH_PROVIDER:
+      type: list
+      default: [auto]
+      choices: [auto, tavily, firecrawl, serper, local]
+      description: A page reader or an ordered list; local comes last unless listed. `local,firecrawl` pays only for pages that fail locally.
+    AGENT_WEB_FETCH_SERPER: { type: switch, default: true, description: "Off: never read pages through Serper." }
+    AGENT_WEB_READABILITY:
+      { type: switch, default: true, description: "Off: turn HTML into plain text, with no choice of main content." }
+    AGENT_WEB_FETCH_TIMEOUT_MS:
+      {
+        type: integer,
+        default: 20000,
+        min: 1,
+        description: "Time limit for one request with its body, in milliseconds.",
+      }
+    AGENT_WEB_FETCH_TOTAL_WALL_MS:
+      type: integer
+      default: 55000
+      min: 1
+      description: Time limit for one call with all retries and parsing, in milliseconds. While it is unset, a search through agy gets 200000.
+    AGENT_WEB_FETCH_403_RETRY:
+      {
+        type: switch,
+        default: true,
+        description: "After a 401 or 403 to our own user agent, retry as Firefox, then as cross-site Chrome.",
+      }
+    AGENT_WEB_CONTACT:
+      {
+        type: text,
+        description: An email address or URL for the user agent. Wikipedia allows twenty times the rate with one.,
+      }
+    AGENT_WEB_MAX_CONCURRENCY:
+      { type: integer, default: 32, min: 1, description: Pages being downloaded or parsed at once. }
+    AGENT_WEB_MAX_PER_SITE:
+      { type: integer, default: 6, min: 1, description: "The same, for one host name. Wikipedia gets at most 3." }
+
+  Policy:
+    AGENT_WEB_ROBOTS: { type: switch, default: false, description: Obey robots.txt. }
+    AGENT_WEB_ALLOW_HOSTS:
+      {
+        type: list,
+        restricted: true,
+        description: "Private `host`, `host:port` or CIDR entries that the address guard lets through.",
+      }
+    AGENT_WEB_BLOCK_DOMAINS:
+      { type: list, description: "Domains, with their subdomains, that no tool may read or list." }
+    AGENT_WEB_ONLY_DOMAINS:
+      { type: list, description: "When set, the only domains, with their subdomains, that tools may read or list." }
+    AGENT_WEB_HTTP_WRITE:
+      { type: switch, default: false, restricted: true, description: Let http_request use methods beyond GET and HEAD. }
+
+  Provider addresses:
+    AGENT_WEB_TAVILY_URL:
+      { type: url, default: "https://api.tavily.com", restricted: true, description: "Tavily's origin." }
+    AGENT_WEB_BRAVE_URL:
+      { type: url, default: "https://api.search.brave.com", restricted: true, description: "Brave's origin." }
+    AGENT_WEB_FIRECRAWL_URL:
+      {
+        type: url,
+        default: "https://api.firecrawl.dev",
+        restricted: true,
+        description: "Firecrawl's origin. A self-hosted one needs no key once `firecrawl` is named as a provider.",
+      }
+    AGENT_WEB_SERPER_URL:
+      { type: url, default: "https://google.serper.dev", restricted: true, description: "Serper's search origin." }
+    AGENT_WEB_SERPER_SCRAPE_URL:
+      {
+        type: url,
+        default: "https://scrape.serper.dev",
+        restricted: true,
+        description: "Serper's page reading origin.",
+      }
+    AGENT_WEB_EXA_URL: { type: url, default: "https://api.exa.ai", restricted: true, description: "Exa's origin." }
+    AGENT_WEB_DUCKDUCKGO_URL:
+      { type: url, default: "https://html.duckduckgo.com", restricted: true, description: "DuckDuckGo's origin." }
+    AGENT_WEB_SEARXNG_URL:
+      {
+        type: url,
+        restricted: true,
+        description: A SearXNG instance with the json format enabled. Setting it switches the provider on.,
+      }
+
+  Proxy:
+    HTTP_PROXY:
+      {
+        type: url,
+        restricted: true,
+        description: "Proxy for http URLs, and for https ones when HTTPS_PROXY is unset. Lower case works too.",
+      }
+    HTTPS_PROXY: { type: url, restricted: true, description: Proxy for https URLs. }
+    NO_PROXY:
+      {
+        type: list,
+        restricted: true,
+        description: "Domains, `host:port` or CIDR entries reached without the proxy, or `*`. Loopback always is.",
+      }

@@ -1,0 +1,50 @@
+export const ERROR_CODES = [
+  "invalid_input",
+  "invalid_config",
+  "blocked_address",
+  "not_allowed",
+  "dns",
+  "connect",
+  "tls",
+  "timeout",
+  "aborted",
+  "http_status",
+  "rate_limited",
+  "bot_wall",
+  "needs_javascript",
+  "too_large",
+  "too_many_redirects",
+  "unsupported_content",
+  "providers_failed",
+  "not_found",
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** The one error that tools fail with: a code for programs, and a message that tells a model what to try. */
+export class WebError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function isErrorCode(value: unknown): value is ErrorCode {
+  return ERROR_CODES.includes(value as ErrorCode);
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is WebError {
+  return error instanceof WebError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Node's or a library's own code for a failure, such as ECONNRESET. */
+export function systemCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}

@@ -1,0 +1,109 @@
+import { WebError } from "./errors.js";
+import { SETTINGS } from "./settings.generated.js";
+import { parseNumber, parseSwitch, unquote } from "./text.js";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+export type SettingName = keyof typeof SETTINGS;
+
+export interface Declaration {
+  type: "text" | "switch" | "integer" | "list" | "url";
+  default?: string | number | boolean | readonly string[];
+  choices?: readonly string[];
+  min?: number;
+  secret?: boolean;
+  restricted?: boolean;
+}
+
+type ValueOf<D> = D extends { type: "switch" }
+  ? boolean
+  : D extends { type: "integer" }
+    ? number
+    : D extends { type: "list" }
+      ? readonly string[]
+      : D extends { default: string }
+        ? string
+        : string | undefined;
+
+export type Settings = { readonly [Name in SettingName]: ValueOf<(typeof SETTINGS)[Name]> } & {
+  /** The settings that were set, as opposed to defaulted. */
+  readonly given: ReadonlySet<SettingName>;
+};
+
+/** The settings whose value is one string. */
+export type TextSetting = {
+  [Name in SettingName]: Settings[Name] extends string | undefined ? Name : never;
+}[SettingName];
+
+export const DECLARATIONS: Readonly<Record<SettingName, Declaration>> = SETTINGS;
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+const LARGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function badSetting(name: SettingName, problem: string): WebError {
+  return new WebError("invalid_config", `${name} ${problem}. Correct it or leave it unset.`);
+}
+
+/** A setting's text, or undefined where it is unset or blank. */
+export function rawSetting(env: Env, name: SettingName): string | undefined {
+  const spellings = name.endsWith("_PROXY") ? [name, name.toLowerCase()] : [name];
+  return spellings.map((spelling) => unquote(String(env[spelling] ?? ""))).find(Boolean);
+}
+
+export function readSettings(env: Env): Settings {
+  const given = new Set<SettingName>();
+  const values = SETTING_NAMES.map((name) => {
+    const declaration = DECLARATIONS[name];
+    const text = rawSetting(env, name);
+    if (text === undefined) return [name, declaration.default ?? (declaration.type === "list" ? [] : undefined)];
+    given.add(name);
+    return [name, PARSERS[declaration.type](name, text, declaration)];
+  });
+  return { ...Object.fromEntries(values), given } as Settings;
+}
+
+type Parser = (name: SettingName, text: string, declaration: Declaration) => unknown;
+
+const PARSERS: Record<Declaration["type"], Parser> = {
+  text(name, text, { secret }) {
+    if (secret && /[^\x20-\x7e]/.test(text)) throw badSetting(name, "holds a line break or a character outside ASCII");
+    return text;
+  },
+
+  switch(name, text) {
+    const value = parseSwitch(text);
+    if (value === undefined) throw badSetting(name, `must be 1/0, on/off or true/false, not ${JSON.stringify(text)}`);
+    return value;
+  },
+
+  integer(name, text, { min = 0 }) {
+    const value = parseNumber(text);
+    if (value !== undefined && Number.isInteger(value) && value >= min && value <= LARGEST_TIMER_MS) return value;
+    throw badSetting(name, `must be a whole number from ${min} to ${LARGEST_TIMER_MS}, not ${JSON.stringify(text)}`);
+  },
+
+  list(name, text, { choices, default: fallback }) {
+    const bare = text.replace(/^\[\s*(["'].*["'])?\s*\]$/s, "$1");
+    const items = [
+      ...new Set(
+        bare
+          .toLowerCase()
+          .split(/[\s,;"']+/)
+          .filter(Boolean),
+      ),
+    ];
+    const unknown = choices && items.find((item) => !choices.includes(item));
+    if (unknown) throw badSetting(name, `takes ${choices.join(", ")}, not ${JSON.stringify(unknown)}`);
+    return items.length > 0 ? items : (fallback ?? []);
+  },
+
+  // The value is never quoted back: it may hold a password.
+  url(name, text) {
+    const needsScheme = name.endsWith("_PROXY") && !text.includes("://");
+    const url = URL.parse(needsScheme ? `http://${text}` : text);
+    if (!url || !/^https?:$/.test(url.protocol))
+      throw badSetting(name, "must be a URL that starts with http:// or https://");
+    url.hash = "";
+    url.search = "";
+    return url.href.replace(/\/+$/, "");
+  },
+};

@@ -1,0 +1,57 @@
+// The library's public types. They name no dev dependency, so that consumers can compile against them.
+import type { Socket } from "node:net";
+
+/** What sits below the address guard. Tests replace it to reach loopback servers under public-looking names. */
+export interface Network {
+  resolve(host: string): Promise<string[]>;
+  /** A plain socket, which may still be connecting. */
+  dial(address: string, port: number): Socket;
+}
+
+export interface JsonSchema {
+  type?: string;
+  description?: string;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  enum?: string[];
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+}
+
+export interface ToolInfo {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+  readOnly: boolean;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** A tenant or agent. Nothing stored crosses from one scope to another. */
+  scope?: string;
+  /** One conversation within the scope. */
+  session?: string;
+  /** Shortens the call's time limit; it never lengthens the operator's. */
+  timeoutMs?: number;
+  onProgress?: (message: string) => void;
+}
+
+export interface TextContent {
+  type: "text";
+  text: string;
+}
+
+export interface ImageContent {
+  type: "image";
+  /** Base64. */
+  data: string;
+  mimeType: string;
+}
+
+export interface ToolResult<Details = Record<string, unknown>> {
+  /** What the model reads. */
+  content: [TextContent, ...ImageContent[]];
+  details: Details & { notes: string[] };
+}

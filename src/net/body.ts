@@ -1,0 +1,89 @@
+import { Readable, type Transform } from "node:stream";
+import zlib from "node:zlib";
+import { WebError } from "../core/errors.js";
+
+const MEGABYTE = 1024 * 1024;
+export const BODY_LIMIT = 20 * MEGABYTE;
+export const PDF_LIMIT = 50 * MEGABYTE;
+/** Real servers stack two encodings at most; more only multiplies the work. */
+const MOST_ENCODINGS = 3;
+
+export interface Body {
+  bytes: Buffer;
+  /** False if the transfer or the compressed stream broke off, in which case `bytes` is what came before. */
+  complete: boolean;
+}
+
+export function looksLikePdf(bytes: Buffer): boolean {
+  return /^[^<]{0,1024}?%PDF-\d/.test(bytes.toString("latin1", 0, 1032));
+}
+
+export function tooLarge(subject: string, limit: number): WebError {
+  return new WebError(
+    "too_large",
+    `${subject} is larger than the ${limit / MEGABYTE} MB limit. Look for a smaller page, or one part of it.`,
+  );
+}
+
+/** Reads and decompresses a response body, never holding more than the limit. */
+export async function readBody(stream: Readable, headers: Record<string, string>, host: string): Promise<Body> {
+  const subject = `The reply from ${host}`;
+  const declared = Number(headers["content-length"]);
+  const limit = /^(text\/|image\/|video\/|audio\/)|json|xml/i.test(headers["content-type"] ?? "")
+    ? BODY_LIMIT
+    : PDF_LIMIT;
+  if (declared > limit) throw tooLarge(subject, limit);
+
+  const encodings = (headers["content-encoding"] ?? "")
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter((name) => /^(x-gzip|gzip|deflate|br|zstd)$/.test(name));
+  if (encodings.length > MOST_ENCODINGS) throw undecodable(subject);
+  let body = await collect(stream, subject, encodings.length > 0 && limit === PDF_LIMIT);
+  for (const encoding of encodings.reverse()) {
+    if (body.bytes.length === 0) break;
+    const decoder = decoderFor(encoding, body.bytes, subject);
+    if (!decoder) continue;
+    const decoded = await collect(Readable.from([body.bytes]).pipe(decoder), subject, false);
+    if (!decoded.complete && decoded.bytes.length === 0 && body.complete) throw undecodable(subject);
+    body = { bytes: decoded.bytes, complete: body.complete && decoded.complete };
+  }
+  return body;
+}
+
+function undecodable(subject: string): WebError {
+  return new WebError(
+    "unsupported_content",
+    `${subject} is compressed in a way that could not be undone. Try again, or use another source.`,
+  );
+}
+
+function decoderFor(encoding: string, bytes: Buffer, subject: string): Transform | undefined {
+  const options = { chunkSize: 64 * 1024 };
+  if (encoding === "br") return zlib.createBrotliDecompress(options);
+  if (encoding === "zstd") throw undecodable(subject);
+  // Some servers label plain bytes as gzip, and some send deflate without its zlib header.
+  if (encoding !== "deflate") return bytes[0] === 0x1f ? zlib.createGunzip(options) : undefined;
+  return ((bytes[0] ?? 0) & 0x0f) === 8 ? zlib.createInflate(options) : zlib.createInflateRaw(options);
+}
+
+async function collect(stream: Readable, subject: string, mayHidePdf: boolean): Promise<Body> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let limit = mayHidePdf ? PDF_LIMIT : BODY_LIMIT;
+  // Events, not iteration: an iterator drops the chunks that were buffered when the stream broke.
+  const complete = await new Promise<boolean>((resolve, reject) => {
+    stream.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limit && looksLikePdf(Buffer.concat(chunks, 1032))) limit = PDF_LIMIT;
+      if (size <= limit) return;
+      reject(tooLarge(subject, limit));
+      stream.destroy();
+    });
+    stream.on("end", () => resolve(true));
+    stream.on("error", () => resolve(false));
+    stream.on("close", () => resolve(false));
+  });
+  return { bytes: Buffer.concat(chunks, size), complete };
+}

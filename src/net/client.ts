@@ -1,0 +1,231 @@
+import type { Agent, Dispatcher } from "undici";
+import { type Deadline, untilAborted, withDeadline } from "../core/deadline.js";
+import { systemCode, WebError } from "../core/errors.js";
+import { Limiter } from "../core/limiter.js";
+import type { Settings } from "../core/settings.js";
+import { duration } from "../core/text.js";
+import type { Network } from "../core/types.js";
+import { inDomains, withoutFragment } from "../core/url.js";
+import { type Body, readBody } from "./body.js";
+import { Connector, destinationOf, proxyUnreachable } from "./connector.js";
+import { Cookies } from "./cookies.js";
+import { Guard } from "./guard.js";
+import { portableHeaders, userAgent } from "./headers.js";
+import { basicCredentials, proxyRefusal } from "./proxy.js";
+
+export const MOST_REDIRECTS = 10;
+const HEADER_LIMIT = 128 * 1024;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+/** Wikimedia's access policy. */
+const WIKIPEDIA_AT_ONCE = 3;
+
+export interface HttpRequest {
+  url: URL;
+  method?: string;
+  /** With lower-case names. */
+  headers?: Record<string, string>;
+  body?: string;
+  /** The operator chose this address, so it may be private. */
+  trusted?: boolean;
+  timeoutMs?: number;
+  /** Wants only the status and headers. */
+  skipBody?: boolean;
+  cookies?: Cookies;
+}
+
+export interface HttpResponse extends Body {
+  url: URL;
+  status: number;
+  headers: Record<string, string>;
+}
+
+export interface FollowedResponse extends HttpResponse {
+  /** Every URL that was requested, the last included. */
+  hops: URL[];
+}
+
+type Route = Parameters<Connector["open"]>[1];
+
+/** The one way out. */
+export class HttpClient {
+  readonly guard: Guard;
+  readonly #settings: Settings;
+  readonly #connector: Connector;
+  readonly #agents = new Map<Route, Promise<Agent>>();
+  readonly #limiter = new Limiter();
+
+  constructor(settings: Settings, network?: Network) {
+    this.#settings = settings;
+    this.guard = new Guard(settings);
+    this.#connector = new Connector(settings, this.guard, network);
+  }
+
+  /** Runs the whole guard without connecting. Returns whether the URL is a private one that the operator allows. */
+  async vet(url: URL, { signal }: Deadline): Promise<boolean> {
+    this.guard.checkUrl(url);
+    return (await untilAborted(this.#connector.vet(destinationOf(url)), signal)).isPrivate;
+  }
+
+  /** Bounds work on pages. The site's turn comes first, so that one slow site cannot fill every place. */
+  inTurn<T>(url: URL, { signal }: Deadline, task: () => Promise<T>): Promise<T> {
+    const { AGENT_WEB_MAX_PER_SITE: perSite, AGENT_WEB_MAX_CONCURRENCY: overall } = this.#settings;
+    const [site, limit] = inDomains(url.hostname, ["wikipedia.org"])
+      ? ["wikipedia.org", Math.min(perSite, WIKIPEDIA_AT_ONCE)]
+      : [url.hostname, perSite];
+    return this.#limiter.run(site, limit, signal, () => this.#limiter.run("", overall, signal, task));
+  }
+
+  /** A request and the redirects that it leads to. `beforeHop` may refuse any of them. */
+  async follow(
+    first: HttpRequest,
+    deadline: Deadline,
+    beforeHop?: (url: URL) => Promise<void>,
+  ): Promise<FollowedResponse> {
+    let request: HttpRequest = { cookies: new Cookies(), ...first };
+    const hops: URL[] = [];
+    for (;;) {
+      hops.push(request.url);
+      await beforeHop?.(request.url);
+      const response = await this.send(request, deadline);
+      const target = redirectTarget(response);
+      if (!target) return { ...response, hops };
+      if (hops.length > MOST_REDIRECTS) throw tooManyRedirects(first.url);
+      request = redirected(request, response.status, target);
+    }
+  }
+
+  /** One request, with its body, within the request time limit. */
+  async send(request: HttpRequest, deadline: Deadline): Promise<HttpResponse> {
+    const { url, trusted, timeoutMs = this.#settings.AGENT_WEB_FETCH_TIMEOUT_MS } = request;
+    if (!trusted) this.guard.checkUrl(url);
+    const timedOut = (): WebError =>
+      new WebError(
+        "timeout",
+        `${url.host} did not finish answering in ${duration(timeoutMs)}. Try another source, or raise AGENT_WEB_FETCH_TIMEOUT_MS.`,
+      );
+    return withDeadline(deadline, timeoutMs, timedOut, async ({ signal }) => {
+      const reply = await this.#dispatch(request, signal).catch((error: unknown) =>
+        Promise.reject(explain(error, url)),
+      );
+      const headers = Object.fromEntries(
+        Object.entries(reply.headers).map(([name, value]) => [name, [value ?? ""].flat().join(", ")]),
+      );
+      const head = { url, status: reply.statusCode, headers };
+      request.cookies?.remember(url, reply.headers["set-cookie"]);
+      reply.body.on("error", () => {});
+      if (!request.skipBody && request.method !== "HEAD" && !isRedirect(head))
+        return { ...head, ...(await readBody(reply.body, headers, url.host)) };
+      // Draining a short body keeps the connection for the next hop; any other could go on for ever.
+      if (reply.body.readableLength >= Number(headers["content-length"]) || request.method === "HEAD")
+        reply.body.resume();
+      else reply.body.destroy();
+      return { ...head, bytes: Buffer.alloc(0), complete: true };
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#connector.close();
+    await Promise.all([...this.#agents.values()].map(async (agent) => (await agent).destroy()));
+  }
+
+  async #dispatch(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+    const { url, method = "GET", body, trusted } = request;
+    const headers: Record<string, string | undefined> = {
+      "user-agent": userAgent(this.#settings),
+      "accept-encoding": "gzip, deflate, br",
+      authorization: basicCredentials(url),
+      ...request.headers,
+    };
+    headers.cookie = [headers.cookie, await request.cookies?.headerFor(url)].filter(Boolean).join("; ") || undefined;
+    const options = { method, body, signal, headers, origin: url.origin, path: url.pathname + url.search };
+
+    const destination = destinationOf(url);
+    const proxy = destination.secure ? undefined : this.#connector.proxyFor(destination);
+    if (!proxy) return (await this.#agent(trusted ? "trusted" : "guarded")).request(options);
+
+    // Plain http is forwarded, not tunnelled: most proxies refuse CONNECT to port 80.
+    if (!trusted) await this.#connector.vet(destination);
+    Object.assign(headers, { host: url.host, "proxy-authorization": basicCredentials(proxy) });
+    const reply = await (await this.#agent("direct")).request({
+      ...options,
+      origin: proxy.origin,
+      path: url.origin + options.path,
+    });
+    if (reply.statusCode !== 407) return reply;
+    reply.body.on("error", () => {}).destroy();
+    throw proxyRefusal(407, url.host);
+  }
+
+  /** Each route has its own pool, so that a guarded request never reuses a trusted connection. */
+  #agent(route: Route): Promise<Agent> {
+    const agent = this.#agents.get(route) ?? this.#createAgent(route);
+    this.#agents.set(route, agent);
+    return agent;
+  }
+
+  async #createAgent(route: Route): Promise<Agent> {
+    const undici = await import("./undici.js");
+    return new undici.Agent({
+      maxHeaderSize: HEADER_LIMIT,
+      // Our own deadline covers both.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      connect: ({ protocol, host, hostname }, callback) => {
+        const url = new URL(`${protocol}//${host ?? hostname}`);
+        this.#connector.open(destinationOf(url), route).then(
+          (socket) => callback(null, socket),
+          (error: Error) => callback(route === "direct" ? proxyUnreachable(url, error) : error, null),
+        );
+      },
+    });
+  }
+}
+
+export function tooManyRedirects(url: URL): WebError {
+  return new WebError(
+    "too_many_redirects",
+    `${url.host} redirected more than ${MOST_REDIRECTS} times. It may need a login; try another source.`,
+  );
+}
+
+function isRedirect({ status, headers }: Pick<HttpResponse, "status" | "headers">): boolean {
+  return REDIRECT_STATUSES.has(status) && Boolean(headers.location);
+}
+
+export function redirectTarget(response: HttpResponse): URL | undefined {
+  if (!isRedirect(response)) return undefined;
+  // Headers arrive as Latin-1, but servers put raw UTF-8 in this one.
+  const location = (response.headers.location ?? "").replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  const target = URL.parse(location, response.url.href);
+  if (target) return withoutFragment(target);
+  throw new WebError(
+    "http_status",
+    `${response.url.host} redirected to something that is not a URL. Try another source.`,
+  );
+}
+
+function redirected(request: HttpRequest, status: number, url: URL): HttpRequest {
+  const { method = "GET", headers = {} } = request;
+  const { "content-type": _, ...bodiless } = headers;
+  const becomesGet = status === 303 ? method !== "HEAD" : status < 303 && method === "POST";
+  const next = becomesGet ? { ...request, method: "GET", body: undefined, headers: bodiless } : { ...request, headers };
+  return { ...next, url, headers: url.origin === request.url.origin ? next.headers : portableHeaders(next.headers) };
+}
+
+function explain(error: unknown, url: URL): WebError {
+  if (error instanceof WebError) return error;
+  const code = systemCode(error) ?? (error instanceof Error ? error.name : "unknown");
+  if (code === "UND_ERR_HEADERS_OVERFLOW") {
+    return new WebError(
+      "too_large",
+      `${url.host} sent more than ${HEADER_LIMIT / 1024} KB of headers. Try another source.`,
+    );
+  }
+  return new WebError(
+    "connect",
+    `The connection to ${url.host} failed (${code}). Try again later, or use another source.`,
+  );
+}

@@ -1,0 +1,2 @@
+// Imported on the first request: undici is the slowest dependency to load.
+export { Agent } from "undici";
