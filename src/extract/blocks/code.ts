@@ -1,0 +1,141 @@
+import { childElements, type Element, find, textOf } from "../html/element.js";
+import { BLOCK, UNREAD } from "../html/tags.js";
+
+const GUTTER =
+  /(?:^|[\s_-])(?:gutter|line-?(?:no|nos|num|number|numbers-rows)|linenodiv|lnt?|blob-num|crayon-nums|hljs-ln-numbers)(?:\s|$)|lineNumber/;
+const CHROME = /copy|clipboard|toolbar|tooltip|code-?(?:block-?)?(?:header|title|lang)/i;
+const LINE = /(?:^|[\s_-])(?:line|codeLine)(?:[\s_]|$)/;
+const CODE_CONTAINER =
+  /(?:^|\s)(?:cm-content|CodeMirror-code|view-lines|w3-code|syntaxhighlighter|crayon-table|js-file-line-container|codeblock-lines)(?:\s|$)/;
+const NOT_A_LANGUAGE =
+  /^(?:none|plain|plaintext|text|txt|default|nohighlight|undefined|null|auto|source|rouge|code|line|lines)$/;
+
+/** Editors and some highlighters show code without a `pre`. */
+export function isCodeContainer(element: Element): boolean {
+  if (element.tag === "code") {
+    return (
+      /white-space\s*:\s*pre/.test(element.attribute("style") ?? "") || childElements(element).filter(isLine).length > 1
+    );
+  }
+  return element.className.length > 6 && CODE_CONTAINER.test(element.className);
+}
+
+/** A cell or a column of line numbers. */
+export function isGutter(element: Element): boolean {
+  return element.className !== "" && GUTTER.test(element.className) && /^[\d\s.:|]*$/.test(textOf(element));
+}
+
+function isLine(element: Element): boolean {
+  return (element.flags & BLOCK) !== 0 || LINE.test(element.className) || element.attribute("data-line") !== undefined;
+}
+
+/** The code's exact lines, whether the highlighter ends them with newlines, `br` or an element for each. */
+export function codeText(container: Element, isHidden: (element: Element) => boolean): string {
+  const pieces: string[] = [];
+  let atLineStart = true;
+  /** A line element has just ended; a newline that follows it is the same line end. */
+  let endImplied = false;
+  const endLine = (): void => {
+    pieces.push("\n");
+    atLineStart = true;
+  };
+  const isPreformatted =
+    container.tag === "pre" || container.tag === "code" || find(container, ({ tag }) => tag === "pre") !== undefined;
+
+  const visit = (parent: Element, inLine: boolean): void => {
+    for (const child of parent.children) {
+      if (typeof child === "string") {
+        if (
+          parent.tag === "tr" ||
+          parent.tag === "tbody" ||
+          parent.tag === "table" ||
+          (!isPreformatted && !inLine && child.trim() === "")
+        )
+          continue;
+        const source = container.hasClass("w3-code")
+          ? child.replace(/[ \t\r\n]+/g, " ").replace(atLineStart ? /^ / : /^$/, "")
+          : child;
+        const text = endImplied ? source.replace(/^[ \t]*\r?\n/, "") : source;
+        endImplied = false;
+        if (text === "") continue;
+        pieces.push(text);
+        atLineStart = text.endsWith("\n");
+      } else if (child.tag === "br") {
+        if (!endImplied) endLine();
+        endImplied = false;
+      } else if (!isSkipped(child) && !isHidden(child)) {
+        const isOwnLine = isLine(child) && child.tag !== "td";
+        if (isOwnLine && !atLineStart) endLine();
+        if (isOwnLine) endImplied = false;
+        const before = pieces.length;
+        visit(
+          child,
+          inLine || child.tag === "td"
+            ? child.tag !== "tr"
+            : isOwnLine && (child.tag === "pre" || LINE.test(child.className)),
+        );
+        const isEmptyLine =
+          pieces.length === before && (child.tag === "tr" || !(child.flags & BLOCK) || LINE.test(child.className));
+        if (isOwnLine && (!atLineStart || isEmptyLine)) {
+          endLine();
+          endImplied = true;
+        }
+      }
+    }
+  };
+  visit(container, false);
+  return pieces
+    .join("")
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\xa0", " ")
+    .replace(/^(?:[ \t]*\n)+/, "")
+    .trimEnd();
+}
+
+function isSkipped(element: Element): boolean {
+  if (element.flags & UNREAD || element.tag === "button" || isGutter(element)) return true;
+  // Wrappers of the whole code have such names too, as in `copyable`.
+  return (
+    CHROME.test(element.className) &&
+    element.tag !== "code" &&
+    element.tag !== "pre" &&
+    textOf(element).trim().length < 30 &&
+    !find(element, ({ tag }) => tag === "code")
+  );
+}
+
+export function codeLanguage(container: Element): string {
+  const inner = find(container, ({ tag }) => tag === "code");
+  const { parent } = container;
+  const outer = [parent, parent?.parent, parent?.parent?.parent];
+  for (const element of [inner, container, ...outer]) {
+    const language =
+      element &&
+      element.tag !== "body" &&
+      element.tag !== "html" &&
+      languageOf(element, !outer.includes(element))?.toLowerCase();
+    if (language && /^[a-z][\w+#.-]{0,24}$/.test(language) && !NOT_A_LANGUAGE.test(language)) return language;
+  }
+  return "";
+}
+
+function languageOf(element: Element, isCode: boolean): string | undefined {
+  const className = element.className.slice(0, 500);
+  const named = /(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-|text-)?|brush:\s*)([\w+#.-]+)/.exec(className)?.[1];
+  const attribute = [
+    "data-language",
+    "data-lang",
+    "data-code-language",
+    "data-tagsearch-lang",
+    "data-enlighter-language",
+  ]
+    .map((name) => element.attribute(name))
+    .find(Boolean);
+  if (named || attribute || !isCode) return named ?? attribute;
+  // A `lang` of two letters, or with a region, is a human language.
+  const lang = element.attribute("lang");
+  return (
+    /(?:^|\s)(?:sourceCode|hljs|syntaxhighlighter|highlight)\s+([a-z+#]+)(?:\s|$)/.exec(className)?.[1] ??
+    (lang && /^([a-z+#]{3,}|js|ts|sh|go|c|r)$/.test(lang) ? lang : undefined)
+  );
+}

@@ -1,0 +1,281 @@
+import { oneLine } from "../../core/text.js";
+import { type Element, textOf } from "../html/element.js";
+import type { HtmlDocument } from "../html/parse.js";
+import { BLOCK, HEADING, UNREAD } from "../html/tags.js";
+import { VisibilityJudge } from "../html/visibility.js";
+import { stripInvisible } from "../invisible.js";
+import { type Block, createBlock, type Frame, IMAGE, VERBATIM } from "./block.js";
+import { codeLanguage, codeText, isCodeContainer, isGutter } from "./code.js";
+import { describeImage, footnoteMark, isFurniture, marksOf } from "./inline.js";
+import { Line } from "./line.js";
+import { isLayoutItem, ListNumbering } from "./lists.js";
+import { type Formula, formulaOf } from "./math.js";
+import { buildTable, holdsData, type SourceTable } from "./table.js";
+
+export interface Segmented {
+  blocks: Block[];
+  /** Elements that a reader must open to see. */
+  revealed: Set<Element>;
+  hiddenChars: number;
+  invisibleChars: number;
+}
+
+/** Indenting deeper says nothing more, and would let a small page render as a huge one. */
+const DEEPEST_FRAME = 8;
+const MOST_ANCHORS_PER_BLOCK = 16;
+
+/** Splits everything that a reader can see into blocks, in page order. */
+export function segment(document: HtmlDocument, { showHidden = false }: { showHidden?: boolean } = {}): Segmented {
+  const segmenter = new Segmenter(showHidden ? undefined : new VisibilityJudge(document));
+  segmenter.visitChildren(document.body);
+  segmenter.endBlock();
+  const { blocks, revealed, hiddenChars, invisibleChars } = segmenter;
+  return { blocks, revealed, hiddenChars, invisibleChars };
+}
+
+class Segmenter {
+  readonly blocks: Block[] = [];
+  readonly revealed = new Set<Element>();
+  hiddenChars = 0;
+  invisibleChars = 0;
+  readonly #judge: VisibilityJudge | undefined;
+  readonly #line = new Line();
+  readonly #numbering = new ListNumbering();
+  /** The label of each footnote that has been referred to, by its id. */
+  readonly #footnotes = new Map<string, string>();
+  #anchors: string[] | undefined;
+  #marks = 0;
+  #href: string | undefined;
+  #frame: Frame | undefined;
+  #level = 0;
+  #inTerm = false;
+  #list: Element | undefined;
+  #table: SourceTable | undefined;
+
+  constructor(judge: VisibilityJudge | undefined) {
+    this.#judge = judge;
+  }
+
+  visitChildren(parent: Element): void {
+    let previous: Element | undefined;
+    let adjoins = false;
+    for (const child of parent.children) {
+      if (typeof child === "string") {
+        this.#line.addText(this.#clean(child), this.#marks, this.#href, parent);
+        adjoins = false;
+      } else {
+        if (adjoins) this.#line.seam = true;
+        this.#visit(child, previous);
+        this.#line.leave(child);
+        previous = child;
+        adjoins = true;
+      }
+    }
+  }
+
+  endBlock(): void {
+    const block = this.#line.take(this.#frame);
+    if (!block) return;
+    if (block.kind === "text" && this.#level > 0) {
+      block.kind = "heading";
+      block.level = this.#level;
+    } else if (block.kind === "text" && this.#inTerm) block.kind = "term";
+    this.#push(block);
+  }
+
+  #push(block: Block): void {
+    block.anchors = this.#anchors;
+    this.#anchors = undefined;
+    this.blocks.push(block);
+  }
+
+  #clean(text: string): string {
+    const clean = stripInvisible(text);
+    if (clean !== text) this.invisibleChars += [...text.replace(/[\xad\u200b\ufeff]/g, "")].length - [...clean].length;
+    return clean;
+  }
+
+  #visit(element: Element, previous: Element | undefined): void {
+    const { tag, flags } = element;
+    if (flags & UNREAD && tag !== "script") return;
+    const formula = formulaOf(element);
+    if ((tag === "script" && !formula) || !this.#isRead(element, previous)) return;
+    if (flags & BLOCK) this.endBlock();
+    const anchor = element.id || (tag === "a" ? element.attribute("name") : undefined);
+    if (anchor) this.#anchors = [...(this.#anchors ?? []).slice(-MOST_ANCHORS_PER_BLOCK), anchor];
+
+    if (isFurniture(element)) return;
+    if (formula) this.#addFormula(formula, element);
+    else if (tag === "pre" || tag === "xmp" || isCodeContainer(element)) this.#addCode(element);
+    else if (tag === "br") {
+      if (this.#line.endsInBreak && this.#level === 0) this.endBlock();
+      else this.#line.lineBreak();
+    } else if (tag === "img") this.#addImage(element);
+    else if (tag === "input") this.#addCheckbox(element);
+    else if (!((tag === "sup" || tag === "a") && this.#addFootnoteMark(element))) this.#enter(element);
+  }
+
+  #isRead(element: Element, previous: Element | undefined): boolean {
+    const { tag } = element;
+    if (tag === "template") return element.attribute("shadowrootmode") !== undefined;
+    if (tag === "noscript") return !isScriptPlea(element);
+    if (element.children.length === 0 && tag !== "img") return true;
+    const visibility = this.#judge?.judge(element, previous) ?? "visible";
+    if (visibility === "revealed") this.revealed.add(element);
+    if (visibility === "visible" || visibility === "revealed") return true;
+    const text = oneLine(textOf(element));
+    // A tick in a table, or a price drawn in pieces, often has its only plain text here.
+    if (visibility === "spoken" && text.length < 30 && (this.#table !== undefined || /\d/.test(text))) return true;
+    if (visibility === "hidden" || text.length > 60) this.hiddenChars += text.length;
+    if (element.flags & BLOCK) this.#line.space();
+    return false;
+  }
+
+  #enter(element: Element): void {
+    const marks = this.#marks;
+    const href = this.#href;
+    this.#marks |= marksOf(element);
+    if (element.tag === "a") this.#href = element.attribute("href") ?? href;
+    if (element.flags & BLOCK) this.#enterBlock(element);
+    else if (element.tag === "q" || element.tag === "rt") {
+      const [opening, closing] = element.tag === "q" ? ["“", "”"] : ["(", ")"];
+      this.#line.add(opening, marks, href, element);
+      this.visitChildren(element);
+      this.#line.add(closing, marks, href, element);
+    } else this.visitChildren(element);
+    this.#marks = marks;
+    this.#href = href;
+  }
+
+  #enterBlock(element: Element): void {
+    const { tag } = element;
+    const frame = this.#frame;
+    const level = this.#level;
+    const inTerm = this.#inTerm;
+    const list = this.#list;
+    const table = this.#table;
+    const start = this.blocks.length;
+
+    const ownFrame = this.#frameFor(element);
+    this.#frame = ownFrame ?? frame;
+    if (element.flags & HEADING) this.#level = Number(tag[1]);
+    else if (element.attribute("role") === "heading")
+      this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
+    else if (tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
+    if (tag === "dt" || tag === "summary") this.#inTerm = true;
+    else if (tag === "ul" || tag === "ol" || tag === "menu") this.#list = element;
+    else if (tag === "table") this.#table = { element, caption: [], rows: [] };
+    else if (tag === "tr") table?.rows.push([]);
+
+    if (!(tag === "td" && isGutter(element))) this.visitChildren(element);
+    this.endBlock();
+
+    if (tag === "table" && this.#table) this.#finishTable(this.#table, start);
+    else if (table && tag === "caption") table.caption = this.blocks.slice(start);
+    else if (table && (tag === "td" || tag === "th")) {
+      if (table.rows.length === 0) table.rows.push([]);
+      table.rows.at(-1)?.push({ element, blocks: this.blocks.slice(start, start + 100) });
+    } else if (ownFrame?.kind === "item") {
+      const own = this.blocks
+        .slice(start, start + 20)
+        .filter((block) => block.frame === ownFrame && block.kind !== "image");
+      if (isLayoutItem(element, own)) ownFrame.marker = "";
+    }
+    this.#frame = frame;
+    this.#level = level;
+    this.#inTerm = inTerm;
+    this.#list = list;
+    this.#table = table;
+  }
+
+  #frameFor(element: Element): Frame | undefined {
+    const { tag, id } = element;
+    const footnote = id && this.#footnotes.size > 0 ? this.#footnotes.get(id) : undefined;
+    if (!footnote && tag !== "li" && tag !== "blockquote" && tag !== "dd") return undefined;
+    // Editors often nest a list directly in a list, meaning it to belong to the item before.
+    const previous = this.blocks.at(-1)?.frame;
+    const outerList = tag === "li" ? element.parent?.parent : undefined;
+    const parent =
+      [previous, previous?.parent].find((frame) => frame?.kind === "item" && frame.element.parent === outerList) ??
+      this.#frame;
+    const depth = (parent?.depth ?? 0) + 1;
+    const place =
+      depth > DEEPEST_FRAME ? { parent: parent?.parent, depth: DEEPEST_FRAME, element } : { parent, depth, element };
+    if (footnote) return { ...place, kind: "footnote", marker: `[^${footnote}]: ` };
+    if (tag === "li") return { ...place, kind: "item", marker: this.#numbering.markerFor(element, this.#list) };
+    return tag === "dd" ? { ...place, kind: "definition", marker: ": " } : { ...place, kind: "quote", marker: "> " };
+  }
+
+  #finishTable(source: SourceTable, start: number): void {
+    if (!holdsData(source)) return;
+    const inCells = new Set([...source.caption, ...source.rows.flatMap((row) => row.flatMap((cell) => cell.blocks))]);
+    const inside = this.blocks.splice(start);
+    const block = createBlock("table", source.element, this.#frame, "");
+    block.table = buildTable(source);
+    for (const part of inside) {
+      // Browsers move text that stands in no cell to just before the table.
+      if (!inCells.has(part)) this.blocks.push(part);
+      else {
+        block.text += `${part.text} `;
+        block.linkChars += part.linkChars;
+        block.linkCount += part.linkCount;
+        block.anchors ??= [];
+        if (part.anchors) block.anchors.push(...part.anchors.slice(-MOST_ANCHORS_PER_BLOCK));
+      }
+    }
+    this.blocks.push(block);
+  }
+
+  #addCode(element: Element): void {
+    this.endBlock();
+    const text = this.#clean(codeText(element, (inner) => !this.#isRead(inner, undefined)));
+    if (text === "" || isGutter(element)) return;
+    const block = createBlock("code", element, this.#frame, text);
+    block.language = codeLanguage(element);
+    this.#push(block);
+  }
+
+  #addFormula({ tex: source, isDisplay }: Formula, element: Element): void {
+    const tex = this.#clean(source);
+    if (tex === "") return;
+    if (isDisplay) {
+      this.endBlock();
+      this.#push(createBlock("math", element, this.#frame, tex));
+    } else this.#line.add(`$${tex}$`, VERBATIM, undefined, element);
+  }
+
+  #addImage(element: Element): void {
+    const image = describeImage(element, this.#table !== undefined && this.#href === undefined);
+    if (!image) return;
+    // A linked picture is a thumbnail, unless the link only opens it larger.
+    if (image.source && this.#href !== undefined && !/\.(jpe?g|png|gif|webp|svg)(\?|$)/i.test(this.#href)) return;
+    const alt = this.#clean(image.alt);
+    if (image.source) this.#line.add(alt, IMAGE, image.source, element);
+    else this.#line.addText(` ${alt} `, this.#marks, this.#href, element);
+  }
+
+  #addCheckbox(element: Element): void {
+    if (
+      element.attribute("type") !== "checkbox" ||
+      element.attribute("disabled") === undefined ||
+      this.#frame?.kind !== "item"
+    )
+      return;
+    this.#line.add(element.attribute("checked") === undefined ? "[ ]" : "[x]", VERBATIM, undefined, element);
+    this.#line.space();
+  }
+
+  #addFootnoteMark(element: Element): boolean {
+    const mark = footnoteMark(element);
+    if (!mark) return false;
+    this.#footnotes.set(mark.target, mark.label);
+    this.#line.add(`[^${mark.label}]`, VERBATIM, undefined, element);
+    return true;
+  }
+}
+
+/** A `noscript` that only asks for JavaScript. Others hold what a reader without it gets, such as a forum's posts. */
+function isScriptPlea(noscript: Element): boolean {
+  const text = oneLine(textOf(noscript));
+  return text === "" || (text.length < 400 && /javascript|\bjs\b|browser/i.test(text));
+}

@@ -1,0 +1,37 @@
+import { cleanText } from "../invisible.js";
+import { type Reading, readingOf } from "../reading.js";
+
+/** Past this a reader will page or query, and needs lines to do it by. */
+const LONGEST_LINE = 2000;
+const DEEPEST_BREAK = 3;
+
+/**
+ * JSON as it was sent, with line breaks added between the outer members of a minified text. It is never
+ * parsed and printed again, which would round large numbers and reorder keys.
+ */
+export function readJson(source: string): Reading {
+  const text = cleanText(source).trim();
+  if (text.length <= LONGEST_LINE || text.slice(0, LONGEST_LINE).includes("\n")) return readingOf(text);
+  const lines: string[] = [];
+  let start = 0;
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const sign = text[at];
+    if (inString) {
+      if (sign === "\\") at += 1;
+      else if (sign === '"') inString = false;
+    } else if (sign === '"') inString = true;
+    else if (sign === "{" || sign === "[") depth += 1;
+    else if (sign === "}" || sign === "]") depth -= 1;
+    else if (
+      sign === "," &&
+      (at - start > LONGEST_LINE / 4 || depth === 1 || (depth <= DEEPEST_BREAK && text[at - 1] === "}"))
+    ) {
+      lines.push(text.slice(start, at + 1));
+      start = at + 1;
+    }
+  }
+  lines.push(text.slice(start));
+  return readingOf(lines.join("\n"));
+}

@@ -1,0 +1,129 @@
+/** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
+export type Hiding = "removed" | "faded" | "no-font" | "off-screen";
+
+const MAY_HIDE = /none|hidden|collapse|transparent|:\s*0|-\d{3}|clip|:\s*1px/i;
+const REMOVED = /(?:^|[;\s{])(?:display\s*:\s*none|content-visibility\s*:\s*hidden)/i;
+const FADED =
+  /(?:^|[;\s{])(?:visibility\s*:\s*(?:hidden|collapse)|opacity\s*:\s*0(?:\.0+)?\s*(?:[;!}]|$)|color\s*:\s*transparent)/i;
+const ANIMATED = /transition|animation|transform|will-change|background-clip/i;
+const NO_FONT = /(?:^|[;\s{])font-size\s*:\s*(?:0(?:\.0+)?[a-z%]*|[01](?:\.\d+)?p[xt])\s*(?:[;!}]|$)/i;
+const OFF_SCREEN =
+  /(?:^|[;\s{])(?:(?:left|right|top|text-indent|margin-left)\s*:\s*-(?:\d{4,}|999)|clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01]\b|clip-path\s*:\s*inset\(\s*(?:50|100)%|transform\s*:\s*scale\(\s*0\s*\))/i;
+const NO_SIZE = /(?:^|[;\s{])(?:max-)?(?:height|width)\s*:\s*(?:0(?:px)?|1px)\s*(?:[;!}]|$)/i;
+const CLIPS = /overflow(?:-[xy])?\s*:\s*hidden/i;
+const SHOWS =
+  /display\s*:\s*(?!none)[a-z]|visibility\s*:\s*visible|opacity\s*:\s*(?:1|0?\.\d*[1-9])|max-height\s*:\s*[1-9n]|height\s*:\s*auto/i;
+
+export function hidingOf(declarations: string): Hiding | undefined {
+  if (!MAY_HIDE.test(declarations)) return undefined;
+  if (REMOVED.test(declarations)) return "removed";
+  if (OFF_SCREEN.test(declarations)) return "off-screen";
+  const isFaded =
+    FADED.test(declarations) ||
+    (NO_SIZE.test(declarations) && CLIPS.test(declarations) && !/padding-(?:top|bottom)/i.test(declarations));
+  if (isFaded && !ANIMATED.test(declarations)) return "faded";
+  return NO_FONT.test(declarations) ? "no-font" : undefined;
+}
+
+/** Text in the colour of its own background. */
+export function isCamouflaged(declarations: string): boolean {
+  if (!declarations.includes("background")) return false;
+  const value = (property: RegExp): string | undefined =>
+    property
+      .exec(declarations)?.[1]
+      ?.replace(/\s/g, "")
+      .toLowerCase()
+      .replace(/^(#fff|#ffffff|rgb\(255,255,255\))$/, "white")
+      .replace(/^(#000|#000000|rgb\(0,0,0\))$/, "black");
+  const color = value(/(?:^|[;\s])color\s*:([^;!]{1,40})/i);
+  return (
+    color !== undefined &&
+    /^(#|rgb|white|black)/.test(color) &&
+    color === value(/(?:^|[;\s])background(?:-color)?\s*:([^;!]{1,40})/i)
+  );
+}
+
+export function showsElement(declarations: string): boolean {
+  return SHOWS.test(declarations);
+}
+
+const SIMPLE_SELECTOR = /^[a-z\d]*[.#][\w-]+$/i;
+
+/** What a page's own style sheets say about `.class`, `#id`, `tag.class` and `tag#id`. */
+export class StyleRules {
+  readonly hidden = new Map<string, Hiding>();
+  readonly #sheets: string[];
+  #shown: Set<string> | undefined;
+
+  constructor(sheets: string[]) {
+    this.#sheets = sheets.map(withoutComments);
+    for (const sheet of this.#sheets) {
+      eachRule(sheet, (selectors, declarations, conditional) => {
+        const hiding = conditional ? undefined : hidingOf(declarations);
+        if (!hiding) return;
+        for (const selector of selectors.split(","))
+          if (SIMPLE_SELECTOR.test(selector.trim())) this.hidden.set(selector.trim(), hiding);
+      });
+    }
+  }
+
+  /** Whether any rule shows this `.class` or `#id` in some state or on some screen. */
+  canShow(name: string): boolean {
+    this.#shown ??= this.#findShown();
+    return this.#shown.has(name);
+  }
+
+  #findShown(): Set<string> {
+    const shown = new Set<string>();
+    for (const sheet of this.#sheets) {
+      eachRule(sheet, (selectors, declarations, conditional) => {
+        if (!SHOWS.test(declarations) || hidingOf(declarations)) return;
+        for (const selector of selectors.split(",")) {
+          const trimmed = selector.trim();
+          // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
+          if (!conditional && SIMPLE_SELECTOR.test(trimmed) && !this.hidden.has(trimmed)) continue;
+          const subject = trimmed.slice(
+            Math.max(...[" ", ">", "+", "~"].map((combinator) => trimmed.lastIndexOf(combinator))) + 1,
+          );
+          for (const name of subject.match(/[.#](?:[\w-]|\\.)+/g) ?? []) shown.add(name.replaceAll("\\", ""));
+        }
+      });
+    }
+    return shown;
+  }
+}
+
+function withoutComments(sheet: string): string {
+  return sheet.includes("/*") ? sheet.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, "") : sheet;
+}
+
+/** `conditional` is true inside `@media` and other blocks that apply only sometimes. */
+function eachRule(sheet: string, visit: (selectors: string, declarations: string, conditional: boolean) => void): void {
+  const conditions: boolean[] = [];
+  let at = 0;
+  let open = sheet.indexOf("{");
+  let close = sheet.indexOf("}");
+  while (open >= 0 && close >= 0) {
+    if (close < open) {
+      conditions.pop();
+      at = close + 1;
+      close = sheet.indexOf("}", at);
+      continue;
+    }
+    const prelude = sheet.slice(at, open);
+    const nextOpen = sheet.indexOf("{", open + 1);
+    if (nextOpen >= 0 && nextOpen < close) {
+      conditions.push(conditions.at(-1) === true || !/^\s*@(layer|media\s+(all|screen)\s*$)/.test(prelude));
+      at = open + 1;
+    } else {
+      visit(
+        prelude.includes(";") ? prelude.slice(prelude.lastIndexOf(";") + 1) : prelude,
+        sheet.slice(open + 1, close),
+        conditions.at(-1) === true,
+      );
+      at = close + 1;
+      close = sheet.indexOf("}", at);
+    }
+    open = nextOpen;
+  }
+}

@@ -1,0 +1,59 @@
+export const VOID = 1;
+/** Starts and ends a block of text. */
+export const BLOCK = 2;
+/** Its start tag ends an open paragraph. */
+export const CLOSES_PARAGRAPH = 4;
+/** An end tag from outside cannot reach past it. */
+export const SCOPE = 8;
+/** Holds text that is not markup. */
+export const RAW_TEXT = 16;
+/** Never shows text of its own to a reader. */
+export const UNREAD = 32;
+export const HEADING = 64;
+export const TABLE_PART = 128;
+/** SVG or MathML, where `/>` closes an element. */
+export const FOREIGN = 256;
+/** May stand in the head. */
+export const HEAD_CONTENT = 512;
+/** Listed by the parser, so that nobody need walk the tree to find it. */
+export const INDEXED = 1024;
+
+const GROUPS: [flags: number, names: string][] = [
+  [VOID, "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"],
+  [
+    BLOCK | CLOSES_PARAGRAPH,
+    "address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form " +
+      "header hgroup hr li listing main menu nav ol p pre search section summary table ul xmp plaintext",
+  ],
+  [BLOCK | CLOSES_PARAGRAPH | HEADING, "h1 h2 h3 h4 h5 h6"],
+  [BLOCK | TABLE_PART, "table caption tbody td tfoot th thead tr"],
+  [BLOCK, "html body legend noscript option"],
+  [SCOPE, "applet caption marquee object table td template th"],
+  [RAW_TEXT, "script style title textarea iframe noembed noframes xmp"],
+  [
+    UNREAD,
+    "script style title textarea iframe noembed noframes svg select datalist audio video canvas object map rp meta link",
+  ],
+  [FOREIGN, "svg math"],
+  [HEAD_CONTENT, "base link meta noscript script style template title"],
+  [INDEXED, "base link meta script style template title time h1"],
+  [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
+];
+
+export interface Tag {
+  /** One shared string per name, which makes comparisons cheap. */
+  readonly name: string;
+  readonly flags: number;
+}
+
+const KNOWN = new Map<string, Tag>();
+for (const [flags, names] of GROUPS) {
+  for (const name of names.split(" ")) KNOWN.set(name, { name, flags: flags | (KNOWN.get(name)?.flags ?? 0) });
+}
+
+export function tagNamed(spelling: string): Tag {
+  const known = KNOWN.get(spelling);
+  if (known) return known;
+  const name = spelling.toLowerCase();
+  return KNOWN.get(name) ?? { name, flags: 0 };
+}

@@ -1,0 +1,187 @@
+import { Element } from "./element.js";
+import { BLOCK, CLOSES_PARAGRAPH, FOREIGN, HEAD_CONTENT, HEADING, SCOPE, TABLE_PART, tagNamed, VOID } from "./tags.js";
+
+export const DEEPEST_NESTING = 512;
+/** Wraps the placeholder that streamed rendering shows until the real content arrives. */
+export const PENDING = "#pending";
+
+/** For each start tag: the open elements that it ends, and those that stop the search for them. */
+const IMPLIED_ENDS = new Map<string, { ends: string[]; within: string[] }>();
+for (const [tags, ends, within] of [
+  ["li", "li", "ul ol menu table"],
+  ["dt dd", "dt dd", "dl table"],
+  ["td th", "td th caption", "tr table"],
+  ["tr", "tr caption", "table"],
+  ["thead tbody tfoot", "thead tbody tfoot caption", "table"],
+  ["option", "option", "select datalist"],
+  ["rt rp", "rt rp", "ruby"],
+  ["button", "button", "table"],
+] as const) {
+  for (const tag of tags.split(" ")) IMPLIED_ENDS.set(tag, { ends: ends.split(" "), within: within.split(" ") });
+}
+
+/** Builds a tree from tags as browsers do in the common cases: implied ends, stray ends and misnesting. */
+export class TreeBuilder {
+  readonly root = new Element(tagNamed("html"), 0);
+  readonly body = new Element(tagNamed("body"), 1);
+  readonly #head = new Element(tagNamed("head"), 2);
+  elementCount = 3;
+  flattened = false;
+  #current = this.#head;
+  readonly #stack: Element[] = [this.#head];
+  /** Each tag's places in the stack, so that finding an open element takes one step at any depth. */
+  readonly #places = new Map<string, number[]>();
+  readonly #scopes: number[] = [];
+  readonly #blocks: number[] = [];
+  #foreignPlace = 0;
+  /** Elements closed early at the depth limit, whose end tags are still to come. */
+  readonly #overflow = new Map<string, number>();
+  /** `<b><p>one</b>two</p>`: the inline element ends with the block, and does not run on over the page. */
+  readonly #endsWithChild = new Set<Element>();
+  readonly #suspense: boolean[] = [];
+
+  constructor() {
+    this.root.children.push(this.#head, this.body);
+    this.#head.parent = this.root;
+    this.body.parent = this.root;
+  }
+
+  inForeignContent(): boolean {
+    return this.#foreignPlace > 0;
+  }
+
+  text(text: string): void {
+    if (this.#current === this.#head) {
+      if (text.trim() === "") return;
+      this.#enterBody();
+    }
+    const { children } = this.#current;
+    const last = children.length - 1;
+    if (last >= 0 && typeof children[last] === "string") children[last] += text;
+    else children.push(text);
+  }
+
+  open(element: Element, isEmpty: boolean, selfClosing: boolean): void {
+    const { tag, flags } = element;
+    if (tag === "head") return;
+    if (tag === "html" || tag === "body") {
+      this.#adoptAttributes(element);
+      return;
+    }
+    if (this.#current === this.#head && !(flags & HEAD_CONTENT)) this.#enterBody();
+    if (flags & BLOCK && this.#foreignPlace > 0 && this.#placeOf("foreignobject") === 0)
+      this.#closeFrom(this.#foreignPlace);
+    if (flags & BLOCK || tag === "a" || tag === "button" || tag === "rt" || tag === "rp")
+      this.#closeImplied(tag, flags);
+
+    const staysOpen = !(flags & VOID) && !isEmpty && !(selfClosing && flags & FOREIGN);
+    if (staysOpen && this.#stack.length >= DEEPEST_NESTING) {
+      this.flattened = true;
+      this.#overflow.set(this.#current.tag, (this.#overflow.get(this.#current.tag) ?? 0) + 1);
+      this.#closeFrom(this.#stack.length - 1);
+    }
+    element.parent = this.#current;
+    this.#current.children.push(element);
+    if (staysOpen) this.#push(element);
+  }
+
+  close({ tag, flags }: { tag: string; flags: number }): void {
+    const top = this.#stack.length - 1;
+    if (top > 0 && this.#current.tag === tag && !(top === DEEPEST_NESTING - 2 && this.#overflow.get(tag))) {
+      this.#closeFrom(top);
+      return;
+    }
+    const overflow = this.flattened ? this.#overflow.get(tag) : undefined;
+    if (overflow) {
+      this.#overflow.set(tag, overflow - 1);
+      return;
+    }
+    const place = flags & HEADING ? this.#openHeading() : this.#placeOf(tag);
+    // An inline end tag does not end a block, nor a block's a table cell.
+    const barrier =
+      flags & TABLE_PART
+        ? this.#placeOf("table")
+        : ((flags & BLOCK || tag.includes("-") || flags & SCOPE ? this.#scopes : this.#blocks).at(-1) ?? 0);
+    if (place > 0 && (place >= barrier || tag === "template")) this.#closeFrom(place);
+    else if (tag === "br" || tag === "p") this.open(new Element(tagNamed(tag), this.elementCount++), true, false);
+    else if (place > (this.#scopes.at(-1) ?? 0)) this.#endsWithChild.add(this.#stack[place] ?? this.body);
+  }
+
+  /** React brackets each streamed region with comments: `$?` or `$` before, and `/$` after. */
+  suspenseMarker(comment: string): void {
+    if (comment === "/$") {
+      if (this.#suspense.pop() && this.#placeOf(PENDING) > 0) this.#closeFrom(this.#placeOf(PENDING));
+    } else if (comment === "$?" || comment === "$" || comment === "$!") {
+      this.#suspense.push(comment === "$?");
+      if (comment === "$?") this.open(new Element({ name: PENDING, flags: 0 }, this.elementCount++), false, false);
+    }
+  }
+
+  #enterBody(): void {
+    this.#closeFrom(1);
+    this.#current = this.body;
+    this.#stack[0] = this.body;
+  }
+
+  #adoptAttributes(element: Element): void {
+    const target = element.tag === "html" ? this.root : this.body;
+    target.attributes ??= element.attributes;
+    target.className ||= element.className;
+    target.id ||= element.id;
+    if (target === this.body && this.#stack[0] === this.#head) this.#enterBody();
+  }
+
+  #closeImplied(tag: string, flags: number): void {
+    if (flags & CLOSES_PARAGRAPH) {
+      const paragraph = this.#placeOf("p");
+      if (paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript")))
+        this.#closeFrom(paragraph);
+      if (flags & this.#current.flags & HEADING) this.#closeFrom(this.#stack.length - 1);
+    }
+    if (tag === "a") {
+      const link = this.#placeOf("a");
+      if (link > (this.#blocks.at(-1) ?? 0)) this.#closeFrom(link);
+      return;
+    }
+    const implied = IMPLIED_ENDS.get(tag);
+    if (!implied) return;
+    let place = 0;
+    for (const name of implied.ends) place = Math.max(place, this.#placeOf(name));
+    if (place > 0 && implied.within.every((name) => this.#placeOf(name) < place)) this.#closeFrom(place);
+  }
+
+  #openHeading(): number {
+    return Math.max(...["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => this.#placeOf(tag)));
+  }
+
+  /** The innermost open element's place in the stack, or 0. */
+  #placeOf(tag: string): number {
+    const places = this.#places.get(tag);
+    return places && places.length > 0 ? (places[places.length - 1] ?? 0) : 0;
+  }
+
+  #push(element: Element): void {
+    const place = this.#stack.push(element) - 1;
+    const places = this.#places.get(element.tag);
+    if (places) places.push(place);
+    else this.#places.set(element.tag, [place]);
+    if (element.flags & SCOPE) this.#scopes.push(place);
+    if (element.flags & BLOCK) this.#blocks.push(place);
+    if (element.flags & FOREIGN) this.#foreignPlace ||= place;
+    this.#current = element;
+  }
+
+  #closeFrom(place: number): void {
+    const stack = this.#stack;
+    while (stack.length > place || (this.#endsWithChild.size > 0 && this.#endsWithChild.delete(this.#current))) {
+      const { tag, flags } = this.#current;
+      stack.pop();
+      this.#places.get(tag)?.pop();
+      if (flags & SCOPE) this.#scopes.pop();
+      if (flags & BLOCK) this.#blocks.pop();
+      this.#current = stack[stack.length - 1] ?? this.body;
+    }
+    if (this.#foreignPlace >= stack.length) this.#foreignPlace = 0;
+    if (this.flattened && stack.length < DEEPEST_NESTING - 1) this.#overflow.clear();
+  }
+}

@@ -1,0 +1,113 @@
+import { type Element, find, textOf } from "./element.js";
+import type { HtmlDocument } from "./parse.js";
+import { type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
+
+/** `revealed` is hidden until a reader opens a tab, an accordion or a dialog. `spoken` is for screen readers. */
+export type Visibility = "visible" | "revealed" | "spoken" | "hidden";
+
+const SPOKEN_CLASS =
+  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-(?:text|only)|element-invisible|show-for-sr)(?:\s|$)/;
+const PANEL_NAME =
+  /(?:^|[^a-z])tabs?(?:[^a-z]|$|pan|content)|accord|collaps|faq|answer|toggle|spoiler|expand|disclos|read-?more|show-?more|full-?text|slide|carousel/i;
+const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak|preload/i;
+const CONTROL_ATTRIBUTES = ["aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle", "onclick"];
+
+/** Judges elements as a browser with the page's own styles would show them. */
+export class VisibilityJudge {
+  readonly #rules: StyleRules;
+  readonly #controlled: Set<string>;
+  readonly #byClassName = new Map<string, Hiding | undefined>();
+  readonly #hasTagRules: boolean;
+
+  constructor(document: HtmlDocument) {
+    const applies = (style: Element): boolean =>
+      style.parent?.tag !== "noscript" && /^(all|screen|)$/.test(style.attribute("media")?.trim() ?? "");
+    this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
+    this.#controlled = document.controlled;
+    this.#hasTagRules = [...this.#rules.hidden.keys()].some((selector) => /^\w/.test(selector));
+  }
+
+  /** `previous` is the element just before it, which may be the control that opens it. */
+  judge(element: Element, previous: Element | undefined): Visibility {
+    const hiding = this.#hidingOf(element);
+    if (!hiding) return "visible";
+    // A container zeroes its font to close the gaps between children, which then set their own.
+    if (
+      hiding === "no-font" &&
+      find(element, (inner) => inner.className !== "" || inner.attribute("style") !== undefined)
+    )
+      return "visible";
+    if (hiding === "off-screen") return "spoken";
+    if (hiding === "faded" && isEntrance(element)) return "visible";
+    return hiding !== "no-font" && this.#isRevealed(element, previous) ? "revealed" : "hidden";
+  }
+
+  #hidingOf(element: Element): Hiding | undefined {
+    const style = element.attribute("style");
+    if (style) {
+      const hiding =
+        hidingOf(style) ??
+        (isCamouflaged(style) && !element.children.some((child) => typeof child !== "string") ? "no-font" : undefined);
+      if (hiding || showsElement(style)) return hiding;
+    }
+    if (element.attribute("hidden") !== undefined) return "removed";
+    const { id, className, tag } = element;
+    const byId = id && this.#rules.hidden.size > 0 ? this.#byRule(tag, [`#${id}`]) : undefined;
+    if (byId || !className) return byId;
+    const key = this.#hasTagRules ? `${tag} ${className}` : className;
+    if (!this.#byClassName.has(key)) this.#byClassName.set(key, this.#byClasses(tag, className));
+    return this.#byClassName.get(key);
+  }
+
+  #byClasses(tag: string, className: string): Hiding | undefined {
+    if (SPOKEN_CLASS.test(className)) return "off-screen";
+    if (this.#rules.hidden.size === 0) return undefined;
+    return this.#byRule(
+      tag,
+      className.split(/\s+/).map((name) => `.${name}`),
+    );
+  }
+
+  #byRule(tag: string, names: string[]): Hiding | undefined {
+    for (const name of names) {
+      const hiding =
+        this.#rules.hidden.get(name) ?? (this.#hasTagRules ? this.#rules.hidden.get(tag + name) : undefined);
+      // Utility classes such as `md:block` show an element on wider screens.
+      if (hiding)
+        return names.some(
+          (other) =>
+            /^\.(\w+:(block|flex|grid|inline|table)|d-(sm|md|lg|xl)-(?!none))/.test(other) ||
+            this.#rules.canShow(other),
+        )
+          ? undefined
+          : hiding;
+    }
+    return undefined;
+  }
+
+  #isRevealed(element: Element, previous: Element | undefined): boolean {
+    if (element.id && this.#controlled.has(element.id)) return true;
+    if (element.attribute("hidden") === "until-found" || /^(tabpanel|region)$/.test(element.attribute("role") ?? ""))
+      return true;
+    if (["aria-labelledby", "x-show", "v-show", "data-state"].some((name) => element.attribute(name) !== undefined))
+      return true;
+    if (PANEL_NAME.test(`${element.className} ${element.id} ${element.parent?.className.slice(0, 200)}`)) return true;
+    return (
+      previous !== undefined &&
+      (isControl(previous) ||
+        previous.children.slice(0, 4).some((child) => typeof child !== "string" && isControl(child)))
+    );
+  }
+}
+
+function isControl(element: Element): boolean {
+  return element.tag === "button" || CONTROL_ATTRIBUTES.some((name) => element.attribute(name) !== undefined);
+}
+
+/** Starts invisible, and fades in as the reader scrolls to it. */
+function isEntrance(element: Element): boolean {
+  return (
+    ENTRANCE_NAME.test(element.className) ||
+    (element.attributes ?? []).some((name, at) => at % 2 === 0 && /^data-(w-id|aos|framer|anim|scroll|sal)/.test(name))
+  );
+}

@@ -1,0 +1,82 @@
+import { WebError } from "../core/errors.js";
+import { oneLine } from "../core/text.js";
+import { decodeText } from "./decode.js";
+import { readXml } from "./formats/feed.js";
+import { readJson } from "./formats/json.js";
+import { readMarkdown } from "./formats/markdown.js";
+import { readPdf } from "./formats/pdf.js";
+import type { Format } from "./formats/sniff.js";
+import { cleanText } from "./invisible.js";
+import { type PageOptions, type PageReading, readHtml } from "./page.js";
+import { htmlToPlainText } from "./plain-text.js";
+import { type Reading, readingOf } from "./reading.js";
+import { isShellText, wallInPage } from "./walls.js";
+
+export interface ReadRequest extends PageOptions {
+  source: Uint8Array | string;
+  format: Exclude<Format, "image" | "binary">;
+  contentType?: string;
+  /** Use the regex path for HTML. */
+  plainText?: boolean;
+}
+
+/** A reading, and whatever shows that it is not the content that was asked for. */
+export interface ReadResult {
+  reading: Reading;
+  wall?: string;
+  isShell?: boolean;
+  /** Where a near-empty page sends the browser next. */
+  refreshTo?: string;
+}
+
+const NEAR_EMPTY_CHARS = 400;
+/** A later refresh is a session timeout, not a move. */
+const LONGEST_REFRESH_S = 30;
+
+export async function readContent(request: ReadRequest): Promise<ReadResult> {
+  const { source, format, contentType, url } = request;
+  if (format === "pdf") {
+    if (typeof source === "string") throw new WebError("invalid_input", "A PDF must be given as bytes.");
+    return { reading: await readPdf(source) };
+  }
+  const text =
+    typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeText(source, contentType, format === "html");
+  switch (format) {
+    case "html":
+      return readPage(text, request);
+    case "markdown":
+      return { reading: readMarkdown(text, url) };
+    case "json":
+      return { reading: readJson(text) };
+    case "xml":
+      return { reading: readXml(text, url) };
+    default:
+      return { reading: readingOf(cleanText(text)) };
+  }
+}
+
+function readPage(html: string, request: ReadRequest): ReadResult {
+  const { reading, visibleChars, hasScripts, refresh } = request.plainText
+    ? htmlToPlainText(html)
+    : readWithFallback(html, request);
+  const [, delay, target] =
+    /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
+  return {
+    reading,
+    wall: wallInPage({ title: reading.title, text: reading.text, visibleChars, html }),
+    isShell: hasScripts && isShellText(reading.text),
+    refreshTo: visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined,
+  };
+}
+
+function readWithFallback(html: string, options: PageOptions): PageReading {
+  try {
+    return readHtml(html, options);
+  } catch {
+    const page = htmlToPlainText(html);
+    page.reading.notes.push(
+      "Extraction failed on this page, so this is its plain text, with menus and any hidden text left in.",
+    );
+    return page;
+  }
+}

@@ -1,0 +1,24 @@
+const PLAIN_ABSOLUTE = /^https?:\/\/[a-z\d.-]+\/[\w\-./~%?=&#+,:;@]*$/;
+const LONGEST_ADDRESS = 2000;
+
+/** An absolute address that is safe inside a Markdown link, or undefined where a link would be of no use. */
+export function resolveLink(href: string, base: string | undefined): string | undefined {
+  if (href.length > LONGEST_ADDRESS) return undefined;
+  if (PLAIN_ABSOLUTE.test(href)) return href;
+  const trimmed = href.trim();
+  if (trimmed === "" || trimmed.startsWith("#")) return undefined;
+  const url = URL.parse(trimmed, base);
+  // With no base to resolve against, a relative address is still better than none.
+  const address = url
+    ? url.href
+    : base === undefined && !trimmed.includes(":")
+      ? encodeURI(trimmed.toWellFormed())
+      : undefined;
+  if (!address || address.length > LONGEST_ADDRESS || (url && !/^(https?|mailto|tel|ftp):$/.test(url.protocol)))
+    return undefined;
+  const isBalanced = /^[^()]*(?:\([^()]*\)[^()]*)*$/.test(address);
+  return address.replace(
+    isBalanced ? /[ |<>]/g : /[ |<>()]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}

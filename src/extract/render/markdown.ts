@@ -1,0 +1,137 @@
+import { type Block, BOLD, type Frame, IMAGE } from "../blocks/block.js";
+import { escapeLineStarts, fenceCode } from "./escape.js";
+import { type InlineOptions, renderSpans } from "./inline.js";
+import { resolveLink } from "./links.js";
+import { renderTable } from "./table.js";
+
+export interface Rendered {
+  markdown: string;
+  /** Where each id's block starts. */
+  anchors: Map<string, number>;
+  /** Links in prose were written as plain text, to save their addresses' tokens. */
+  droppedLinks: boolean;
+}
+
+export interface RenderOptions {
+  base: string | undefined;
+  /** `sparing` drops the addresses in running prose where they would take over a quarter of it. */
+  links: "all" | "sparing" | "none";
+}
+
+/** Below this, addresses cost too little to be worth losing. */
+const CHEAP_ADDRESS_CHARS = 600;
+
+/** Writes blocks as GitHub's Markdown. It makes no choice about which belong. */
+export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOptions): Rendered {
+  const addresses = new Map<string, string | undefined>();
+  const address = (href: string): string | undefined => {
+    if (!addresses.has(href)) addresses.set(href, resolveLink(href, base));
+    return addresses.get(href);
+  };
+  const droppedLinks = links === "sparing" && addressesCrowdProse(blocks, address);
+  const anchors = new Map<string, number>();
+  const opened = new Set<Frame>();
+  const pieces: string[] = [];
+  let length = 0;
+  let previous: Block | undefined;
+
+  for (const block of blocks) {
+    // A card wraps all its lines in one link, which need be given only once.
+    const repeatsLink =
+      block.spans.length === 1 && block.kind !== "heading" && block.spans[0]?.href === previous?.spans.at(-1)?.href;
+    const isPlain = links === "none" || repeatsLink || (droppedLinks && (isProse(block) || block.kind === "table"));
+    const body = renderBody(block, { address: isPlain ? () => undefined : address, ignore: 0 });
+    if (body === "") continue;
+    const frames = framesOf(block);
+    const separator = previous ? separatorBetween(previous, block, frames, opened) : "";
+    for (const anchor of block.anchors ?? []) if (!anchors.has(anchor)) anchors.set(anchor, length + separator.length);
+    const piece = separator + indent(body, frames, opened);
+    pieces.push(piece);
+    length += piece.length;
+    previous = block;
+  }
+  return { markdown: pieces.join(""), anchors, droppedLinks };
+}
+
+function isProse({ kind, text, linkChars }: Block): boolean {
+  return kind === "text" && text.length >= 60 && linkChars < text.length * 0.6;
+}
+
+function addressesCrowdProse(blocks: readonly Block[], address: InlineOptions["address"]): boolean {
+  let proseChars = 0;
+  let addressChars = 0;
+  for (const block of blocks) {
+    if (!isProse(block)) continue;
+    proseChars += block.text.length;
+    let last: string | undefined;
+    for (const { href, marks } of block.spans) {
+      if (href !== undefined && href !== last && !(marks & IMAGE)) addressChars += address(href)?.length ?? 0;
+      last = href;
+    }
+  }
+  return addressChars > CHEAP_ADDRESS_CHARS && addressChars > (proseChars + addressChars) / 4;
+}
+
+function renderBody(block: Block, options: InlineOptions): string {
+  switch (block.kind) {
+    case "code":
+      return fenceCode(block.text, block.language);
+    case "math":
+      return `$$${block.text}$$`;
+    case "table":
+      return block.table ? renderTable(block.table, options) : "";
+    case "heading":
+      return `${"#".repeat(block.level)} ${renderSpans(block.spans, { ...options, ignore: BOLD })
+        .replaceAll("\n", " ")
+        .trim()}`;
+    case "term":
+      return `**${renderSpans(block.spans, { ...options, ignore: BOLD })
+        .replaceAll("\n", " ")
+        .trim()}**`;
+    default:
+      return escapeLineStarts(renderSpans(block.spans, options).trim());
+  }
+}
+
+/** From the outermost in. */
+function framesOf(block: Block): Frame[] {
+  const frames: Frame[] = [];
+  for (let frame = block.frame; frame; frame = frame.parent) if (frame.marker !== "") frames.unshift(frame);
+  return frames;
+}
+
+function continuation({ kind, marker }: Frame): string {
+  return kind === "quote" ? marker : " ".repeat(Math.min(4, marker.length));
+}
+
+function separatorBetween(previous: Block, block: Block, frames: Frame[], opened: Set<Frame>): string {
+  if (frames.length === 0) return "\n\n";
+  const fresh = frames.find((frame) => !opened.has(frame));
+  const earlier = framesOf(previous);
+  const continuesList =
+    fresh?.kind !== "quote" &&
+    earlier.some(
+      (frame) => frame.kind !== "quote" && (frames.includes(frame) || frame.element.parent === fresh?.element.parent),
+    );
+  if (
+    fresh &&
+    (continuesList || (fresh.kind === "definition" && previous.kind === "term")) &&
+    previous.kind !== "table" &&
+    block.kind !== "table"
+  )
+    return "\n";
+  return `\n${frames
+    .filter((frame) => earlier.includes(frame))
+    .map(continuation)
+    .join("")
+    .trimEnd()}\n`;
+}
+
+function indent(body: string, frames: Frame[], opened: Set<Frame>): string {
+  if (frames.length === 0) return body;
+  const first = frames.map((frame) => (opened.has(frame) ? continuation(frame) : frame.marker)).join("");
+  for (const frame of frames) opened.add(frame);
+  if (!body.includes("\n")) return first + body;
+  const rest = frames.map(continuation).join("");
+  return first + body.replace(/\n(\n?)/g, (_, blank: string) => `\n${blank && `${rest.trimEnd()}\n`}${rest}`);
+}
