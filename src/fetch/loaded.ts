@@ -1,0 +1,24 @@
+import type { ImageContent } from "../core/types.js";
+import type { Mode } from "../extract/page.js";
+import type { Reading } from "../extract/reading.js";
+
+export interface PageRequest {
+  /** Without its fragment. */
+  url: URL;
+  mode: Mode;
+  withAssets: boolean;
+  /** Only the site's own HTML will do: not its Markdown, nor a hosted reader's. */
+  needsHtml: boolean;
+}
+
+/** A page as one of the backends read it. */
+export interface LoadedPage {
+  reading: Reading;
+  finalUrl: string;
+  status: number;
+  contentType: string;
+  backend: string;
+  /** Every URL that was requested on the way. */
+  hops: string[];
+  image?: ImageContent;
+}

@@ -1,0 +1,78 @@
+import { messageOf, WebError } from "../../core/errors.js";
+import type { ToolResult } from "../../core/types.js";
+import type { Mode } from "../../extract/page.js";
+import { loadEnvironment } from "./environment.js";
+import { decodeSaved, readInput } from "./input.js";
+import { fail, print, printJson, showProgress, warn } from "./terminal.js";
+
+export interface GlobalFlags {
+  json?: boolean;
+  settings?: string;
+  scope?: string;
+  session?: string;
+}
+
+/** Makes the calls side by side, and prints their results in order. One that fails does not stop the others. */
+export async function runCalls(
+  tool: string,
+  calls: unknown[],
+  { json, settings, scope, session }: GlobalFlags,
+): Promise<void> {
+  const { env } = await loadEnvironment(settings);
+  const { createWebResearch } = await import("../../kit.js");
+  const kit = createWebResearch({ env });
+  const isKnown = kit.tools.some(({ name }) => name === tool);
+  const outcomes = calls.map((args) =>
+    kit.call(tool, args, { scope, session, onProgress: showProgress }).catch((error: WebError) => error),
+  );
+  for (const [index, pending] of outcomes.entries()) {
+    const outcome: ToolResult | WebError = await pending;
+    showProgress("");
+    // Several results are one JSON value a line, so that a script can read them as they come.
+    if (json && calls.length > 1)
+      print(JSON.stringify(outcome instanceof Error ? { error: outcome.message, code: outcome.code } : outcome));
+    if (outcome instanceof Error)
+      fail(isKnown ? outcome : new WebError("invalid_input", outcome.message), json && calls.length === 1);
+    else if (!json) print(`${index > 0 ? "\n" : ""}${outcome.content[0].text}`);
+    else if (calls.length === 1) printJson(outcome);
+  }
+  await kit.close();
+}
+
+export async function parseArguments(source: string): Promise<unknown> {
+  const text = (source === "-" ? await decodeSaved(await readInput("-")) : source).trim();
+  try {
+    // cmd.exe passes single quotes on.
+    return text === "" ? {} : JSON.parse(text.replace(/^'(.*)'$/s, "$1"));
+  } catch (error) {
+    const place = /position \d+/.exec(messageOf(error))?.[0];
+    throw new WebError(
+      "invalid_input",
+      `The arguments are not JSON${place ? ` (at ${place})` : ""}. Write them like '{"query": "tides"}', with straight double quotes, or pass - and pipe them in.`,
+    );
+  }
+}
+
+const TYPES_BY_EXTENSION: Record<string, string> = {
+  md: "text/markdown",
+  markdown: "text/markdown",
+  txt: "text/plain",
+  json: "application/json",
+  xml: "application/xml",
+};
+
+export async function extractFile(
+  path: string,
+  flags: GlobalFlags & { url?: string; mode?: Mode; contentType?: string },
+): Promise<void> {
+  const [bytes, { extractPage }] = await Promise.all([readInput(path), import("../../extract/extract-page.js")]);
+  const contentType =
+    flags.contentType ?? TYPES_BY_EXTENSION[/\.(md|markdown|txt|json|xml)$/i.exec(path)?.[1]?.toLowerCase() ?? ""];
+  const { content, ...details } = await extractPage(bytes, { url: flags.url, mode: flags.mode, contentType });
+  if (content === "") details.notes.push("The input has no readable text.");
+  if (flags.json) printJson({ content, details });
+  else {
+    print(content);
+    for (const note of details.notes) warn(`Note: ${note}`);
+  }
+}

@@ -1,0 +1,58 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { WebError } from "../../core/errors.js";
+import { DECLARATIONS, type Env, rawSetting, SETTING_NAMES, type SettingName } from "../../core/settings.js";
+import { decodeSaved, readInput } from "./input.js";
+import { warn } from "./terminal.js";
+
+export interface Environment {
+  env: Env;
+  /** The file that each setting came from, if it came from one. */
+  sources: Map<SettingName, string>;
+  /** Every name in the files, for finding misspelt ones. */
+  namesInFiles: string[];
+}
+
+async function readSettingsFile(path: string): Promise<Env> {
+  const text = await decodeSaved(await readInput(path));
+  const { default: dotenv } = await import("dotenv");
+  const values = Object.fromEntries(
+    Object.entries(dotenv.parse(text)).map(([name, value]) => [name.toUpperCase(), value]),
+  );
+  const unread = SETTING_NAMES.find(
+    (name) => !(name in values) && new RegExp(`^[ \\t]*(\\w+ +|\\$env:)?${name}\\b`, "im").test(text),
+  );
+  if (unread)
+    throw new WebError(
+      "invalid_config",
+      `${path} names ${unread} on a line that is not NAME=value. Write it as ${unread}=value.`,
+    );
+  return values;
+}
+
+/**
+ * The real environment wins over `--settings`, which wins over `.env`. Agents run inside repositories that
+ * strangers wrote, so a `.env` that is merely found may not set anything restricted.
+ */
+export async function loadEnvironment(settingsPath: string | undefined): Promise<Environment> {
+  const files = settingsPath ? [{ path: settingsPath, isTrusted: true }] : [];
+  const isFound =
+    statSync(".env", { throwIfNoEntry: false })?.isFile() && resolve(".env") !== resolve(settingsPath ?? "");
+  if (isFound) files.push({ path: ".env", isTrusted: false });
+
+  const env = { ...process.env };
+  const environment: Environment = { env, sources: new Map(), namesInFiles: [] };
+  for (const { path, isTrusted } of files) {
+    const values = await readSettingsFile(path);
+    environment.namesInFiles.push(...Object.keys(values));
+    for (const name of SETTING_NAMES) {
+      if (rawSetting(values, name) === undefined || rawSetting(env, name) !== undefined) continue;
+      if (isTrusted || !DECLARATIONS[name].restricted) {
+        env[name] = values[name];
+        environment.sources.set(name, path);
+      } else
+        warn(`Warning: ignored ${name} in .env. Set it in the environment, or trust the file with --settings .env.`);
+    }
+  }
+  return environment;
+}

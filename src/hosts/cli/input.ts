@@ -1,0 +1,30 @@
+import { createReadStream } from "node:fs";
+import { systemCode, WebError } from "../../core/errors.js";
+import { PDF_LIMIT, tooLarge } from "../../net/body.js";
+
+/** A file's bytes, or standard input's for `-`. */
+export async function readInput(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of (path === "-" ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > PDF_LIMIT) throw tooLarge("The input", PDF_LIMIT);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error instanceof WebError) throw error;
+    const reason =
+      { ENOENT: "does not exist", EISDIR: "is a folder" }[systemCode(error) ?? ""] ??
+      `cannot be read (${systemCode(error)})`;
+    const next = /^https?:/.test(path) ? "Use `web-research fetch` for a URL." : "Give the path of a file.";
+    throw new WebError("invalid_input", `${path} ${reason}. ${next}`);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A settings file or JSON as an editor saved it: UTF-8, UTF-16 or a Western code page, with or without a BOM. */
+export async function decodeSaved(bytes: Buffer): Promise<string> {
+  const { decodeText } = await import("../../extract/decode.js");
+  return decodeText(bytes).replace(/\r\n?/g, "\n");
+}

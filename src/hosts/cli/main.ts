@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { systemCode } from "../../core/errors.js";
+import { VERSION } from "../../core/settings.generated.js";
+import { extractFile, type GlobalFlags, parseArguments, runCalls } from "./commands.js";
+import { EXIT_USAGE, fail } from "./terminal.js";
+
+const program = new Command("web-research")
+  .description("Search the web and read pages as Markdown. No key is needed.")
+  .version(VERSION)
+  .option("--json", "print { content, details } as JSON")
+  .option("--settings <file>", "a trusted file of NAME=value settings")
+  .option("--scope <name>", "keep stored pages and findings apart from other scopes")
+  .option("--session <name>", "group calls for research_state")
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError("(add --help for usage)")
+  .exitOverride();
+
+const globals = (): GlobalFlags => program.opts<GlobalFlags>();
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const lowerCase = (value: string): string => value.trim().toLowerCase();
+
+// The core checks every value, and takes `maxResults` for `max_results`, so flags pass straight through.
+program
+  .command("search")
+  .description("search the web")
+  .argument("<query...>")
+  .option("-n, --max-results <count>", "1 to 20 (default 5)")
+  .option("--goal <text>", "what you need to find out")
+  .option("--recency <period>", "day, week, month or year")
+  .option("--domains <list>", "only these sites; commas or repeats", collect)
+  .option("--exclude-domains <list>", "not these sites", collect)
+  .action((words: string[], flags: object) =>
+    runCalls("web_search", [{ query: words.join(" "), ...flags }], globals()),
+  );
+
+program
+  .command("fetch")
+  .description("read pages as Markdown")
+  .argument("<url...>")
+  .option("--max-chars <count>", "200 to 40000 (default 8000)")
+  .option("--offset <index>", "where to start")
+  .option("--mode <mode>", "main or full")
+  .option("--include-assets", "list links and images")
+  .action((urls: string[], flags: object) =>
+    runCalls(
+      "web_fetch",
+      urls.map((url) => ({ url, ...flags })),
+      globals(),
+    ),
+  );
+
+program
+  .command("extract")
+  .description("turn a saved page into Markdown, with no network")
+  .argument("<file>", "HTML, PDF, Markdown, JSON or a feed; - for standard input")
+  .option("--url <url>", "the page's address, for absolute links")
+  .option("--mode <mode>", "main or full", lowerCase)
+  .option("--content-type <type>", "as in the HTTP header, with any charset")
+  .action((path: string, flags: object) => extractFile(path, { ...flags, ...globals() }));
+
+program
+  .command("call")
+  .description("call any tool with JSON arguments")
+  .argument("<tool>")
+  .argument("[json]", "the arguments; - for standard input", "{}")
+  .action(async (tool: string, json: string) =>
+    runCalls(lowerCase(tool).replaceAll("-", "_"), [await parseArguments(json)], globals()),
+  );
+
+// A reader that stops early, such as `head`, is no failure.
+process.stdout.on("error", (error) => process.exit(systemCode(error) === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  else fail(error, globals().json);
+}

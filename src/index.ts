@@ -1,0 +1,12 @@
+export { type ErrorCode, WebError } from "./core/errors.js";
+export type {
+  CallOptions,
+  ImageContent,
+  JsonSchema,
+  Network,
+  TextContent,
+  ToolInfo,
+  ToolResult,
+} from "./core/types.js";
+export { type ExtractedPage, type ExtractOptions, extractPage } from "./extract/extract-page.js";
+export { createWebResearch, type WebResearch, type WebResearchOptions } from "./kit.js";

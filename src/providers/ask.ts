@@ -1,0 +1,157 @@
+import type { CallContext } from "../core/context.js";
+import { sleep, withDeadline } from "../core/deadline.js";
+import { digest } from "../core/digest.js";
+import { WebError } from "../core/errors.js";
+import { Limiter } from "../core/limiter.js";
+import type { Settings, TextSetting } from "../core/settings.js";
+import { duration, parseJson } from "../core/text.js";
+import { type ApiReply, type ApiRequest, type Provider, type ProviderCall, ProviderFailure } from "./provider.js";
+
+const MINUTE = 60_000;
+const REST_MS = { key: 10 * MINUTE, quota: 15 * MINUTE, blocked: 2 * MINUTE, rate: MINUTE / 4 };
+/** Credits can be bought at any time, so even a monthly cap is tried again within the hour. */
+const LONGEST_REST_MS = 60 * MINUTE;
+/** A longer wait than this is slower than asking the next provider. */
+const LONGEST_PAUSE_MS = 5000;
+const FALLBACK_RESERVE_MS = 30_000;
+const USUAL_AT_ONCE = 16;
+
+const inFlight = new Limiter();
+
+/** Whether the operator has switched a provider on: by its key, or by its URL if it takes no key. */
+export function isConfigured({ keySetting, urlSetting }: Provider, settings: Settings): boolean {
+  const setting = keySetting ?? urlSetting;
+  return setting !== undefined && settings.given.has(setting);
+}
+
+/** The setting that a provider still needs, if any. */
+export function missingSetting(
+  { keySetting, urlSetting, selfHostable }: Provider,
+  settings: Settings,
+): TextSetting | undefined {
+  if (urlSetting && !settings[urlSetting]) return urlSetting;
+  const isSelfHosted = selfHostable && urlSetting && settings.given.has(urlSetting);
+  return keySetting && !settings[keySetting] && !isSelfHosted ? keySetting : undefined;
+}
+
+/**
+ * Runs one provider's part of a call: in its queue, within its share of the time, and resting it after a
+ * failure that will repeat. Fails with a ProviderFailure unless the whole call has ended.
+ */
+export async function askProvider<T>(
+  provider: Provider,
+  context: CallContext,
+  hasFallback: boolean,
+  task: (call: ProviderCall) => Promise<T>,
+): Promise<T> {
+  const { settings, pacing } = context;
+  const missing = missingSetting(provider, settings);
+  if (missing) throw new ProviderFailure("other", `${missing} is not set`);
+  const key = (provider.keySetting && settings[provider.keySetting]) ?? "";
+  const base = (provider.urlSetting && settings[provider.urlSetting]) ?? "";
+  const lane = digest(provider.name, base, key, provider.urlSetting ? "" : settings.AGENT_WEB_AGY_PATH);
+
+  // A provider that hangs must leave time for the next one.
+  const remaining = context.remainingMs();
+  const share = hasFallback ? Math.max(remaining / 2, remaining - FALLBACK_RESERVE_MS) : remaining;
+  const timeoutMs = provider.timeoutMs ?? settings.AGENT_WEB_FETCH_TIMEOUT_MS;
+  const endsAt = performance.now() + share;
+  const timedOut = (ms: number) => (): Error => new ProviderFailure("other", `timed out after ${duration(ms)}`);
+
+  for (let attempt = 1; ; attempt++) {
+    const patience = (endsAt - performance.now()) * 0.8;
+    const turn = await pacing.take(lane, provider.intervalMs ?? 0, patience);
+    if ("restReason" in turn) throw new ProviderFailure("other", turn.restReason);
+    if (turn.waitMs > patience) throw new ProviderFailure("other", "rate limited, with a long queue");
+    if (turn.waitMs > 0) await sleep(turn.waitMs, context.signal);
+
+    const limit = Math.min(timeoutMs, endsAt - performance.now());
+    const notes: string[] = [];
+    let intervalMs: number | undefined;
+    const pace = (ms: number): void => {
+      intervalMs = ms;
+    };
+    try {
+      const result = await withDeadline(context, limit, timedOut(limit), (deadline) => {
+        const own: CallContext = { ...context, ...deadline, note: (text) => void notes.push(text) };
+        const send = (request: ApiRequest): Promise<ApiReply> => sendTo(base, request, own);
+        return inFlight.run(lane, provider.atOnce ?? USUAL_AT_ONCE, deadline.signal, () =>
+          task({ ...own, key, send, pace }),
+        );
+      });
+      if (intervalMs) await pacing.slow(lane, { intervalMs });
+      for (const note of notes) context.note(note);
+      return result;
+    } catch (error) {
+      context.signal.throwIfAborted();
+      const failure = asFailure(error, provider);
+      const { kind, waitMs } = failure;
+      // A stated wait can be trusted for longer than our own guess of a second.
+      if (
+        kind === "rate" &&
+        (waitMs ?? 0) <= LONGEST_PAUSE_MS &&
+        attempt < (intervalMs ? 5 : waitMs === undefined ? 2 : 3)
+      ) {
+        await pacing.slow(lane, { intervalMs, pauseMs: waitMs ?? 1000 });
+        continue;
+      }
+      if (kind !== "other")
+        await pacing.rest(lane, failure.message, Math.min(waitMs ?? REST_MS[kind], LONGEST_REST_MS));
+      throw failure;
+    }
+  }
+}
+
+function asFailure(error: unknown, { urlSetting }: Provider): ProviderFailure {
+  if (error instanceof ProviderFailure) return error;
+  const reasons: Partial<Record<WebError["code"], string>> = {
+    dns: `its name did not resolve; check the network and ${urlSetting}`,
+    connect: `no connection; check the network, any proxy and ${urlSetting}`,
+    tls: "its certificate was not accepted",
+    timeout: "timed out",
+  };
+  return new ProviderFailure("other", (error instanceof WebError && reasons[error.code]) || "unreadable reply");
+}
+
+function encode(fields: Record<string, string | number | undefined>): string {
+  return String(
+    new URLSearchParams(
+      Object.entries(fields).flatMap(([name, value]): [string, string][] =>
+        value === undefined ? [] : [[name, String(value)]],
+      ),
+    ),
+  );
+}
+
+/** Redirects are not followed: the key is for this origin alone. */
+async function sendTo(
+  base: string,
+  { path, headers, query, form, json }: ApiRequest,
+  context: CallContext,
+): Promise<ApiReply> {
+  const url = new URL(`${base.endsWith(path) ? base : base + path}${query ? `?${encode(query)}` : ""}`);
+  const body = json ? JSON.stringify(json) : form && encode(form);
+  const type: Record<string, string> = body
+    ? { "content-type": json ? "application/json" : "application/x-www-form-urlencoded" }
+    : {};
+  const request = {
+    url,
+    body,
+    method: body ? "POST" : "GET",
+    headers: { accept: "application/json", ...type, ...headers },
+    trusted: true,
+  };
+  const response = await context.http.send(request, context);
+  if (!response.complete) throw new ProviderFailure("other", "its reply broke off");
+  const text = response.bytes.toString();
+  return { status: response.status, headers: response.headers, text, json: parseJson(text) };
+}
+
+export interface FailedAttempt {
+  label: string;
+  reason: string;
+}
+
+export function fallbackNote(failure: FailedAttempt, label: string): string {
+  return `${failure.label} failed (${failure.reason}); fell back to ${label}.`;
+}

@@ -1,0 +1,46 @@
+import { Type } from "@sinclair/typebox";
+import { badKey, outOfCredits, parseItems, parseReply, type Recency, type SearchProvider } from "./provider.js";
+import { listOrOmit } from "./query.js";
+import { Items, MaybeText } from "./shapes.js";
+
+const SearchBody = Type.Object({ results: Items });
+const Result = Type.Object({
+  url: Type.String(),
+  title: MaybeText,
+  publishedDate: MaybeText,
+  text: MaybeText,
+  highlights: Type.Optional(Type.Union([Type.Array(Type.String()), Type.Null()])),
+});
+
+const DAYS: Record<Recency, number> = { day: 1, week: 7, month: 31, year: 366 };
+
+export const exa: SearchProvider = {
+  name: "exa",
+  label: "Exa",
+  keySetting: "EXA_API_KEY",
+  urlSetting: "AGENT_WEB_EXA_URL",
+  intervalMs: 105,
+
+  async search({ query, limit, recency, domains, excludeDomains }, { key, send }) {
+    const json = {
+      query,
+      numResults: limit,
+      includeDomains: listOrOmit(domains),
+      excludeDomains: listOrOmit(excludeDomains),
+      startPublishedDate: recency && new Date(Date.now() - DAYS[recency] * 86_400_000).toISOString(),
+      contents: { highlights: true },
+    };
+    const reply = await send({ path: "/search", json, headers: { "x-api-key": key } });
+    if (reply.status === 401) throw badKey("EXA_API_KEY");
+    if (reply.status === 402) throw outOfCredits();
+    const results = parseItems(Result, parseReply(SearchBody, reply).results);
+    return {
+      hits: results.map(({ url, title, highlights, text, publishedDate }) => ({
+        url,
+        title,
+        snippet: highlights?.join(" … ") || text,
+        date: publishedDate,
+      })),
+    };
+  },
+};

@@ -1,0 +1,132 @@
+import type { Static, TSchema } from "@sinclair/typebox";
+import { Value } from "@sinclair/typebox/value";
+import type { CallContext } from "../core/context.js";
+import type { TextSetting } from "../core/settings.js";
+import { retryAfterMs } from "../net/headers.js";
+
+export type Recency = "day" | "week" | "month" | "year";
+
+export interface SearchRequest {
+  query: string;
+  goal?: string;
+  limit: number;
+  recency?: Recency;
+  domains: readonly string[];
+  excludeDomains: readonly string[];
+}
+
+/** A result as the vendor gave it. Cleaning, dating and filtering happen once, in `search/`. */
+export interface Hit {
+  url: string;
+  title?: string | null;
+  snippet?: string | null;
+  date?: string | null;
+}
+
+export interface SearchReply {
+  hits: Hit[];
+  answer?: string | null;
+}
+
+export interface HostedPage {
+  markdown: string;
+  title?: string | null;
+  finalUrl?: string | null;
+  status?: number | null;
+  contentType?: string | null;
+}
+
+export interface ApiRequest {
+  path: string;
+  headers?: Record<string, string>;
+  /** Undefined values are left out. With `json` or `form` the request is a POST. */
+  query?: Record<string, string | number | undefined>;
+  form?: Record<string, string | undefined>;
+  json?: object;
+}
+
+export interface ApiReply {
+  status: number;
+  headers: Record<string, string>;
+  text: string;
+  /** Undefined where the body is not JSON. */
+  json: unknown;
+}
+
+/** What a provider gets for one attempt. Its deadline is the attempt's, not the whole call's. */
+export interface ProviderCall extends CallContext {
+  /** Empty on a keyless route. */
+  key: string;
+  send(request: ApiRequest): Promise<ApiReply>;
+  /** Spaces out later requests, once a reply has shown the plan's limit. */
+  pace(intervalMs: number): void;
+}
+
+export interface Provider {
+  /** As settings and results spell it. */
+  name: string;
+  label: string;
+  keySetting?: TextSetting;
+  urlSetting?: TextSetting;
+  /** A copy that the operator hosts needs no key. */
+  selfHostable?: boolean;
+  intervalMs?: number;
+  atOnce?: number;
+  /** For one that needs longer than a request's usual time limit. */
+  timeoutMs?: number;
+}
+
+export interface SearchProvider extends Provider {
+  search(request: SearchRequest, call: ProviderCall): Promise<SearchReply>;
+}
+
+export interface PageReader extends Provider {
+  read(url: URL, call: ProviderCall): Promise<HostedPage>;
+}
+
+/** `key`, `quota` and `blocked` rest the provider; `rate` waits and tries again. */
+export type FailureKind = "key" | "quota" | "blocked" | "rate" | "other";
+
+/** The message is a few words of our own, to stand in brackets after the provider's name. */
+export class ProviderFailure extends Error {
+  readonly kind: FailureKind;
+  readonly waitMs: number | undefined;
+
+  constructor(kind: FailureKind, reason: string, waitMs?: number) {
+    super(reason);
+    this.kind = kind;
+    this.waitMs = waitMs;
+  }
+}
+
+export const badKey = (setting: TextSetting): ProviderFailure =>
+  new ProviderFailure("key", `key refused; check ${setting}`);
+export const outOfCredits = (): ProviderFailure => new ProviderFailure("quota", "out of credits");
+
+/** For a status that the vendor gives no meaning of its own. */
+export function statusFailure({ status, headers }: ApiReply): ProviderFailure {
+  return status === 429
+    ? new ProviderFailure("rate", "rate limited", retryAfterMs(headers))
+    : new ProviderFailure("other", `status ${status}`);
+}
+
+export function fits<Schema extends TSchema>(schema: Schema, value: unknown): value is Static<Schema> {
+  return Value.Check(schema, value);
+}
+
+/** The body of a successful reply, if it has the shape that the vendor documents. */
+export function parseReply<Schema extends TSchema>(schema: Schema, reply: ApiReply): Static<Schema> {
+  if (reply.status !== 200) throw statusFailure(reply);
+  if (fits(schema, reply.json)) return reply.json;
+  throw new ProviderFailure("other", "unreadable reply");
+}
+
+/** The items that have the documented shape. One odd result is skipped; nothing but odd ones is a failure. */
+export function parseItems<Schema extends TSchema>(
+  schema: Schema,
+  items: unknown[] | null | undefined,
+): Static<Schema>[] {
+  const sound = (items ?? []).filter((item) => fits(schema, item));
+  if (sound.length === 0 && items?.length) throw new ProviderFailure("other", "unreadable reply");
+  return sound;
+}

@@ -1,0 +1,58 @@
+import { parseDay, parseRelativeDay } from "../core/dates.js";
+import { clip } from "../core/text.js";
+import { inDomains, isWebUrl, pageIdentity } from "../core/url.js";
+import { stripMarkup } from "../extract/plain-text.js";
+import type { Guard } from "../net/guard.js";
+import type { Hit, SearchRequest } from "../providers/provider.js";
+
+export interface SearchResult {
+  title: string;
+  url: string;
+  snippet: string;
+  published?: string;
+}
+
+const LONGEST_SNIPPET = 500;
+
+/** Plain text from a snippet that may hold HTML highlighting or Markdown. */
+function plainSnippet(snippet: string): string {
+  const bare = snippet
+    .slice(0, 8 * LONGEST_SNIPPET)
+    .replace(/!\[[^[\]]*\]\([^()]*\)/g, "")
+    .replace(/\[([^[\]]*)\]\((?:[^()\s]|\([^()]*\))*(?: "[^"]*")?\)/g, "$1")
+    .replace(/(^|\n|\[\.\.\.\] )#{1,6} /g, "$1")
+    .replace(/(?<![\w*])\*\*(?=\S)([^*\n]+)\*\*(?![\w*])/g, "$1")
+    .replace(/`{1,3}([^`]+)`{1,3}/g, "$1")
+    .replaceAll("[...]", "…");
+  return clip(stripMarkup(bare), LONGEST_SNIPPET);
+}
+
+/** Cleans, filters and merges a provider's hits. `filtered` counts those that a domain filter or the policy removed. */
+export function toResults(
+  hits: Hit[],
+  request: SearchRequest,
+  guard: Guard,
+): { results: SearchResult[]; filtered: number } {
+  const results = new Map<string, SearchResult>();
+  let filtered = 0;
+  for (const hit of hits) {
+    const url = URL.parse(hit.url.trim());
+    if (!url || !isWebUrl(url) || url.username || url.password || url.href.length > 2000) continue;
+    const isWanted =
+      (request.domains.length === 0 || inDomains(url.hostname, request.domains)) &&
+      !inDomains(url.hostname, request.excludeDomains);
+    if (!isWanted || guard.policyAgainst(url.hostname)) {
+      filtered += 1;
+      continue;
+    }
+    const earlier = results.get(pageIdentity(url));
+    const published = earlier?.published ?? parseDay(hit.date) ?? parseRelativeDay(hit.date ?? "", Date.now());
+    results.set(pageIdentity(url), {
+      title: earlier?.title ?? (clip(stripMarkup((hit.title ?? "").slice(0, 2000)), 200) || url.hostname),
+      url: earlier?.url ?? url.href,
+      snippet: earlier?.snippet || plainSnippet(hit.snippet ?? ""),
+      ...(published && { published }),
+    });
+  }
+  return { results: [...results.values()].slice(0, request.limit), filtered };
+}

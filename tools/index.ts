@@ -1,0 +1,6 @@
+import type { Tool } from "../src/core/tool.js";
+import { webFetch } from "./web_fetch.js";
+import { webSearch } from "./web_search.js";
+
+/** The one list that every door takes its tools from. */
+export const TOOLS: readonly Tool[] = [webSearch, webFetch];

@@ -1,0 +1,73 @@
+import { Type } from "@sinclair/typebox";
+import { WebError } from "../src/core/errors.js";
+import { untrusted } from "../src/core/fence.js";
+import { clip, count, oneLine, stripControls } from "../src/core/text.js";
+import { choice, defineTool } from "../src/core/tool.js";
+import { parseDomain } from "../src/core/url.js";
+import { searchTimeLimitMs } from "../src/search/order.js";
+import type { SearchResult } from "../src/search/results.js";
+
+const LONGEST_QUERY = 10_000;
+
+export const webSearch = defineTool({
+  name: "web_search",
+  description: "Search the web. Returns titles, URLs, snippets and dates.",
+  readOnly: true,
+  input: Type.Object({
+    query: Type.String(),
+    max_results: Type.Integer({ minimum: 1, maximum: 20, default: 5 }),
+    goal: Type.Optional(Type.String({ description: "What you need to find out" })),
+    recency: choice(["any", "day", "week", "month", "year"], { default: "any" }),
+    domains: Type.Optional(Type.Array(Type.String(), { description: "Only these sites" })),
+    exclude_domains: Type.Optional(Type.Array(Type.String())),
+  }),
+  timeLimitMs: searchTimeLimitMs,
+
+  async run(args, context) {
+    const request = {
+      query: searchText("query", args.query),
+      goal: args.goal && searchText("goal", args.goal),
+      limit: args.max_results,
+      recency: args.recency === "any" ? undefined : args.recency,
+      domains: domainList("domains", args.domains),
+      excludeDomains: domainList("exclude_domains", args.exclude_domains),
+    };
+    const { search } = await import("../src/search/search.js");
+    const { provider, answer, results } = await search(request, context);
+    const heading =
+      results.length > 0
+        ? `${count(results.length, "result")} from ${provider.label}.`
+        : `No results from ${provider.label}. Try fewer or other words, or drop a filter.`;
+    const entries = [
+      ...(answer ? [`${provider.label}'s own answer, unchecked: ${answer}`] : []),
+      ...results.map(describe),
+    ];
+    return { parts: [heading, untrusted(entries.join("\n\n"))], details: { answer, results, provider: provider.name } };
+  },
+});
+
+function describe({ title, url, published, snippet }: SearchResult, index: number): string {
+  return [`${index + 1}. ${title}${published ? ` (${published})` : ""}`, url, snippet].filter(Boolean).join("\n");
+}
+
+function searchText(name: string, text: string): string {
+  const line = text.length > LONGEST_QUERY ? "" : oneLine(stripControls(text));
+  if (line) return line;
+  throw new WebError(
+    "invalid_input",
+    `${name} must be 1 to ${LONGEST_QUERY} characters of text. A few keywords work best.`,
+  );
+}
+
+function domainList(name: string, entries: string[] = []): string[] {
+  return entries
+    .flatMap((entry) => entry.split(/[\s,;]+/).filter(Boolean))
+    .map((entry) => {
+      const domain = parseDomain(entry);
+      if (domain) return domain;
+      throw new WebError(
+        "invalid_input",
+        `${name} holds ${JSON.stringify(clip(entry, 60))}, which is not a domain. Use names like example.com.`,
+      );
+    });
+}
