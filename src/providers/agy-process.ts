@@ -13,6 +13,7 @@ export interface AgyOutput {
 }
 
 const MOST_OUTPUT_CHARS = 1_000_000;
+const LAST_OUTPUT_MS = 500;
 
 /** Runs agy with no shell, in an empty folder, and without our secrets in its environment. */
 export async function runAgy(args: string[], call: ProviderCall): Promise<AgyOutput> {
@@ -42,11 +43,14 @@ function run(
       windowsHide: true,
     });
     const output = { stdout: "", stderr: "" };
-    const fail = (error: unknown): void => {
-      child.kill("SIGKILL");
-      // A grandchild could hold the pipes open, and with them our process.
+    // A grandchild could hold the pipes open, and with them the call and our process.
+    const closePipes = (): void => {
       child.stdout.destroy();
       child.stderr.destroy();
+    };
+    const fail = (error: unknown): void => {
+      child.kill("SIGKILL");
+      closePipes();
       reject(error);
     };
     for (const name of ["stdout", "stderr"] as const) {
@@ -62,6 +66,7 @@ function run(
       const reason = systemCode(error) === "ENOENT" ? "not installed" : `could not start: ${systemCode(error)}`;
       fail(signal.aborted ? signal.reason : new ProviderFailure("other", `${reason}; check AGENT_WEB_AGY_PATH`));
     });
+    child.on("exit", () => setTimeout(closePipes, LAST_OUTPUT_MS).unref());
     child.on("close", (exitCode) => resolve({ exitCode, ...output }));
   });
 }

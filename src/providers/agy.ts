@@ -9,11 +9,12 @@ import {
   outOfCredits,
   type ProviderCall,
   ProviderFailure,
+  parseItems,
   type SearchProvider,
   type SearchReply,
   type SearchRequest,
 } from "./provider.js";
-import { MaybeItems, MaybeText } from "./shapes.js";
+import { Items, MaybeItems, MaybeText } from "./shapes.js";
 
 const Source = Type.Object({
   url: Type.String(),
@@ -22,6 +23,9 @@ const Source = Type.Object({
   date: Type.Optional(Type.String()),
 });
 const Findings = Type.Object({ answer: Type.String(), results: Type.Array(Source) });
+// What we accept is looser than what we ask for: a model writes null for what it does not know.
+const LooseSource = Type.Object({ url: Type.String(), title: MaybeText, snippet: MaybeText, date: MaybeText });
+const LooseFindings = Type.Object({ answer: MaybeText, results: Items });
 const Envelope = Type.Object({
   status: Type.String(),
   response: MaybeText,
@@ -32,7 +36,7 @@ const Envelope = Type.Object({
 
 const GROUNDING_REDIRECT = /https?:\/\/vertexaisearch\.cloud\.google\.com\/grounding-api-redirect\/[\w=%-]+/g;
 const LINK =
-  /\[([^[\]\n]{1,300})\]\((https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)|https?:\/\/[^\s<>"'`)\]]*[^\s<>"'`)\].,;:]/g;
+  /\[([^[\]\n]{1,300})\]\((https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)|https?:\/\/(?:[^\s<>"'`()[\]]|\([^\s()]*\))+(?<![.,;:!?*])/g;
 const MOST_REDIRECTS_RESOLVED = 40;
 
 function prompt({ query, goal, limit, recency, domains, excludeDomains }: SearchRequest): string {
@@ -58,23 +62,24 @@ function readOutput({ exitCode, stdout, stderr }: AgyOutput): SearchReply {
   if (envelope?.finished_reason === "print_timeout" || stderr.includes("print timeout after"))
     throw new ProviderFailure("other", "timed out");
   if (exitCode !== 0 && stderr.includes("RESOURCE_EXHAUSTED")) throw outOfCredits();
+  if (exitCode === null) throw new ProviderFailure("other", "ended by a signal");
   if (exitCode === 1) throw new ProviderFailure("other", "exit 1; check AGENT_WEB_AGY_MODEL against `agy models`");
   if (exitCode === 2) throw new ProviderFailure("other", "its flags were refused; agy 1.1.8 or newer is needed");
   if (exitCode !== 0 || (envelope && envelope.status !== "SUCCESS"))
     throw new ProviderFailure("other", `reported an error, exit ${exitCode}`);
 
   const prose = (envelope ? (envelope.response ?? "") : stdout).trim();
-  const findings = [envelope?.structured_output, parseJson(prose)].find((value) => fits(Findings, value));
-  if (findings) return { answer: findings.answer, hits: findings.results };
+  const findings = [envelope?.structured_output, parseJson(prose)].find((value) => fits(LooseFindings, value));
+  if (findings) return { answer: findings.answer, hits: parseItems(LooseSource, findings.results) };
   if (prose === "")
     throw new ProviderFailure(
       "other",
       envelope?.denied_actions?.length ? "no answer, after one of its tools was denied" : "no answer",
     );
-  return {
-    answer: prose,
-    hits: [...prose.matchAll(LINK)].map(([bare, title, url]): Hit => ({ url: url ?? bare, title })),
-  };
+  const hits = [...prose.matchAll(LINK)].map(([bare, title, url]): Hit => ({ url: url ?? bare, title }));
+  // With neither a status nor a source, nothing shows that this is an answer and not a complaint.
+  if (!envelope && hits.length === 0) throw new ProviderFailure("other", "unreadable reply");
+  return { answer: prose, hits };
 }
 
 /** Asks only Google where a redirect leads, and has the guard judge the answer. The source itself is not contacted. */
@@ -107,7 +112,8 @@ async function withRealUrls({ answer, hits }: SearchReply, call: ProviderCall): 
   return {
     answer: answer?.replace(GROUNDING_REDIRECT, (link) => targets.get(link) ?? ""),
     hits: hits.flatMap((hit) => {
-      const url = targets.has(hit.url) ? targets.get(hit.url) : hit.url;
+      const link = hit.url.match(GROUNDING_REDIRECT)?.[0];
+      const url = link ? targets.get(link) : hit.url;
       return url ? [{ ...hit, url }] : [];
     }),
   };

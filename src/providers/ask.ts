@@ -13,7 +13,8 @@ const REST_MS = { key: 10 * MINUTE, quota: 15 * MINUTE, blocked: 2 * MINUTE, rat
 const LONGEST_REST_MS = 60 * MINUTE;
 /** A longer wait than this is slower than asking the next provider. */
 const LONGEST_PAUSE_MS = 5000;
-const FALLBACK_RESERVE_MS = 30_000;
+export const FALLBACK_RESERVE_MS = 30_000;
+const REPORT_RESERVE_MS = 250;
 const USUAL_AT_ONCE = 16;
 
 const inFlight = new Limiter();
@@ -51,9 +52,9 @@ export async function askProvider<T>(
   const base = (provider.urlSetting && settings[provider.urlSetting]) ?? "";
   const lane = digest(provider.name, base, key, provider.urlSetting ? "" : settings.AGENT_WEB_AGY_PATH);
 
-  // A provider that hangs must leave time for the next one.
+  // A provider that hangs must leave time for the next one, and the last for the error that gives each reason.
   const remaining = context.remainingMs();
-  const share = hasFallback ? Math.max(remaining / 2, remaining - FALLBACK_RESERVE_MS) : remaining;
+  const share = Math.max(remaining / 2, remaining - (hasFallback ? FALLBACK_RESERVE_MS : REPORT_RESERVE_MS));
   const timeoutMs = provider.timeoutMs ?? settings.AGENT_WEB_FETCH_TIMEOUT_MS;
   const endsAt = performance.now() + share;
   const timedOut = (ms: number) => (): Error => new ProviderFailure("other", `timed out after ${duration(ms)}`);
@@ -63,7 +64,12 @@ export async function askProvider<T>(
     const turn = await pacing.take(lane, provider.intervalMs ?? 0, patience);
     if ("restReason" in turn) throw new ProviderFailure("other", turn.restReason);
     if (turn.waitMs > patience) throw new ProviderFailure("other", "rate limited, with a long queue");
-    if (turn.waitMs > 0) await sleep(turn.waitMs, context.signal);
+    if (turn.waitMs > 0) {
+      await sleep(turn.waitMs, context.signal);
+      // A request ahead in the queue may have met a block. With no patience, asking books nothing.
+      const now = await pacing.take(lane, 0, -1);
+      if ("restReason" in now) throw new ProviderFailure("other", now.restReason);
+    }
 
     const limit = Math.min(timeoutMs, endsAt - performance.now());
     const notes: string[] = [];
@@ -74,7 +80,7 @@ export async function askProvider<T>(
     try {
       const result = await withDeadline(context, limit, timedOut(limit), (deadline) => {
         const own: CallContext = { ...context, ...deadline, note: (text) => void notes.push(text) };
-        const send = (request: ApiRequest): Promise<ApiReply> => sendTo(base, request, own);
+        const send = (request: ApiRequest): Promise<ApiReply> => sendTo(provider, base, request, own);
         return inFlight.run(lane, provider.atOnce ?? USUAL_AT_ONCE, deadline.signal, () =>
           task({ ...own, key, send, pace }),
         );
@@ -123,13 +129,24 @@ function encode(fields: Record<string, string | number | undefined>): string {
   );
 }
 
+/** The operator may give the whole endpoint in place of its origin. */
+function endpoint(base: string, path: string): URL {
+  const url = new URL(base);
+  const prefix = url.pathname.replace(/\/$/, "");
+  const suffix = path.replace(/\/$/, "");
+  url.pathname = (prefix.endsWith(suffix) ? prefix.slice(0, prefix.length - suffix.length) : prefix) + path;
+  return url;
+}
+
 /** Redirects are not followed: the key is for this origin alone. */
 async function sendTo(
+  { urlSetting }: Provider,
   base: string,
   { path, headers, query, form, json }: ApiRequest,
   context: CallContext,
 ): Promise<ApiReply> {
-  const url = new URL(`${base.endsWith(path) ? base : base + path}${query ? `?${encode(query)}` : ""}`);
+  const url = endpoint(base, path);
+  if (query) url.search = encode(query);
   const body = json ? JSON.stringify(json) : form && encode(form);
   const type: Record<string, string> = body
     ? { "content-type": json ? "application/json" : "application/x-www-form-urlencoded" }
@@ -142,6 +159,8 @@ async function sendTo(
     trusted: true,
   };
   const response = await context.http.send(request, context);
+  if (response.status >= 300 && response.status < 400)
+    throw new ProviderFailure("other", `answered with a redirect; check ${urlSetting}`);
   if (!response.complete) throw new ProviderFailure("other", "its reply broke off");
   const text = response.bytes.toString();
   return { status: response.status, headers: response.headers, text, json: parseJson(text) };

@@ -47,6 +47,6 @@ export function quoteCommands(query: string, command: RegExp): string {
     .join(" ");
 }
 
-export function listOrOmit(items: readonly string[], most = Infinity): string[] | undefined {
-  return items.length > 0 ? items.slice(0, most) : undefined;
+export function listOrOmit(items: readonly string[]): readonly string[] | undefined {
+  return items.length > 0 ? items : undefined;
 }

@@ -21,6 +21,9 @@ const KeylessCap = Type.Object({
   error: Type.Object({ code: Type.String(), retry_after_seconds: Type.Optional(Type.Unknown()) }),
 });
 
+const MOST_INCLUDED = 300;
+const MOST_EXCLUDED = 150;
+
 async function post(path: string, json: object, { key, send }: ProviderCall): Promise<ApiReply> {
   const reply = await send({
     path,
@@ -49,6 +52,7 @@ export const tavily: SearchProvider & PageReader = {
   urlSetting: "AGENT_WEB_TAVILY_URL",
 
   async search({ query, limit, recency, domains, excludeDomains }, call) {
+    if (domains.length > MOST_INCLUDED) call.note(`Tavily searched only the first ${MOST_INCLUDED} domains.`);
     const request = {
       query: fitQuery(query, { label: "Tavily", chars: 1500 }, call),
       max_results: limit,
@@ -57,8 +61,9 @@ export const tavily: SearchProvider & PageReader = {
       time_range: recency,
       // Without this, undated pages pass the time range.
       filter_by_published_date: recency ? true : undefined,
-      include_domains: listOrOmit(domains, 300),
-      exclude_domains: listOrOmit(excludeDomains, 150),
+      include_domains: listOrOmit(domains.slice(0, MOST_INCLUDED)),
+      // The rest are enforced on the results.
+      exclude_domains: listOrOmit(excludeDomains.slice(0, MOST_EXCLUDED)),
     };
     const { answer, results } = parseReply(SearchBody, await post("/search", request, call));
     const hits = parseItems(Result, results).map(({ url, title, content, published_date }) => ({

@@ -1,6 +1,6 @@
 import type { Settings } from "../core/settings.js";
 import { agy } from "../providers/agy.js";
-import { isConfigured } from "../providers/ask.js";
+import { FALLBACK_RESERVE_MS, isConfigured } from "../providers/ask.js";
 import { brave } from "../providers/brave.js";
 import { duckduckgo } from "../providers/duckduckgo.js";
 import { exa } from "../providers/exa.js";
@@ -30,5 +30,5 @@ export function searchOrder(settings: Settings): SearchProvider[] {
 export function searchTimeLimitMs(settings: Settings): number {
   const usual = settings.AGENT_WEB_FETCH_TOTAL_WALL_MS;
   if (settings.given.has("AGENT_WEB_FETCH_TOTAL_WALL_MS")) return usual;
-  return Math.max(usual, ...searchOrder(settings).map(({ timeoutMs = 0 }) => timeoutMs + 10_000));
+  return Math.max(usual, ...searchOrder(settings).map(({ timeoutMs = 0 }) => timeoutMs + FALLBACK_RESERVE_MS));
 }

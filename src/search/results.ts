@@ -13,17 +13,21 @@ export interface SearchResult {
 }
 
 const LONGEST_SNIPPET = 500;
+/** Code such as `handlers[name](event)` has a link's shape, but follows a word and holds no address. */
+const MARKDOWN_LINK =
+  /(?:(?<![\w\])])|(?=\[[^[\]]*\]\((?:https?:|[/#])))\[([^[\]]*)\]\((?:[^()\s]|\([^()]*\))*(?: "[^"]*")?\)/g;
 
 /** Plain text from a snippet that may hold HTML highlighting or Markdown. */
 function plainSnippet(snippet: string): string {
   const bare = snippet
     .slice(0, 8 * LONGEST_SNIPPET)
     .replace(/!\[[^[\]]*\]\([^()]*\)/g, "")
-    .replace(/\[([^[\]]*)\]\((?:[^()\s]|\([^()]*\))*(?: "[^"]*")?\)/g, "$1")
+    .replace(MARKDOWN_LINK, "$1")
     .replace(/(^|\n|\[\.\.\.\] )#{1,6} /g, "$1")
     .replace(/(?<![\w*])\*\*(?=\S)([^*\n]+)\*\*(?![\w*])/g, "$1")
     .replace(/`{1,3}([^`]+)`{1,3}/g, "$1")
-    .replaceAll("[...]", "…");
+    // Tavily's mark between chunks, but not the index in `array[...]`.
+    .replace(/(?<!\w)\[\.\.\.\]/g, "…");
   return clip(stripMarkup(bare), LONGEST_SNIPPET);
 }
 
@@ -48,11 +52,15 @@ export function toResults(
     const earlier = results.get(pageIdentity(url));
     const published = earlier?.published ?? parseDay(hit.date) ?? parseRelativeDay(hit.date ?? "", Date.now());
     results.set(pageIdentity(url), {
-      title: earlier?.title ?? (clip(stripMarkup((hit.title ?? "").slice(0, 2000)), 200) || url.hostname),
+      title: earlier?.title || clip(stripMarkup((hit.title ?? "").slice(0, 2000)), 200),
       url: earlier?.url ?? url.href,
       snippet: earlier?.snippet || plainSnippet(hit.snippet ?? ""),
       ...(published && { published }),
     });
   }
-  return { results: [...results.values()].slice(0, request.limit), filtered };
+  const kept = [...results.values()].slice(0, request.limit);
+  return {
+    results: kept.map((result) => ({ ...result, title: result.title || new URL(result.url).hostname })),
+    filtered,
+  };
 }

@@ -3,7 +3,7 @@ import { messageOf, WebError } from "../core/errors.js";
 import type { Settings } from "../core/settings.js";
 import { clip, count } from "../core/text.js";
 import { cleanText } from "../extract/invisible.js";
-import { askProvider, type FailedAttempt, fallbackNote, isConfigured } from "../providers/ask.js";
+import { askProvider, type FailedAttempt, fallbackNote } from "../providers/ask.js";
 import type { SearchProvider, SearchRequest } from "../providers/provider.js";
 import { CONFIGURABLE, searchOrder } from "./order.js";
 import { type SearchResult, toResults } from "./results.js";
@@ -53,8 +53,6 @@ function remedy(order: SearchProvider[], settings: Settings): string {
   if (unused.length === 0) return "Try again later.";
   if (!settings.AGENT_WEB_SEARCH_PROVIDER.includes("auto"))
     return "Try again later, or the operator can add providers to AGENT_WEB_SEARCH_PROVIDER.";
-  const unset = unused
-    .filter((provider) => !isConfigured(provider, settings))
-    .map(({ keySetting, urlSetting }) => keySetting ?? urlSetting);
+  const unset = unused.map(({ keySetting, urlSetting }) => keySetting ?? urlSetting);
   return `Try again later, or the operator can set one of ${unset.join(", ")}.`;
 }
