@@ -1,6 +1,7 @@
 import type { Tool } from "../src/core/tool.js";
+import { researchState } from "./research_state.js";
 import { webFetch } from "./web_fetch.js";
 import { webSearch } from "./web_search.js";
 
 /** The one list that every door takes its tools from. */
-export const TOOLS: readonly Tool[] = [webSearch, webFetch];
+export const TOOLS: readonly Tool[] = [webSearch, webFetch, researchState];

@@ -1,0 +1,157 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { systemCode } from "../core/errors.js";
+import { type Backend, FINDINGS, FORMAT, MOST_SESSION_LINES, type Shelf } from "./backend.js";
+
+interface StoredFile {
+  name: string;
+  path: string;
+  size: number;
+  modified: number;
+}
+
+const OWNER_ONLY = { file: 0o600, folder: 0o700 };
+const EVICTABLE_FOLDERS = ["documents", "index", "sessions"];
+const UNFINISHED = ".tmp";
+/** An unfinished file this old was left by a writer that was killed. */
+const ABANDONED_MS = 600_000;
+const SESSION_TAIL_BYTES = 2_000_000;
+
+/** Undefined where the file is not there; any other failure stands. */
+function ifPresent<T>(action: Promise<T>): Promise<T | undefined> {
+  return action.catch((error: unknown) =>
+    /^(ENOENT|ENOTDIR)$/.test(systemCode(error) ?? "") ? undefined : Promise.reject(error),
+  );
+}
+
+/** Plain files, safe for several processes with no locks: values are renamed into place, and logs only appended to. */
+export class DiskBackend implements Backend {
+  readonly #root: string;
+  readonly #folder: string;
+  readonly #capBytes: number;
+  #bytesUntilSweep: number;
+
+  constructor(root: string, capBytes: number) {
+    this.#root = root;
+    this.#folder = join(root, FORMAT);
+    this.#capBytes = capBytes;
+    // A random start gives many short-lived processes the same rate of sweeps as one long-lived one.
+    this.#bytesUntilSweep = (Math.random() * capBytes) / 10;
+  }
+
+  read(scope: string, shelf: Shelf, key: string): Promise<string | undefined> {
+    return ifPresent(readFile(join(this.#folder, scope, shelf, key), "utf8"));
+  }
+
+  async write(scope: string, shelf: Shelf, key: string, value: string): Promise<void> {
+    const path = join(this.#folder, scope, shelf, key);
+    const draft = `${path}.${randomUUID()}${UNFINISHED}`;
+    const bytes = Buffer.from(value);
+    try {
+      await this.#inFolder(path, () => writeFile(draft, bytes, { mode: OWNER_ONLY.file }));
+      await rename(draft, path);
+    } catch (error) {
+      await rm(draft, { force: true }).catch(() => {});
+      throw error;
+    }
+    await this.#count(bytes.length, path);
+  }
+
+  async documentKeys(scope: string): Promise<string[]> {
+    const files = await listFiles(join(this.#folder, scope, "documents"));
+    return files.sort((a, b) => b.modified - a.modified).flatMap(({ name }) => (name.endsWith(UNFINISHED) ? [] : name));
+  }
+
+  async append(scope: string, log: string, line: string): Promise<void> {
+    const path = this.#logPath(scope, log);
+    const file = await this.#inFolder(path, () => open(path, "a", OWNER_ONLY.file));
+    // The newline in front keeps a line that a kill or a full disk cut short from spoiling this one.
+    const bytes = Buffer.from(`\n${line}\n`);
+    try {
+      await file.appendFile(bytes);
+      if (log === FINDINGS) await file.datasync();
+    } finally {
+      await file.close();
+    }
+    if (log !== FINDINGS) await this.#count(bytes.length, path);
+  }
+
+  async lines(scope: string, log: string): Promise<string[]> {
+    const file = await ifPresent(open(this.#logPath(scope, log)));
+    if (!file) return [];
+    try {
+      const { size } = await file.stat();
+      const start = log === FINDINGS ? 0 : Math.max(0, size - SESSION_TAIL_BYTES);
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(size - start), 0, size - start, start);
+      const lines = buffer
+        .toString("utf8", 0, bytesRead)
+        .split("\n")
+        .slice(start > 0 ? 1 : 0)
+        .filter(Boolean);
+      return log === FINDINGS ? lines : lines.slice(-MOST_SESSION_LINES);
+    } finally {
+      await file.close();
+    }
+  }
+
+  async close(): Promise<void> {}
+
+  #logPath(scope: string, log: string): string {
+    return join(this.#folder, scope, log === FINDINGS ? "" : "sessions", `${log}.jsonl`);
+  }
+
+  /** Makes the folders only when they turn out to be missing, which also copes with a store deleted under us. */
+  async #inFolder<T>(path: string, action: () => Promise<T>): Promise<T> {
+    try {
+      return await action();
+    } catch (error) {
+      if (systemCode(error) !== "ENOENT") throw error;
+    }
+    await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY.folder });
+    // A folder that holds anything else is not ours to hide from git.
+    const isOurs = (await readdir(this.#root)).every((name) => name === FORMAT || name === ".gitignore");
+    await writeFile(join(isOurs ? this.#root : this.#folder, ".gitignore"), "*\n", {
+      flag: "wx",
+      mode: OWNER_ONLY.file,
+    }).catch(() => {});
+    return action();
+  }
+
+  async #count(bytes: number, justWritten: string): Promise<void> {
+    this.#bytesUntilSweep -= bytes;
+    if (this.#bytesUntilSweep > 0) return;
+    this.#bytesUntilSweep = this.#capBytes / 10;
+    // The write itself has succeeded, whatever becomes of the sweep.
+    await this.#sweep(justWritten).catch(() => {});
+  }
+
+  /** Evicts the oldest files until there is room under the cap for all that is written before the next sweep. */
+  async #sweep(spared: string): Promise<void> {
+    let files: StoredFile[] = [];
+    for (const scope of await readdir(this.#folder)) {
+      for (const folder of EVICTABLE_FOLDERS) files = files.concat(await listFiles(join(this.#folder, scope, folder)));
+    }
+    let excess = files.reduce((total, { size }) => total + size, 0) - this.#capBytes * 0.9;
+    for (const { path, size, modified } of files.sort((a, b) => a.modified - b.modified)) {
+      const isDue = path.endsWith(UNFINISHED) ? modified < Date.now() - ABANDONED_MS : excess > 0 && path !== spared;
+      if (!isDue) continue;
+      await rm(path, { force: true });
+      excess -= size;
+    }
+  }
+}
+
+async function listFiles(folder: string): Promise<StoredFile[]> {
+  const names = (await ifPresent(readdir(folder))) ?? [];
+  const files: StoredFile[] = [];
+  const describe = async (name: string): Promise<void> => {
+    const path = join(folder, name);
+    const stats = await ifPresent(stat(path));
+    if (stats?.isFile()) files.push({ name, path, size: stats.size, modified: stats.mtimeMs });
+  };
+  // In batches, so that a large store does not crowd other work out of the thread pool.
+  for (let start = 0; start < names.length; start += 64)
+    await Promise.all(names.slice(start, start + 64).map(describe));
+  return files;
+}

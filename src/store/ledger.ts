@@ -1,0 +1,72 @@
+import type { CallContext } from "../core/context.js";
+import { digest } from "../core/digest.js";
+import { mapStrings } from "../core/redact.js";
+import { count, isRecord, parseJson } from "../core/text.js";
+import { FINDINGS } from "./backend.js";
+
+/** What the tools did in a session. Of a search's reply only the addresses are kept: vendors' terms bar the rest. */
+export type Activity =
+  | { type: "search"; query: string; found: string[] }
+  | { type: "read"; url: string; finalUrl: string; artifact?: string }
+  | { type: "failed"; url: string; code: string };
+
+export interface Finding {
+  claim: string;
+  url: string;
+  title: string | null;
+  quote: string;
+  verified: boolean;
+  link: string;
+  recordedAt: string;
+  /** A digest of the session's name. */
+  session: string;
+}
+
+export async function logActivity(activity: Activity, context: CallContext): Promise<void> {
+  await context.store.append(context, digest(context.session), JSON.stringify(mapStrings(activity, context.redact)));
+}
+
+export async function sessionActivity(context: CallContext): Promise<Activity[]> {
+  const entries = (await context.store.lines(context, digest(context.session))).map(parseJson);
+  return entries.filter(
+    (entry): entry is Activity =>
+      isRecord(entry) && (entry.type === "search" ? Array.isArray(entry.found) : typeof entry.url === "string"),
+  );
+}
+
+export async function saveFinding(
+  finding: Omit<Finding, "session" | "recordedAt">,
+  context: CallContext,
+): Promise<void> {
+  const whole: Finding = {
+    ...mapStrings(finding, context.redact),
+    recordedAt: new Date().toISOString(),
+    session: digest(context.session),
+  };
+  await context.store.append(context, FINDINGS, JSON.stringify(whole));
+}
+
+/** Every finding in the scope, oldest first. A claim recorded again for the same page and session replaces a miss. */
+export async function scopeFindings(context: CallContext): Promise<Finding[]> {
+  const entries = (await context.store.lines(context, FINDINGS)).map(parseJson);
+  const sound = entries.filter(
+    (entry): entry is Finding =>
+      isRecord(entry) &&
+      ["claim", "url", "quote", "link", "recordedAt"].every((name) => typeof entry[name] === "string"),
+  );
+  if (sound.length < entries.length)
+    context.note(`Skipped ${count(entries.length - sound.length, "damaged line")} in the stored findings.`);
+  const claimKey = ({ session, url, claim }: Finding): string => JSON.stringify([session, url, claim]);
+  const lastVerified = new Map(
+    sound.flatMap((finding, index) => (finding.verified ? [[claimKey(finding), index] as const] : [])),
+  );
+  const standing = sound.filter(
+    (finding, index) => finding.verified || (lastVerified.get(claimKey(finding)) ?? -1) < index,
+  );
+  return [...new Map(standing.map((finding) => [claimKey(finding) + finding.quote, finding])).values()];
+}
+
+export async function sessionFindings(context: CallContext): Promise<Finding[]> {
+  const session = digest(context.session);
+  return (await scopeFindings(context)).filter((finding) => finding.session === session);
+}

@@ -1,0 +1,94 @@
+import { digest } from "../core/digest.js";
+import { systemCode, WebError } from "../core/errors.js";
+import { type Backend, FINDINGS, type Shelf } from "./backend.js";
+import { MemoryBackend } from "./memory.js";
+
+/** Whose data it is, and who to tell if the store falls short. */
+export interface Owner {
+  readonly scope: string;
+  note(text: string): void;
+}
+
+/** A backend, with memory to carry on in when it fails. */
+export class Store {
+  readonly #backend: Backend;
+  readonly #isShared: boolean;
+  readonly #memory = new MemoryBackend();
+
+  /** `isShared` means that other machines rely on it, so a finding must not be kept here alone. */
+  constructor(backend: Backend, isShared: boolean) {
+    this.#backend = backend;
+    this.#isShared = isShared;
+  }
+
+  async read(owner: Owner, shelf: Shelf, key: string): Promise<string | undefined> {
+    const scope = digest(owner.scope);
+    return (await this.#memory.read(scope, shelf, key)) ?? this.#attempt(owner, this.#backend.read(scope, shelf, key));
+  }
+
+  /** `inMemoryOnly` is for a page that its site forbids storing. */
+  async write(owner: Owner, shelf: Shelf, key: string, value: string, inMemoryOnly = false): Promise<void> {
+    const scope = digest(owner.scope);
+    const isWritten =
+      !inMemoryOnly &&
+      (await this.#attempt(
+        owner,
+        this.#backend.write(scope, shelf, key, value).then(() => true),
+      ));
+    if (isWritten) this.#memory.forget(scope, shelf, key);
+    else await this.#memory.write(scope, shelf, key, value);
+  }
+
+  async documentKeys(owner: Owner): Promise<string[]> {
+    const scope = digest(owner.scope);
+    const stored = (await this.#attempt(owner, this.#backend.documentKeys(scope))) ?? [];
+    return [...new Set([...(await this.#memory.documentKeys(scope)), ...stored])];
+  }
+
+  async append(owner: Owner, log: string, line: string): Promise<void> {
+    const scope = digest(owner.scope);
+    // Findings that waited in memory go first, now that there is another chance to save them.
+    const waiting = log === FINDINGS ? this.#memory.takeFindings(scope) : [];
+    for (const next of [...waiting, line]) {
+      try {
+        await this.#backend.append(scope, log, next);
+      } catch (error) {
+        if (log === FINDINGS && this.#isShared) {
+          throw new WebError(
+            "connect",
+            `The finding was NOT recorded: ${this.#problem(error)}. Keep it in your own notes, and record it again later.`,
+          );
+        }
+        this.#warn(owner, error);
+        await this.#memory.append(scope, log, next);
+      }
+    }
+  }
+
+  async lines(owner: Owner, log: string): Promise<string[]> {
+    const scope = digest(owner.scope);
+    const stored = await this.#backend.lines(scope, log).catch((error: unknown) => {
+      owner.note(`This may be incomplete: ${this.#problem(error)}.`);
+      return [];
+    });
+    return [...stored, ...(await this.#memory.lines(scope, log))];
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#backend.close(), this.#memory.close()]);
+  }
+
+  #attempt<T>(owner: Owner, action: Promise<T>): Promise<T | undefined> {
+    return action.catch((error: unknown) => void this.#warn(owner, error));
+  }
+
+  #warn(owner: Owner, error: unknown): void {
+    owner.note(`Carrying on in memory, which lasts only as long as this process: ${this.#problem(error)}.`);
+  }
+
+  #problem(error: unknown): string {
+    return this.#isShared
+      ? "the Redis store at AGENT_WEB_STORE is unavailable"
+      : `the store on disk cannot be used (${systemCode(error) ?? "error"}; see AGENT_WEB_STORE)`;
+  }
+}
