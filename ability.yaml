@@ -6,9 +6,21 @@
 #             which a .env in the working directory may not set
 name: web-research-kit
 loopengineVersion: ">=0.1.62 <1.0.0"
-tools: [web_search, web_fetch]
+tools: [web_search, web_fetch, research_state]
 skill: skills/web-search
 rules: rules/actauth.yaml
+
+settingsGuide: |
+  Settings are environment variables, and all are optional. `web-research doctor` shows the ones in force.
+
+  - Switches take `1/0`, `on/off` or `true/false`, in any case. Lists are separated by commas or spaces.
+  - A blank value is unset. A bad one is an `invalid_config` error that names the setting.
+  - The command line also reads a file named with `--settings`, then `.env` in the working directory. The real
+    environment wins over both.
+  - A `.env` that is merely found may not set a *restricted* setting, since agents run inside repositories that
+    strangers wrote. One that is ignored gets a warning; `--settings .env` trusts the file.
+  - A *secret*, like a password inside a URL, is masked in every output, log and stored file if it has six
+    characters or more.
 
 settings:
   Keys:
@@ -83,6 +95,25 @@ settings:
       { type: list, description: "When set, the only domains, with their subdomains, that tools may read or list." }
     AGENT_WEB_HTTP_WRITE:
       { type: switch, default: false, restricted: true, description: Let http_request use methods beyond GET and HEAD. }
+
+  Store:
+    AGENT_WEB_STORE:
+      type: text
+      restricted: true
+      description: "A folder, or a `redis://` or `rediss://` URL. Unset: `web-research-kit` in the user's state folder."
+    AGENT_WEB_STORE_MAX_MB: { type: integer, default: 500, min: 1, restricted: true, description: "The store's size cap. The oldest documents are evicted, and findings never are." }
+    AGENT_WEB_CACHE_TTL_S: { type: integer, default: 900, description: "How long a fetched page is reused, in seconds. 0 turns the cache off." }
+
+  Hosts:
+    AGENT_WEB_TOOLS:
+      type: list
+      default: [all]
+      choices: [all, web_search, web_fetch, read_artifact, http_request, extract_structured, research_state]
+      description: The tools that Pi and MCP list.
+    AGENT_WEB_TOOL_PREFIX: { type: text, description: "Put before each tool's name in Pi and MCP, against name clashes. For example `kit_`." }
+    WEB_ACCESS_KIT_URL: { type: url, restricted: true, description: "Send every call to this direct API: its base URL, with any prefix. The server's guard and settings then apply. `serve` ignores it." }
+    WEB_ACCESS_KIT_TOKEN: { type: text, secret: true, description: "The direct API's bearer token, for its server and its clients." }
+    AGENT_WEB_MAX_QUEUE: { type: integer, default: 256, description: "Calls that `serve` lets wait beyond AGENT_WEB_MAX_CONCURRENCY before it answers 429." }
 
   Provider addresses:
     AGENT_WEB_TAVILY_URL:

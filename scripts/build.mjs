@@ -1,17 +1,19 @@
 // Builds dist/. Silent on stdout, which `npm pack --json` callers parse.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildLoopengineTools } from "./loopengine/build.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-rmSync("dist", { recursive: true, force: true });
+const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
+const startedAt = Date.now();
 
 // Dev dependencies that the source imports are bundled; splitting keeps lazy imports lazy.
-await build({
-  entryPoints: { index: "src/index.ts", cli: "src/hosts/cli/main.ts" },
+const { outputFiles } = await build({
+  write: false,
+  entryPoints: { index: "src/index.ts", kit: "src/kit.ts", cli: "src/hosts/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -21,7 +23,16 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
+mkdirSync("dist", { recursive: true });
+for (const { path, contents } of outputFiles) writeFileSync(path, contents);
 chmodSync("dist/cli.js", 0o755);
+await buildLoopengineTools(version);
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly", "--noCheck"], { stdio: ["ignore", 2, 2] });
+
+// Leftovers go last, so that a server running from dist/ never finds it empty.
+for (const name of readdirSync("dist", { recursive: true })) {
+  const stats = statSync(`dist/${name}`);
+  if (stats.isFile() && stats.mtimeMs < startedAt - 2000) rmSync(`dist/${name}`);
+}

@@ -21,7 +21,54 @@ ${lines.join("\n")}
 `;
 }
 
+function loopengineManifest() {
+  const env = Object.entries(settings).map(([name, setting]) => ({
+    name,
+    // The manifest has no field for a default.
+    description:
+      setting.default === undefined ? setting.description : `${setting.description} Default: ${shownDefault(setting)}.`,
+    secret: Boolean(setting.secret),
+    ...(setting.type === "switch" && { options: ["on", "off"] }),
+    scope: "overridable",
+  }));
+  const { name, loopengineVersion, tools, skill, rules } = ability;
+  const manifest = {
+    name,
+    version,
+    loopengineVersion,
+    tools: tools.map((tool) => `dist/loopengine/${tool}.ts`),
+    skills: [skill],
+    actauth: rules,
+    env,
+  };
+  return `${JSON.stringify(manifest, undefined, 2)}\n`;
+}
+
+function shownDefault({ type, default: value }) {
+  return type === "switch" ? (value ? "on" : "off") : String(value);
+}
+
+function settingsPage() {
+  const row = ([name, setting]) => {
+    const marks = [setting.secret && "secret", setting.restricted && "restricted"].filter(Boolean).join(", ");
+    const choices = setting.choices ? ` Choices: ${setting.choices.map((choice) => `\`${choice}\``).join(", ")}.` : "";
+    return `| \`${name}\` | ${setting.default === undefined ? "" : `\`${shownDefault(setting)}\``} | ${setting.description}${choices}${marks && ` *(${marks})*`} |`;
+  };
+  const sections = Object.entries(ability.settings).map(([title, group]) =>
+    [
+      `## ${title}`,
+      "",
+      "| Setting | Default | Meaning |",
+      "| --- | --- | --- |",
+      ...Object.entries(group).map(row),
+    ].join("\n"),
+  );
+  return `<!-- Generated from ability.yaml by \`npm run generate\`. -->\n\n# Settings\n\n${ability.settingsGuide}\n${sections.join("\n\n")}\n`;
+}
+
 const outputs = {
+  "loopengine.ability.json": loopengineManifest(),
+  "docs/settings.md": settingsPage(),
   "src/core/settings.generated.ts": settingsModule(),
 };
 

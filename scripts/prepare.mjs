@@ -1,12 +1,21 @@
-// Pi installs without dev dependencies and runs the source, so a missing build tool is no failure.
+// Pi installs without dev dependencies and runs the source, so for `prepare` a missing build tool is no failure.
+// A package packed that way would have no tool files, so `prepack` passes --install to fetch the build tools.
+import { execSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 
-function installed(name) {
-  try {
-    return Boolean(createRequire(import.meta.url).resolve(name));
-  } catch {
-    return false;
-  }
-}
+const BUILD_TOOLS = [
+  "esbuild",
+  "typescript",
+  "@sinclair/typebox",
+  "@modelcontextprotocol/server",
+  "@modelcontextprotocol/node",
+];
+const folders = createRequire(import.meta.url).resolve.paths("esbuild") ?? [];
+const canBuild = BUILD_TOOLS.every((name) => folders.some((folder) => existsSync(`${folder}/${name}/package.json`)));
 
-if (["esbuild", "typescript", "@sinclair/typebox"].every(installed)) await import("./build.mjs");
+if (!process.argv.includes("--install")) {
+  if (canBuild) await import("./build.mjs");
+} else if (!canBuild) {
+  execSync("npm install --include=dev --ignore-scripts --no-save --no-dry-run --no-json", { stdio: ["ignore", 2, 2] });
+}

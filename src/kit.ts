@@ -9,7 +9,7 @@ import { clip } from "./core/text.js";
 import type { CallOptions, Network, ToolInfo, ToolResult } from "./core/types.js";
 import { HttpClient } from "./net/client.js";
 import { Robots } from "./net/robots.js";
-import { processPacing } from "./providers/pacing.js";
+import { openStore } from "./store/open.js";
 
 export interface WebResearchOptions {
   /** Replaces `process.env`. */
@@ -38,8 +38,9 @@ export function listTools(): ToolInfo[] {
 export function createWebResearch({ env = process.env, network }: WebResearchOptions = {}): WebResearch {
   const settings = readSettings(env);
   const http = new HttpClient(settings, network);
+  const { store, pacing } = openStore(settings, env);
   const robots = settings.AGENT_WEB_ROBOTS ? new Robots(http) : undefined;
-  const services: Services = { env, settings, http, robots, pacing: processPacing, redact: createRedactor(settings) };
+  const services: Services = { env, settings, http, robots, store, pacing, redact: createRedactor(settings) };
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 
@@ -58,7 +59,7 @@ export function createWebResearch({ env = process.env, network }: WebResearchOpt
 
     async close() {
       closing.abort();
-      await http.close();
+      await Promise.all([http.close(), store.close()]);
     },
   };
 }

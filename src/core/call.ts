@@ -3,7 +3,9 @@ import type { CallContext, Services } from "./context.js";
 import { type Deadline, withDeadline } from "./deadline.js";
 import { messageOf, WebError } from "./errors.js";
 import { renderParts } from "./fence.js";
+import { fitOutput } from "./output-limit.js";
 import { mapStrings } from "./redact.js";
+import { callRemote } from "./remote.js";
 import { duration, stripControls } from "./text.js";
 import type { Tool, ToolOutput } from "./tool.js";
 import type { CallOptions, ToolResult } from "./types.js";
@@ -17,8 +19,7 @@ export async function callTool(
   closing: AbortSignal,
 ): Promise<ToolResult> {
   const clean = (text: string): string => services.redact(stripControls(text));
-  const notes = new Set<string>();
-  const note = (text: string): void => void notes.add(text);
+  const argumentNotes: string[] = [];
   const progress = (message: string): void => {
     try {
       options.onProgress?.(clean(message));
@@ -38,14 +39,28 @@ export async function callTool(
   const cancellation = cancelOn([options.signal, closing]);
 
   try {
-    const args = coerceArguments(tool.inputSchema, input, note);
-    const output = await withDeadline(cancellation, limit, timedOut, (deadline) => {
-      const scope = options.scope || "default";
-      const session = options.session || "default";
-      const context: CallContext = { ...services, ...deadline, scope, session, note, progress };
-      return tool.run(args, context);
+    const args = coerceArguments(tool.inputSchema, input, (text) => argumentNotes.push(text));
+    return await withDeadline(cancellation, limit, timedOut, async (deadline) => {
+      const owner = { scope: options.scope || "default", session: options.session || "default" };
+      const run = async (toolArgs: Record<string, unknown>): Promise<ToolResult> => {
+        const notes = new Set(argumentNotes);
+        const context: CallContext = {
+          ...services,
+          ...deadline,
+          ...owner,
+          note: (text) => void notes.add(text),
+          progress,
+        };
+        const remote = services.settings.WEB_ACCESS_KIT_URL;
+        if (remote)
+          return mapStrings(withNotes(await callRemote(remote, tool.name, toolArgs, context), [...notes]), clean);
+        return render(await tool.run(toolArgs, context), [...notes], clean);
+      };
+      const result = await run(args);
+      return options.outputLimit
+        ? fitOutput(result, options.outputLimit, tool.readOnly ? { args, run } : undefined)
+        : result;
     });
-    return render(output, [...notes], clean);
   } catch (error) {
     // Rebuilt without its cause or stack, either of which could hold a secret.
     if (error instanceof WebError) throw new WebError(error.code, clean(error.message));
@@ -67,6 +82,14 @@ function render(
   return {
     content: [{ type: "text", text }, ...(image ? [image] : [])],
     details: mapStrings({ ...details, notes }, clean),
+  };
+}
+
+/** A finished result with more notes at its end. */
+export function withNotes({ content: [{ text }, ...images], details }: ToolResult, notes: string[]): ToolResult {
+  return {
+    content: [{ type: "text", text: [text, ...notes.map((note) => `Note: ${note}`)].join("\n") }, ...images],
+    details: { ...details, notes: [...(details.notes ?? []), ...notes] },
   };
 }
 

@@ -1,6 +1,7 @@
 import type { HttpClient } from "../net/client.js";
 import type { Robots } from "../net/robots.js";
 import type { Pacing } from "../providers/pacing.js";
+import type { Store } from "../store/store.js";
 import type { Deadline } from "./deadline.js";
 import type { Redact } from "./redact.js";
 import type { Env, Settings } from "./settings.js";
@@ -12,6 +13,7 @@ export interface Services {
   readonly redact: Redact;
   readonly http: HttpClient;
   readonly pacing: Pacing;
+  readonly store: Store;
   /** Present only where the operator asks for robots.txt to be obeyed. */
   readonly robots?: Robots;
 }

@@ -43,6 +43,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For hosts that show a model only an error's message. */
+export function withCodeInMessage(error: unknown): unknown {
+  return error instanceof WebError ? new WebError(error.code, `${error.code}: ${error.message}`) : error;
+}
+
 /** Node's or a library's own code for a failure, such as ECONNRESET. */
 export function systemCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;

@@ -35,6 +35,8 @@ export interface CallOptions {
   session?: string;
   /** Shortens the call's time limit; it never lengthens the operator's. */
   timeoutMs?: number;
+  /** For a host with limits on a result's text. A result that would pass them is made again, shorter. */
+  outputLimit?: { bytes: number; lines: number };
   onProgress?: (message: string) => void;
 }
 

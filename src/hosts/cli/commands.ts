@@ -19,7 +19,7 @@ export async function runCalls(
   { json, settings, scope, session }: GlobalFlags,
 ): Promise<void> {
   const { env } = await loadEnvironment(settings);
-  const { createWebResearch } = await import("../../kit.js");
+  const [{ createWebResearch }, { textOnly }] = await Promise.all([import("../../kit.js"), import("../listing.js")]);
   const kit = createWebResearch({ env });
   const isKnown = kit.tools.some(({ name }) => name === tool);
   const outcomes = calls.map((args) =>
@@ -33,7 +33,7 @@ export async function runCalls(
       print(JSON.stringify(outcome instanceof Error ? { error: outcome.message, code: outcome.code } : outcome));
     if (outcome instanceof Error)
       fail(isKnown ? outcome : new WebError("invalid_input", outcome.message), json && calls.length === 1);
-    else if (!json) print(`${index > 0 ? "\n" : ""}${outcome.content[0].text}`);
+    else if (!json) print(`${index > 0 ? "\n" : ""}${textOnly(outcome)}`);
     else if (calls.length === 1) printJson(outcome);
   }
   await kit.close();

@@ -3,6 +3,8 @@ import { Command, CommanderError } from "commander";
 import { systemCode } from "../../core/errors.js";
 import { VERSION } from "../../core/settings.generated.js";
 import { extractFile, type GlobalFlags, parseArguments, runCalls } from "./commands.js";
+import { type Environment, loadEnvironment } from "./environment.js";
+import { type ServeFlags, serve, serveMcp } from "./servers.js";
 import { EXIT_USAGE, fail } from "./terminal.js";
 
 const program = new Command("web-research")
@@ -17,6 +19,7 @@ const program = new Command("web-research")
   .exitOverride();
 
 const globals = (): GlobalFlags => program.opts<GlobalFlags>();
+const environment = (): Promise<Environment> => loadEnvironment(globals().settings);
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const lowerCase = (value: string): string => value.trim().toLowerCase();
 
@@ -66,6 +69,27 @@ program
   .argument("[json]", "the arguments; - for standard input", "{}")
   .action(async (tool: string, json: string) =>
     runCalls(lowerCase(tool).replaceAll("-", "_"), [await parseArguments(json)], globals()),
+  );
+
+program
+  .command("serve")
+  .description("serve the direct HTTP API, with MCP at /mcp")
+  .option("--host <address>", "anything but loopback needs WEB_ACCESS_KIT_TOKEN", "127.0.0.1")
+  .option("--port <number>", "0 takes any free port", "8787")
+  .option("--prefix <path>", "put before every route", "")
+  .action(async (flags: ServeFlags) => serve((await environment()).env, flags));
+
+program
+  .command("mcp")
+  .description("serve MCP on standard input and output")
+  .action(async () => serveMcp((await environment()).env, globals()));
+
+program
+  .command("doctor")
+  .description("show the settings in force, and any likely mistake")
+  .option("--live", "also try each provider with one search")
+  .action(async (flags: object) =>
+    (await import("./doctor.js")).doctor(await environment(), { ...flags, ...globals() }),
   );
 
 // A reader that stops early, such as `head`, is no failure.

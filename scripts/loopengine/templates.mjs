@@ -1,0 +1,69 @@
+// The text of the files that loopengine installs. Importing one does nothing but define its tool.
+
+const RUN_TYPE = "type Run = (tool: string, input: unknown, ctx?: unknown) => Promise<string>;";
+
+function definition({ name, description, inputSchema, readOnly }, runner) {
+  const exportName = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return `export const ${exportName} = {
+  name: "${name}",
+  description: ${JSON.stringify(description)},
+  input_schema: ${JSON.stringify(inputSchema, undefined, 2).replaceAll("\n", "\n  ").replace('"type": "object"', '"type": "object" as const')},
+  safe: ${readOnly},
+  async execute(input: unknown, ctx?: unknown): Promise<string> {
+    return ${runner}(\`${name}\`, input, ctx);
+  },
+};`;
+}
+
+export function toolFile(tool, version) {
+  return `// web-research-kit ${version}: ${tool.name}. Generated from tools/${tool.name}.ts in that package.
+// The work is done by the runtime in research_state.ts, which is loaded on the first call.
+import { readdirSync } from "node:fs";
+
+${RUN_TYPE}
+
+let runtime: Run | undefined;
+
+// After a name clash the host installs that file as <package>__research_state.ts.
+async function loadRuntime(): Promise<Run> {
+  const files = readdirSync(new URL(".", import.meta.url)).filter((file) => /^(.+__)?research_state\\.[jt]s$/.test(file));
+  for (const file of files) {
+    runtime ??= (await import(\`./\${file.replace(/ts$/, "js")}\`)).runWebResearchTool;
+  }
+  if (runtime) return runtime;
+  throw new Error("web-research-kit needs its research_state.ts beside this tool. Remove the ability and add it again.");
+}
+
+${definition(tool, "(runtime ?? (await loadRuntime()))")}
+`;
+}
+
+export function runtimeFile(tool, version, source) {
+  const literal = source.replace(/[\\`]|\$\{/g, "\\$&").replaceAll("\r", "\\r");
+  return `// web-research-kit ${version}: research_state, and the runtime that all the kit's tools share.
+//
+// The string at the end of this file is that package's src/ and tools/ with their dependencies, bundled as
+// CommonJS by scripts/loopengine/build.mjs. Read and change it there; an upgrade replaces it. It lives in a tool
+// file because upgrades refresh nothing else, and it is a string so that neither tsc nor tsx has to parse it.
+import { createRequire } from "node:module";
+import { compileFunction } from "node:vm";
+
+${RUN_TYPE}
+
+let runtime: Run | undefined;
+
+export function runWebResearchTool(tool: string, input: unknown, ctx?: unknown): Promise<string> {
+  if (!runtime) {
+    const bundle = { exports: {} as { createRuntime(source: string): Run } };
+    const load = compileFunction(SOURCE, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
+    load(bundle, bundle.exports, createRequire(import.meta.url));
+    runtime = bundle.exports.createRuntime(SOURCE);
+  }
+  return runtime(tool, input, ctx);
+}
+
+${definition(tool, "runWebResearchTool")}
+
+const SOURCE: string = \`${literal}\`;
+`;
+}

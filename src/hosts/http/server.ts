@@ -1,0 +1,194 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { systemCode, WebError } from "../../core/errors.js";
+import { VERSION } from "../../core/settings.generated.js";
+import { readSettings, type Settings } from "../../core/settings.js";
+import { isRecord } from "../../core/text.js";
+import { bareHost } from "../../core/url.js";
+import { createWebResearch, type WebResearch, type WebResearchOptions } from "../../kit.js";
+import { listedTools } from "../listing.js";
+import { toToolCall } from "./aliases.js";
+import type { McpRoute } from "./mcp-route.js";
+import { openApiDocument } from "./openapi.js";
+import { ownerOf } from "./owner.js";
+import { checkHostAndOrigin, checkMethod, checkToken, isLoopback, Refusal, statusOf } from "./refusals.js";
+import { readJsonBody } from "./request-body.js";
+
+export interface ServerOptions extends WebResearchOptions {
+  host: string;
+  port: number;
+  prefix: string;
+  log(line: string): void;
+}
+
+/** How long calls in flight get to finish at a stop. Orchestrators commonly kill after ten seconds. */
+const GRACE_MS = 8000;
+
+/** The direct API. */
+export class ApiServer {
+  readonly #options: ServerOptions;
+  readonly #settings: Settings;
+  readonly #kit: WebResearch;
+  readonly #prefix: string;
+  readonly #server = createServer((request, response) => void this.#answer(request, response));
+  #mcp: Promise<McpRoute> | undefined;
+  #pending = 0;
+  #isStopping = false;
+
+  constructor(options: ServerOptions) {
+    // A server that forwarded its calls could be pointed at itself.
+    const env = { ...(options.env ?? process.env), WEB_ACCESS_KIT_URL: undefined };
+    this.#options = options;
+    this.#settings = readSettings(env);
+    if (!isLoopback(options.host) && !this.#settings.WEB_ACCESS_KIT_TOKEN) {
+      throw new WebError(
+        "invalid_config",
+        `Listening on ${options.host} would open the API to others. Set WEB_ACCESS_KIT_TOKEN, or leave --host out.`,
+      );
+    }
+    this.#prefix = options.prefix
+      .split("/")
+      .filter(Boolean)
+      .map((part) => `/${part}`)
+      .join("");
+    if (!/^[\w/.~-]*$/.test(this.#prefix))
+      throw new WebError("invalid_input", "--prefix must be a plain path, like /web-access-kit.");
+    listedTools(this.#settings);
+    this.#kit = createWebResearch({ env, network: options.network });
+    // Longer than a load balancer's usual minute, so that it is never we who close a connection it is about to use.
+    this.#server.keepAliveTimeout = 65_000;
+  }
+
+  /** Returns the base URL. */
+  async listen(): Promise<string> {
+    const { host, port } = this.#options;
+    await once(this.#server.listen(port, bareHost(host)), "listening").catch((error: unknown) => {
+      throw new WebError(
+        "invalid_config",
+        `Cannot listen on ${host} port ${port} (${systemCode(error)}). Choose another --port or --host.`,
+      );
+    });
+    const bound = this.#server.address() as AddressInfo;
+    return `http://${bound.family === "IPv6" ? `[${bound.address}]` : bound.address}:${bound.port}${this.#prefix}`;
+  }
+
+  /** Stops listening, lets calls in flight finish for a while, and cancels the rest. */
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    const cancel = setTimeout(() => void this.#kit.close(), GRACE_MS);
+    const startedAt = Date.now();
+    const reaper = setInterval(() => {
+      if (this.#pending === 0 || Date.now() - startedAt > GRACE_MS + 1000) this.#server.closeAllConnections();
+    }, 200);
+    await closed;
+    clearTimeout(cancel);
+    clearInterval(reaper);
+    await Promise.all([this.#kit.close(), this.#mcp?.then((route) => route.close())]);
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      checkHostAndOrigin(request, isLoopback(this.#options.host));
+      const fullPath = (request.url ?? "").split("?", 1)[0] ?? "";
+      const path = fullPath.startsWith(`${this.#prefix}/`)
+        ? fullPath.slice(this.#prefix.length).replace(/\/$/, "")
+        : "";
+      const token = this.#settings.WEB_ACCESS_KIT_TOKEN;
+      if (path === "/health" || fullPath === "/health") {
+        checkMethod(request, "GET");
+        this.#send(response, 200, { status: "ok", version: VERSION });
+      } else if (path === "/openapi.json") {
+        checkMethod(request, "GET");
+        this.#send(response, 200, openApiDocument(this.#kit.tools, this.#prefix, token !== undefined));
+      } else {
+        checkToken(request, token);
+        if (path === "/mcp") await this.#answerMcp(request, response);
+        else if (path.startsWith("/tools/")) await this.#answerTool(path.slice("/tools/".length), request, response);
+        else
+          throw new WebError(
+            "not_found",
+            `There is nothing at this path. Use POST ${this.#prefix}/tools/<name>; ${this.#prefix}/openapi.json lists them.`,
+          );
+      }
+    } catch (caught) {
+      const error =
+        caught instanceof WebError ? caught : new Refusal(500, "connect", "The server failed unexpectedly. Try again.");
+      if (!logged.has(error)) this.#log("request", error.code, statusOf(error), 0);
+      this.#send(
+        response,
+        statusOf(error),
+        { error: error.message, code: error.code },
+        error instanceof Refusal ? error.headers : {},
+      );
+    }
+  }
+
+  async #answerTool(name: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    checkMethod(request, "POST");
+    const { tool, args, timeoutMs } = toToolCall(name, await readJsonBody(request));
+    const gone = new AbortController();
+    response.once("close", () => response.writableEnded || gone.abort());
+    this.#send(
+      response,
+      200,
+      await this.#call(tool, args, { ...ownerOf((header) => request.headers[header]), timeoutMs, signal: gone.signal }),
+    );
+  }
+
+  async #answerMcp(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = request.method === "POST" ? await readJsonBody(request) : undefined;
+    if (isRecord(body) && body.method === "tools/call") this.#checkRoom();
+    this.#mcp ??= import("./mcp-route.js").then(({ createMcpRoute }) => createMcpRoute(this.#call, this.#settings));
+    await (await this.#mcp).handle(request, response, body);
+  }
+
+  #checkRoom(): void {
+    if (this.#pending < this.#settings.AGENT_WEB_MAX_CONCURRENCY + this.#settings.AGENT_WEB_MAX_QUEUE) return;
+    throw new Refusal(429, "rate_limited", "The server's queue is full (AGENT_WEB_MAX_QUEUE). Retry in a second.", {
+      "retry-after": "1",
+    });
+  }
+
+  readonly #call: WebResearch["call"] = async (tool, args, options) => {
+    this.#checkRoom();
+    const name = this.#kit.tools.find((known) => known.name === tool)?.name ?? "request";
+    const startedAt = performance.now();
+    this.#pending += 1;
+    try {
+      const result = await this.#kit.call(tool, args, options);
+      this.#log(name, "ok", 200, performance.now() - startedAt);
+      return result;
+    } catch (error) {
+      if (error instanceof WebError) {
+        this.#log(name, error.code, statusOf(error), performance.now() - startedAt);
+        logged.add(error);
+      }
+      throw error;
+    } finally {
+      this.#pending -= 1;
+    }
+  };
+
+  /** Nothing that a client sent is logged: URLs, queries and headers can all hold secrets. */
+  #log(subject: string, outcome: string, status: number, ms: number): void {
+    this.#options.log(`${new Date().toISOString()} ${subject} ${status} ${outcome} ${Math.round(ms)}ms`);
+  }
+
+  #send(response: ServerResponse, status: number, body: unknown, headers: Record<string, string> = {}): void {
+    if (response.headersSent) response.destroy();
+    else {
+      const bytes = Buffer.from(JSON.stringify(body));
+      const usual = {
+        "content-type": "application/json; charset=utf-8",
+        "content-length": bytes.length,
+        "cache-control": "no-store",
+      };
+      response.writeHead(status, { ...usual, ...headers, ...(this.#isStopping && { connection: "close" }) }).end(bytes);
+    }
+  }
+}
+
+/** The errors that already have their line in the log. */
+const logged = new WeakSet<WebError>();

@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import {
+  type CallToolResult,
+  fromJsonSchema,
+  type JsonSchemaType,
+  type jsonSchemaValidator,
+  McpServer,
+} from "@modelcontextprotocol/server";
+import { WebError } from "../core/errors.js";
+import { VERSION } from "../core/settings.generated.js";
+import type { Settings } from "../core/settings.js";
+import type { CallOptions } from "../core/types.js";
+import type { WebResearch } from "../kit.js";
+import { listedTools } from "./listing.js";
+
+/** The core checks arguments, and forgives more than a schema can say. */
+const passThrough: jsonSchemaValidator = {
+  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
+};
+
+let guidance: string | undefined;
+
+/** The skill, less its front matter and its last section, which is for agents without the tools. */
+function instructions(prefix: string | undefined): string {
+  // This module is one folder down from the package's root when built, and two in the source.
+  const root = import.meta.url.endsWith(".ts") ? "../../" : "../";
+  guidance ??= readFileSync(new URL(`${root}skills/web-search/SKILL.md`, import.meta.url), "utf8")
+    .replace(/^---[\s\S]*?\n---\s*/, "")
+    .replace(/\n## Without these tools[\s\S]*/, "");
+  return prefix ? `${guidance}\nHere each tool's name starts with \`${prefix}\`.` : guidance;
+}
+
+export function createMcpServer(
+  call: WebResearch["call"],
+  settings: Settings,
+  owner: Pick<CallOptions, "scope" | "session">,
+): McpServer {
+  const server = new McpServer(
+    { name: "web-research-kit", version: VERSION },
+    { instructions: instructions(settings.AGENT_WEB_TOOL_PREFIX) },
+  );
+  for (const { name, listedName, title, description, inputSchema, readOnly } of listedTools(settings)) {
+    const annotations = {
+      readOnlyHint: readOnly,
+      destructiveHint: name === "http_request",
+      openWorldHint: name !== "read_artifact",
+    };
+    const schema = fromJsonSchema(inputSchema as JsonSchemaType, passThrough);
+    server.registerTool(
+      listedName,
+      { title, description, inputSchema: schema, annotations },
+      async (args, { mcpReq }): Promise<CallToolResult> => {
+        const progressToken = mcpReq._meta?.progressToken;
+        let progress = 0;
+        const onProgress = (message: string): void => {
+          if (progressToken === undefined) return;
+          mcpReq
+            .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
+            .catch(() => {});
+        };
+        try {
+          // No structured content: clients that show it to the model would pay for the text twice.
+          const { content } = await call(name, args, { ...owner, signal: mcpReq.signal, onProgress });
+          return { content };
+        } catch (error) {
+          if (!(error instanceof WebError)) throw error;
+          return { content: [{ type: "text", text: `${error.code}: ${error.message}` }], isError: true };
+        }
+      },
+    );
+  }
+  return server;
+}
+
+/** Serves one client until it closes standard input. The process is one conversation unless told otherwise. */
+export async function serveMcpOverStdio(
+  kit: WebResearch,
+  settings: Settings,
+  { scope, session = randomUUID() }: CallOptions,
+): Promise<void> {
+  listedTools(settings);
+  const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
+  serveStdio(() => createMcpServer(kit.call, settings, { scope, session }));
+  process.stdin.once("end", () => void kit.close());
+}
