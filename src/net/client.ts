@@ -1,4 +1,5 @@
-import type { Agent, Dispatcher } from "undici";
+import { setImmediate } from "node:timers/promises";
+import type { Dispatcher } from "undici";
 import { type Deadline, untilAborted, withDeadline } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
 import { Limiter } from "../core/limiter.js";
@@ -7,14 +8,14 @@ import { duration } from "../core/text.js";
 import type { Network } from "../core/types.js";
 import { inDomains, withoutFragment } from "../core/url.js";
 import { type Body, readBody } from "./body.js";
-import { Connector, destinationOf, proxyUnreachable } from "./connector.js";
+import { Connector, destinationOf, type Route } from "./connector.js";
 import { Cookies } from "./cookies.js";
 import { Guard } from "./guard.js";
 import { portableHeaders, userAgent } from "./headers.js";
+import { HEADER_LIMIT, Pool } from "./pool.js";
 import { basicCredentials, proxyRefusal } from "./proxy.js";
 
 export const MOST_REDIRECTS = 10;
-const HEADER_LIMIT = 128 * 1024;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 /** Wikimedia's access policy. */
 const WIKIPEDIA_AT_ONCE = 3;
@@ -44,20 +45,20 @@ export interface FollowedResponse extends HttpResponse {
   hops: URL[];
 }
 
-type Route = Parameters<Connector["open"]>[1];
-
 /** The one way out. */
 export class HttpClient {
   readonly guard: Guard;
   readonly #settings: Settings;
   readonly #connector: Connector;
-  readonly #agents = new Map<Route, Promise<Agent>>();
+  readonly #pools: Record<Route, Pool>;
   readonly #limiter = new Limiter();
 
   constructor(settings: Settings, network?: Network) {
     this.#settings = settings;
     this.guard = new Guard(settings);
     this.#connector = new Connector(settings, this.guard, network);
+    const pool = (route: Route): Pool => new Pool(this.#connector, route);
+    this.#pools = { guarded: pool("guarded"), trusted: pool("trusted"), direct: pool("direct") };
   }
 
   /** Runs the whole guard without connecting. Returns whether the URL is a private one that the operator allows. */
@@ -91,6 +92,8 @@ export class HttpClient {
       if (!target) return { ...response, hops };
       if (hops.length > MOST_REDIRECTS) throw tooManyRedirects(first.url);
       request = redirected(request, response.status, target);
+      // undici frees a connection one turn of the event loop later; any sooner and the hop would open another.
+      await setImmediate();
     }
   }
 
@@ -108,7 +111,7 @@ export class HttpClient {
         Promise.reject(explain(error, url)),
       );
       const headers = Object.fromEntries(
-        Object.entries(reply.headers).map(([name, value]) => [name, [value ?? ""].flat().join(", ")]),
+        Object.entries(reply.headers).map(([name, value]) => [name, headerValue(name, value)]),
       );
       const head = { url, status: reply.statusCode, headers };
       request.cookies?.remember(url, reply.headers["set-cookie"]);
@@ -124,8 +127,7 @@ export class HttpClient {
   }
 
   async close(): Promise<void> {
-    this.#connector.close();
-    await Promise.all([...this.#agents.values()].map(async (agent) => (await agent).destroy()));
+    await Promise.all(Object.values(this.#pools).map((pool) => pool.close()));
   }
 
   async #dispatch(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
@@ -141,12 +143,12 @@ export class HttpClient {
 
     const destination = destinationOf(url);
     const proxy = destination.secure ? undefined : this.#connector.proxyFor(destination);
-    if (!proxy) return (await this.#agent(trusted ? "trusted" : "guarded")).request(options);
+    if (!proxy) return this.#pools[trusted ? "trusted" : "guarded"].request(options);
 
     // Plain http is forwarded, not tunnelled: most proxies refuse CONNECT to port 80.
     if (!trusted) await this.#connector.vet(destination);
     Object.assign(headers, { host: url.host, "proxy-authorization": basicCredentials(proxy) });
-    const reply = await (await this.#agent("direct")).request({
+    const reply = await this.#pools.direct.request({
       ...options,
       origin: proxy.origin,
       path: url.origin + options.path,
@@ -155,30 +157,6 @@ export class HttpClient {
     reply.body.on("error", () => {}).destroy();
     throw proxyRefusal(407, url.host);
   }
-
-  /** Each route has its own pool, so that a guarded request never reuses a trusted connection. */
-  #agent(route: Route): Promise<Agent> {
-    const agent = this.#agents.get(route) ?? this.#createAgent(route);
-    this.#agents.set(route, agent);
-    return agent;
-  }
-
-  async #createAgent(route: Route): Promise<Agent> {
-    const undici = await import("./undici.js");
-    return new undici.Agent({
-      maxHeaderSize: HEADER_LIMIT,
-      // Our own deadline covers both.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      connect: ({ protocol, host, hostname }, callback) => {
-        const url = new URL(`${protocol}//${host ?? hostname}`);
-        this.#connector.open(destinationOf(url), route).then(
-          (socket) => callback(null, socket),
-          (error: Error) => callback(route === "direct" ? proxyUnreachable(url, error) : error, null),
-        );
-      },
-    });
-  }
 }
 
 export function tooManyRedirects(url: URL): WebError {
@@ -186,6 +164,12 @@ export function tooManyRedirects(url: URL): WebError {
     "too_many_redirects",
     `${url.host} redirected more than ${MOST_REDIRECTS} times. It may need a login; try another source.`,
   );
+}
+
+function headerValue(name: string, value: string | string[] = ""): string {
+  const values = [value].flat();
+  // Location is not a list, so a repeat joined on would make another URL.
+  return (name === "location" ? values.slice(0, 1) : values).join(", ");
 }
 
 function isRedirect({ status, headers }: Pick<HttpResponse, "status" | "headers">): boolean {
@@ -212,7 +196,8 @@ function redirected(request: HttpRequest, status: number, url: URL): HttpRequest
   const { "content-type": _, ...bodiless } = headers;
   const becomesGet = status === 303 ? method !== "HEAD" : status < 303 && method === "POST";
   const next = becomesGet ? { ...request, method: "GET", body: undefined, headers: bodiless } : { ...request, headers };
-  return { ...next, url, headers: url.origin === request.url.origin ? next.headers : portableHeaders(next.headers) };
+  if (url.origin === request.url.origin) return { ...next, url };
+  return { ...next, url, trusted: false, headers: portableHeaders(next.headers) };
 }
 
 function explain(error: unknown, url: URL): WebError {

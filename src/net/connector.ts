@@ -1,5 +1,5 @@
 import { lookup } from "node:dns/promises";
-import { once, setMaxListeners } from "node:events";
+import { once } from "node:events";
 import { connect, isIP, type Socket } from "node:net";
 import { sleep, untilAborted, withDeadline } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
@@ -19,6 +19,9 @@ const systemNetwork: Network = {
 const NEXT_ADDRESS_MS = 250;
 const MOST_ADDRESSES = 6;
 
+/** `trusted` is for addresses that the operator chose, which may be private. `direct` is for the proxy itself. */
+export type Route = "guarded" | "trusted" | "direct";
+
 export function destinationOf(url: URL): Destination {
   return { secure: url.protocol === "https:", host: bareHost(url.hostname), port: portOf(url) };
 }
@@ -29,14 +32,12 @@ export class Connector {
   readonly #guard: Guard;
   readonly #network: Network;
   readonly #timeoutMs: number;
-  readonly #closing = new AbortController();
 
   constructor(settings: Settings, guard: Guard, network: Network = systemNetwork) {
     this.proxyFor = createProxyChooser(settings);
     this.#guard = guard;
     this.#network = network;
     this.#timeoutMs = settings.AGENT_WEB_FETCH_TIMEOUT_MS;
-    setMaxListeners(0, this.#closing.signal);
   }
 
   /** Resolves and checks a destination. No addresses means that only the proxy can resolve it. */
@@ -53,10 +54,9 @@ export class Connector {
     return { addresses, isPrivate: this.#guard.checkAddresses(host, port, addresses) };
   }
 
-  /** `trusted` is for addresses that the operator chose, which may be private. `direct` is for the proxy itself. */
-  open(destination: Destination, route: "guarded" | "trusted" | "direct"): Promise<Socket> {
+  open(destination: Destination, route: Route, cancel: AbortSignal): Promise<Socket> {
     const { host, port, secure } = destination;
-    const parent = { signal: this.#closing.signal, remainingMs: () => Infinity };
+    const parent = { signal: cancel, remainingMs: () => Infinity };
     const timedOut = (): WebError =>
       new WebError(
         "timeout",
@@ -70,10 +70,6 @@ export class Connector {
         : await this.#dial(route === "guarded" ? checked : await this.#resolve(host), port, signal);
       return secure ? startTls(socket, host, signal) : socket;
     });
-  }
-
-  close(): void {
-    this.#closing.abort(new WebError("aborted", "The kit was closed."));
   }
 
   async #resolve(host: string): Promise<string[]> {

@@ -6,6 +6,8 @@ import { type HostPattern, matchesHost, parseHostPattern } from "./host-patterns
 
 /** Names that are local wherever they are resolved, a proxy included. */
 const LOCAL_NAMES = ["localhost", "localhost.localdomain", "metadata.google.internal"];
+/** DNS allows 253 characters and a final dot. A redirect could name a host as long as its headers. */
+const LONGEST_NAME = 254;
 
 /** Decides which URLs and addresses may be reached. Pure: it resolves nothing and opens nothing. */
 export class Guard {
@@ -39,6 +41,8 @@ export class Guard {
   /** Everything that can be checked without resolving the name. */
   checkUrl(url: URL): void {
     requireWebUrl(url);
+    if (url.hostname.length > LONGEST_NAME)
+      throw new WebError("invalid_input", "The URL's host name is longer than any real one. Use another source.");
     const host = bareHost(url.hostname);
     if (parseAddress(host)) this.checkAddresses(host, portOf(url), [host]);
     const setting = this.policyAgainst(host);

@@ -12,7 +12,9 @@ export function userAgent({ AGENT_WEB_CONTACT }: Settings): string {
 export function retryAfterMs(headers: Record<string, string>): number | undefined {
   const value = headers["retry-after"]?.trim();
   if (!value) return undefined;
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  // Date.parse would find a day in "-1".
+  const date = /\d:\d\d/.test(value) ? Date.parse(value) : Number.NaN;
+  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : date - Date.now();
   return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
 }
 
