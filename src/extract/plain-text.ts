@@ -6,9 +6,9 @@ import type { PageReading } from "./page.js";
 import { readingOf } from "./reading.js";
 
 // Every alternative ends at the end of the input if it must, so none fails late and is tried again: that is
-// what keeps this linear.
+// what keeps this linear. A quoted attribute may hold a ">", and an svg may close itself.
 const MARKUP =
-  /<!--[\s\S]*?(?:-->|$)|<(script|style|title|template|svg|select|textarea|iframe)(?=[\s>])[\s\S]*?(?:<\/\1\s*>|$)|<(\/?)([a-z][^\s/>]*)[^>]*>?|<[!?][^>]*>?/gi;
+  /<!--[\s\S]*?(?:-->|$)|<(script|style|title|template|svg(?![^<>]{0,500}\/>)|select|textarea|iframe)(?=[\s>])[\s\S]*?(?:<\/\1\s*>|$)|<(\/?)([a-z][^\s/>]*)(?:[^>=]+|=\s*"[^"]*"?|=\s*'[^']*'?|=){0,200}[^>]*>?|<[!?][^>]*>?/gi;
 const ENDS_PARAGRAPH = /^(?:p|h[1-6]|table|[uod]l|pre|blockquote|section|article|header|footer|main|nav|hr)$/;
 const ENDS_LINE = /^(?:br|div|li|tr|dt|dd)$/;
 
@@ -34,9 +34,9 @@ export function htmlToPlainText(html: string): PageReading {
     addText(html.slice(at, index));
     at = index + markup.length;
     const name = (skipped ?? tag ?? "").toLowerCase();
-    if (name === "script") hasScripts = true;
+    if (name === "script") hasScripts ||= !/^[^>]{0,300}type=["']?[\w/+]{0,30}json/i.test(markup);
     else if (name === "title") title ??= decodeHTML(markup.slice(markup.indexOf(">") + 1, markup.lastIndexOf("<")));
-    else if (name === "meta" && /refresh/i.test(markup))
+    else if (name === "meta" && /http-equiv\s*=\s*["']?refresh/i.test(markup))
       refresh ??= /content\s*=\s*(["'])(.{0,2000}?)\1/i.exec(markup.slice(0, 3000))?.[2];
     else if (name === "pre") inPre = !slash;
     if (ENDS_PARAGRAPH.test(name)) gap = "\n\n";

@@ -20,6 +20,8 @@ const MARKUP_SIGNS: [RegExp, string][] = [
   [/src=["']?\/_Incapsula_Resource\?[^<>]{0,300}incident_id/, "Imperva"],
 ];
 
+const SCRIPT_OR_TAG = /<script\b[\s\S]*?(?:<\/script|$)|<[a-z][^<>]*/gi;
+
 const WALL_TITLE =
   /^(?:just a moment(?:\.{3}|…)|attention required!(?: \| cloudflare)?|access to this page has been denied\.?|client challenge|making sure you're not a bot!|vercel security checkpoint|pardon our interruption|robot check|are you a (?:robot|human)\??|human verification|ddos-guard)$/i;
 const WALL_SENTENCE =
@@ -40,7 +42,12 @@ export function wallInPage(page: {
 }): string | undefined {
   const { title, text, visibleChars, html = "" } = page;
   if (visibleChars > LITTLE_TEXT) return undefined;
-  const markup = html.slice(0, 500_000).replace(/<(pre|code)[\s>][\s\S]*?(?:<\/\1|$)/gi, "");
+  const markup = (
+    html
+      .slice(0, 500_000)
+      .replace(/<(pre|code)[\s>][\s\S]*?(?:<\/\1|$)/gi, "")
+      .match(SCRIPT_OR_TAG) ?? []
+  ).join(">");
   const vendor = MARKUP_SIGNS.find(([sign]) => sign.test(markup))?.[1];
   if (vendor) return vendor;
   const isWall = WALL_TITLE.test(title ?? "") || (visibleChars < NEXT_TO_NO_TEXT && WALL_SENTENCE.test(text));
@@ -52,6 +59,8 @@ export function isShellText(text: string): boolean {
   if (text.length > 300) return false;
   const sentences = text.split(/(?<=[.!…])\s+|\n+/).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
   const isFiller = (sentence: string): boolean =>
-    /^\W*(?:loading|please wait|skip to (?:main )?content|redirecting|please enable it)\b.{0,20}$/i.test(sentence);
+    /^\W*(?:loading|please wait|skip to (?:main )?content|redirecting)\b.{0,20}$|^please enable it\b.{0,60}$/i.test(
+      sentence,
+    );
   return sentences.every((sentence) => isFiller(sentence) || (SCRIPT_PLEA.test(sentence) && sentence.length < 120));
 }

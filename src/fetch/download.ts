@@ -94,7 +94,9 @@ export function botWall(url: URL, kind: string): WebError {
 }
 
 function statusError({ url, status, headers, bytes }: FollowedResponse, wait: number | undefined): WebError {
-  if (status !== 404 && bytes.length < WALL_PAGE_BYTES) {
+  // Cloudflare reports a missing page or a dead origin (52x) in the markup of its block page.
+  const mayBeWall = status !== 404 && status !== 410 && (status < 500 || status === 503);
+  if (mayBeWall && bytes.length < WALL_PAGE_BYTES) {
     const html = decodeText(bytes, headers["content-type"], true);
     const { reading, visibleChars } = htmlToPlainText(html);
     const wall = wallInPage({ ...reading, visibleChars, html });

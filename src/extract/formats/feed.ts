@@ -12,22 +12,25 @@ import { renderBlocks } from "../render/markdown.js";
 
 /** An RSS or Atom feed as Markdown, one section an entry. Any other XML comes back as it is. */
 export function readXml(source: string, url: string | undefined): Reading {
-  const isFeed = /<(?:rss|feed|rdf:RDF)[\s>]/.test(source.slice(0, 2000));
-  const [root] = isFeed ? childElements(parseHtml(source, { xml: true }).body) : [];
-  if (!root) return readingOf(cleanText(source).trim());
+  const mayBeFeed = /<(?:rss|feed|rdf:RDF)[\s>]/.test(source.slice(0, 2000));
+  const [root] = mayBeFeed ? childElements(parseHtml(source, { xml: true }).body) : [];
+  // Most RDF is not RSS 1.0, and other XML may have a feed element somewhere inside.
+  const channel = root?.tag === "feed" && child(root, "title", "entry") ? root : child(root, "channel");
+  if (!root || !channel || !/^(rss|feed|rdf:rdf)$/.test(root.tag)) return readingOf(cleanText(source).trim());
   const entries: Element[] = [];
   walk(root, (element) => (element.tag === "item" || element.tag === "entry" ? !entries.push(element) : true));
-  const channel = child(root, "channel") ?? root;
   const title = line(child(channel, "title"));
   const opening = [title && `# ${escapeText(title)}`, escapeText(line(child(channel, "description", "subtitle")))];
   const text = [...opening, ...entries.map((entry) => renderEntry(entry, url))].filter(Boolean).join("\n\n");
   return readingOf(text, { title: headerText(title), language: headerText(line(child(channel, "language"))) });
 }
 
-/** The child with the first of these names that is present. */
+/** The child with the first of these names that is present and not empty. */
 function child(parent: Element | undefined, ...tags: string[]): Element | undefined {
   const children = parent ? childElements(parent) : [];
-  return tags.map((tag) => children.find((element) => element.tag === tag)).find(Boolean);
+  return tags
+    .map((tag) => children.find((element) => element.tag === tag && element.children.length > 0))
+    .find(Boolean);
 }
 
 function line(element: Element | undefined): string {
@@ -38,14 +41,19 @@ function renderEntry(entry: Element, base: string | undefined): string {
   const link = childElements(entry).find(
     (element) => element.tag === "link" && /^(alternate|)$/.test(element.attribute("rel") ?? ""),
   );
-  const address = link && resolveLink(link.attribute("href") ?? textOf(link), base);
+  const guid = child(entry, "guid");
+  const permalink = guid?.attribute("ispermalink") !== "false" && /^https?:/.test(line(guid)) ? guid : undefined;
+  const source = link ?? permalink;
+  const address = source && resolveLink(source.attribute("href") ?? textOf(source), base);
   const title = escapeText(line(child(entry, "title"))) || "Untitled";
   const author = child(entry, "dc:creator", "author");
   const byline = [
     parseDay(line(child(entry, "pubdate", "published", "dc:date", "updated"))),
-    line(child(author, "name") ?? author),
+    escapeText(line(child(author, "name") ?? author)),
   ];
-  const content = child(entry, "content:encoded", "content", "description", "summary");
+  const content =
+    child(entry, "content:encoded", "content", "description", "summary") ??
+    child(child(entry, "media:group"), "media:description");
   const body = content ? renderContent(content, address ?? base) : "";
   return [address ? `## [${title}](${address})` : `## ${title}`, byline.filter(Boolean).join(", "), body]
     .filter(Boolean)
@@ -54,7 +62,7 @@ function renderEntry(entry: Element, base: string | undefined): string {
 
 function renderContent(content: Element, base: string | undefined): string {
   const isPlain =
-    content.tag === "content" || content.tag === "summary" ? !/html/.test(content.attribute("type") ?? "") : false;
+    /^(content|summary|media:description)$/.test(content.tag) && !/html/.test(content.attribute("type") ?? "");
   if (isPlain) return escapeText(cleanText(textOf(content)).trim());
   const html = childElements(content).length > 0 ? toHtml(content) : textOf(content);
   return renderBlocks(segment(parseHtml(html)).blocks, { base, links: "sparing" }).markdown;

@@ -6,9 +6,9 @@ import { type Reading, readingOf } from "../reading.js";
 import { resolveLink } from "../render/links.js";
 
 const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n+/;
-/** Code comes first, so that a link or a comment inside it is passed over. */
+/** Code comes first, so that a link, a link's definition or a comment inside it is passed over. */
 const CODE_OR_TARGET =
-  /^ *(`{3,}|~{3,})[\s\S]*?(?:^ *\1|(?![\s\S]))|`[^`\n]{1,300}`|\]\((data:[^)\s]*|[^()\s]{1,2000})(?=[)\s]|$)|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
+  /^ *(`{3,}|~{3,})[\s\S]*?(?:^ *\1|(?![\s\S]))|`[^`\n]{1,300}`|(\]\(|^\[(?!\^)[^[\]\n]{1,200}\]: +(?=<?\.{0,2}\/))(data:[^)\s]*|<[^<>\n]{1,2000}>|(?:[^()\s]|\([^()\s]{0,200}\)){1,2000})(?=[)\s]|$)|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
 
 /** Markdown as a site or a hosted reader sent it, with absolute links and without front matter or comments. */
 export function readMarkdown(source: string, url: string | undefined): Reading {
@@ -20,10 +20,11 @@ export function readMarkdown(source: string, url: string | undefined): Reading {
   };
   const text = clean
     .slice(frontMatter.length)
-    .replace(CODE_OR_TARGET, (found: string, _fence: string | undefined, target: string | undefined) => {
+    .replace(CODE_OR_TARGET, (found: string, _fence?: string, opening?: string, target?: string) => {
       if (found.startsWith("<!--")) return found.endsWith("-->") ? "" : found;
       if (target === undefined) return found;
-      return `](${target.startsWith("data:") ? "" : (resolveLink(target, url) ?? target)}`;
+      if (target.startsWith("data:")) return opening ?? "";
+      return opening + (resolveLink(target.replace(/^<(.*)>$/, "$1"), url) ?? target);
     })
     .trim();
   return readingOf(text, {

@@ -1,3 +1,5 @@
+import { cleanText } from "../invisible.js";
+
 /** A run of text as a PDF places it, in points from the bottom left. */
 export interface PlacedText {
   text: string;
@@ -18,6 +20,16 @@ interface TextLine {
 }
 
 const LIST_MARKER = /^(?:[•◦▪‣●■–-]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\])\s/;
+/** The dots that lead from an entry in a table of contents to its page number. */
+const LEADER = / ?(?:\. ?){5,200}(?=\w{1,6}$)/;
+const EXPONENT = /^[\d+−-]*[\d+−a-z-]$/;
+/** Word's bullets come from symbol fonts, as private-use characters. */
+const SYMBOL_BULLET = /^[\uf0a7\uf0b7\uf0d8\uf076\uf0fc]\s*/;
+/** TeX builds ≠ and ↦ by overprinting with glyphs of no width, which many fonts map to digits. */
+const OVERPRINTS: Record<string, (base: string) => string | undefined> = {
+  6: (base) => (/^\p{Sm}/u.test(base) ? base.replace(/^./u, (sign) => `${sign}\u0338`.normalize()) : undefined),
+  7: (base) => (base.startsWith("→") ? base.replace("→", "↦") : undefined),
+};
 const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}，。、]/u;
 
 /** The font size that most of the text has. */
@@ -29,7 +41,7 @@ export function bodySize(runs: readonly PlacedText[]): number {
 
 /** One page's text, with lines joined into paragraphs and larger type as headings. */
 export function layOutPage(runs: readonly PlacedText[], usualSize: number): string {
-  const lines = toLines(runs);
+  const lines = toLines(mergeOverprints(runs)).map(tidy);
   const gaps = lines
     .map((line, index) => ((lines[index - 1]?.y ?? 0) - line.y) / line.size)
     .filter((gap) => gap > 0.8 && gap < 2.6);
@@ -43,33 +55,62 @@ export function layOutPage(runs: readonly PlacedText[], usualSize: number): stri
   }
   return paragraphs
     .map((paragraph) => {
-      const text = joinLines(paragraph);
+      const text = cleanText(joinLines(paragraph)).trim();
       const isHeading = (paragraph[0]?.size ?? 0) > usualSize * 1.15 && text.length < 150 && /\p{L}{2}/u.test(text);
       return isHeading ? `### ${text.replaceAll("\n", " ")}` : text.replace(/^(?=#|```)/gm, "\\");
     })
+    .filter(Boolean)
     .join("\n\n");
+}
+
+function mergeOverprints(runs: readonly PlacedText[]): PlacedText[] {
+  const merged: PlacedText[] = [];
+  for (const run of runs) {
+    const at = merged.length - (merged.at(-1)?.text.trim() === "" ? 2 : 1);
+    const mark = merged[at];
+    const text = mark?.width === 0 && mark.text.length === 1 ? OVERPRINTS[mark.text]?.(run.text) : undefined;
+    if (text) merged.length = at;
+    merged.push(text ? { ...run, text } : run);
+  }
+  return merged;
+}
+
+function tidy(line: TextLine): TextLine {
+  const text = line.text.replace(SYMBOL_BULLET, "• ");
+  const entry = text.replace(LEADER, " | ");
+  return { ...line, text: entry, hasColumns: line.hasColumns || entry !== text };
 }
 
 function toLines(runs: readonly PlacedText[]): TextLine[] {
   const lines: TextLine[] = [];
   let spaced = false;
+  let inExponent = false;
+  let lastSign = "";
   for (const run of runs) {
-    if (run.text.trim() === "") {
+    // Glyphs with no Unicode meaning often come out as control characters.
+    if (/^[\s\p{Cc}]*$/u.test(run.text)) {
       spaced ||= run.text !== "";
       continue;
     }
     const line = lines.at(-1);
     if (line && Math.abs(run.y - line.y) < Math.max(run.size, line.size) * 0.6) {
       const gap = Math.max(run.x - line.right, line.left - run.x - run.width) / line.size;
-      const isRaised = run.size < line.size * 0.85 && run.y - line.y > line.size * 0.25 && /^[\d+−-]+$/.test(run.text);
+      const isRaised = run.size < line.size * 0.85 && run.y - line.y > line.size * 0.25 && EXPONENT.test(run.text);
       line.hasColumns ||= gap > 1.8;
-      line.text += gap > 1.8 ? " | " : spaced || gap > 0.2 ? " " : isRaised ? "^" : "";
+      // After a bracket or an operator, raised type is the top of a fraction.
+      const hasBase: boolean = inExponent || !/[([{=+−<>]/.test(lastSign);
+      // A slanted letter leaves a small gap before its exponent, which PDF.js reports as a space.
+      const isExponent: boolean = isRaised && hasBase && gap <= 0.2;
+      if (isExponent) line.text += inExponent ? "" : "^";
+      else line.text += gap > 1.8 ? " | " : spaced || gap > 0.2 ? " " : "";
+      inExponent = isExponent;
       line.text += run.text;
       line.left = Math.min(line.left, run.x);
       line.right = Math.max(line.right, run.x + run.width);
       if (run.size > line.size && run.text.length > line.text.length / 2)
         Object.assign(line, { size: run.size, y: run.y });
-    } else
+    } else {
+      inExponent = false;
       lines.push({
         text: run.text,
         left: run.x,
@@ -78,7 +119,9 @@ function toLines(runs: readonly PlacedText[]): TextLine[] {
         size: run.size || 1,
         hasColumns: false,
       });
+    }
     spaced = false;
+    lastSign = run.text.slice(-1);
   }
   return lines;
 }
@@ -95,12 +138,16 @@ function continues(previous: TextLine, line: TextLine, leading: number, linesSoF
 
 function joinLines(lines: TextLine[]): string {
   const widest = lines.reduce((most, { left, right }) => Math.max(most, right - left), 0);
+  const margin = lines.reduce((most, { right }) => Math.max(most, right), -Infinity);
   return lines
     .map((line, index) => {
       const text = line.text.trim();
       const next = lines[index + 1];
       if (!next) return text;
-      const endedEarly = line.right - line.left < widest * 0.75;
+      const spare = widest - (line.right - line.left);
+      // Wrapping fills each line, so ample room for the next word means that the break was meant.
+      const nextWord = ((next.right - next.left) * (`${next.text} `.indexOf(" ") + 1)) / next.text.length;
+      const endedEarly = spare > widest * 0.25 || Math.min(spare, margin - line.right) > nextWord * 1.5 + line.size * 2;
       if (line.hasColumns || next.hasColumns || LIST_MARKER.test(next.text) || endedEarly) return `${text}\n`;
       if (/\p{L}[-\xad]$/u.test(text)) return /^\p{Ll}/u.test(next.text) ? text.slice(0, -1) : text;
       return UNSPACED_SCRIPT.test(text.slice(-1)) ? text : `${text} `;

@@ -1,7 +1,6 @@
 import { parseDay } from "../../core/dates.js";
 import { WebError } from "../../core/errors.js";
 import { clip, isRecord } from "../../core/text.js";
-import { cleanText } from "../invisible.js";
 import { headerText } from "../metadata/metadata.js";
 import { type Reading, readingOf } from "../reading.js";
 import { bodySize, layOutPage, type PlacedText } from "./pdf-layout.js";
@@ -73,7 +72,7 @@ function assemble(pages: PlacedText[][]): Reading {
   const reading = readingOf("");
   const blank: number[] = [];
   pages.forEach((runs, index) => {
-    const text = cleanText(layOutPage(runs, usualSize)).trim();
+    const text = layOutPage(runs, usualSize);
     if (text === "") blank.push(index + 1);
     else {
       if (reading.text !== "") reading.text += "\n\n";

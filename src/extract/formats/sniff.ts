@@ -23,7 +23,7 @@ export function mediaType(contentType: string | undefined): string {
 export function sniffFormat(bytes: Buffer, contentType: string | undefined): Format {
   const type = mediaType(contentType);
   if (
-    bytes.toString("latin1", 0, 5) === "%PDF-" ||
+    /^(?:\xef\xbb\xbf)?\s*%PDF-/.test(bytes.toString("latin1", 0, 64)) ||
     (!type.startsWith("text/") && !type.includes("json") && looksLikePdf(bytes))
   )
     return "pdf";
