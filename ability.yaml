@@ -6,7 +6,7 @@
 #             which a .env in the working directory may not set
 name: web-research-kit
 loopengineVersion: ">=0.1.62 <1.0.0"
-tools: [web_search, web_fetch, research_state]
+tools: [web_search, web_fetch, read_artifact, http_request, extract_structured, research_state]
 skill: skills/web-search
 rules: rules/actauth.yaml
 
@@ -64,7 +64,7 @@ settings:
       type: integer
       default: 55000
       min: 1
-      description: Time limit for one call with all retries and parsing, in milliseconds. While it is unset, a search through agy gets 200000.
+      description: Time limit for one call with all retries and parsing, in milliseconds. While it is unset, a search through agy gets 220000.
     AGENT_WEB_FETCH_403_RETRY:
       {
         type: switch,

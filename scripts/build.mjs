@@ -13,7 +13,7 @@ const startedAt = Date.now();
 // Dev dependencies that the source imports are bundled; splitting keeps lazy imports lazy.
 const { outputFiles } = await build({
   write: false,
-  entryPoints: { index: "src/index.ts", kit: "src/kit.ts", cli: "src/hosts/cli/main.ts" },
+  entryPoints: { index: "src/index.ts", kit: "src/kit.ts", worker: "src/work/worker.ts", cli: "src/hosts/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

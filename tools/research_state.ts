@@ -1,11 +1,30 @@
 import { Type } from "@sinclair/typebox";
 import { choice, defineTool } from "../src/core/tool.js";
-import { researchStatus } from "../src/research/status.js";
 
 export const researchState = defineTool({
   name: "research_state",
-  description: "This session's queries and sources.",
+  description:
+    "Keep track of research. status: this session's queries and sources. record: save a claim, and check that its quote is really on the page at url. recall: search earlier findings and pages by query, offline. report: this session's findings with numbered sources.",
   readOnly: false,
-  input: Type.Object({ action: choice(["status"], { default: "status" }) }),
-  run: (_args, context) => researchStatus(context),
+  input: Type.Object({
+    action: choice(["status", "record", "recall", "report"], { default: "status" }),
+    claim: Type.Optional(Type.String()),
+    url: Type.Optional(Type.String()),
+    quote: Type.Optional(Type.String({ description: "The page's exact words" })),
+    query: Type.Optional(Type.String()),
+  }),
+
+  async run(args, context) {
+    switch (args.action) {
+      case "record":
+        return (await import("../src/research/record.js")).recordFinding(args, context);
+      case "recall":
+        return (await import("../src/research/recall.js")).recall(args.query, context);
+      case "report":
+        return (await import("../src/research/report.js")).report(context);
+      default:
+        if (args.claim || args.quote) context.note('Nothing was recorded: that takes action "record".');
+        return (await import("../src/research/status.js")).researchStatus(context);
+    }
+  },
 });

@@ -1,65 +1,50 @@
 import { Type } from "@sinclair/typebox";
-import { untrusted } from "../src/core/fence.js";
 import { choice, defineTool } from "../src/core/tool.js";
-import { parseWebUrl, withoutFragment } from "../src/core/url.js";
-import { loadPage } from "../src/fetch/backends.js";
-import { pageAt } from "../src/passages/paging.js";
+import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
+import { maxChars } from "./arguments.js";
 
 export const webFetch = defineTool({
   name: "web_fetch",
-  description: "Read a web page, PDF, feed or image as Markdown, with what a citation needs.",
+  description:
+    "Read a web page, PDF, feed or image as Markdown, with what a citation needs. A long page is cut, with an outline and an artifact id for the rest.",
   readOnly: true,
   input: Type.Object({
-    url: Type.String(),
-    max_chars: Type.Integer({ minimum: 200, maximum: 40_000, default: 8000 }),
+    url: Type.String({ description: "A #fragment opens that section" }),
+    query: Type.Optional(
+      Type.String({ description: "Return only the passages that best match these words, from the whole page" }),
+    ),
+    max_chars: maxChars,
     offset: Type.Optional(Type.Integer({ minimum: 0 })),
     mode: choice(["main", "full"], { default: "main", description: "full keeps menus, sidebars and comments" }),
     include_assets: Type.Optional(Type.Boolean({ description: "List links and images" })),
+    fresh: Type.Optional(Type.Boolean({ description: "Skip the cache" })),
   }),
 
-  async run({ url: address, max_chars, offset = 0, mode, include_assets: withAssets = false }, context) {
+  async run(
+    { url: address, query, max_chars, offset, mode, include_assets: withAssets = false, fresh = false },
+    context,
+  ) {
     const url = parseWebUrl(address);
+    // A link to a quote names the words to look for.
+    const [fragment, quoted] = url.hash.slice(1).split(":~:text=").map(percentDecode);
+    const [{ openPage }, { presentArtifact }] = await Promise.all([
+      import("../src/fetch/open.js"),
+      import("../src/research/excerpt.js"),
+    ]);
     const request = {
       url: withoutFragment(url),
       mode,
       withAssets,
-      needsHtml: withAssets || mode === "full" || url.hash !== "",
+      needsHtml: withAssets || mode === "full" || Boolean(fragment),
     };
-    const { reading, image, finalUrl, status, contentType, backend } = await loadPage(request, context);
-    const { text, title, author, published, assets } = reading;
-    const { start, end } = pageAt(text, offset, max_chars);
-    const body = text.slice(start, end);
-    const truncated = end < text.length;
-    for (const note of reading.notes) context.note(note);
-    if (truncated)
-      context.note(`Showing characters ${start} to ${end} of ${text.length}. Continue with offset ${end}.`);
-    const listed = assets && [
-      ...assets.links.map((link) => `${link.text}: ${link.url}`),
-      ...assets.images.map(({ alt, url }) => `${alt}: ${url}`),
-    ];
-    return {
-      parts: [
-        `URL: ${finalUrl}`,
-        untrusted([title && `Title: ${title}`, body, listed?.join("\n")].filter(Boolean).join("\n\n")),
-      ],
-      image,
-      details: {
-        url: url.href,
-        finalUrl,
-        status,
-        contentType,
-        title,
-        author,
-        published,
-        fetchedAt: new Date().toISOString(),
-        cached: false,
-        backend,
-        body,
-        truncated,
-        totalChars: text.length,
-        nextOffset: truncated ? end : null,
-        assets,
-      },
+    const { artifact, cached, image } = await openPage(request, fresh, context);
+    const excerpt = {
+      query: query ?? (offset === undefined ? quoted : undefined),
+      offset,
+      fragment,
+      maxChars: max_chars,
+      withAssets,
     };
+    return { ...(await presentArtifact({ ...artifact, url: url.href }, excerpt, cached, context)), image };
   },
 });

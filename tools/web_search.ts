@@ -4,14 +4,16 @@ import { untrusted } from "../src/core/fence.js";
 import { clip, count, oneLine, stripControls } from "../src/core/text.js";
 import { choice, defineTool } from "../src/core/tool.js";
 import { parseDomain } from "../src/core/url.js";
+import type { ReadResult } from "../src/research/read-results.js";
 import { searchTimeLimitMs } from "../src/search/order.js";
-import type { SearchResult } from "../src/search/results.js";
+import { logActivity } from "../src/store/ledger.js";
 
 const LONGEST_QUERY = 10_000;
 
 export const webSearch = defineTool({
   name: "web_search",
-  description: "Search the web. Returns titles, URLs, snippets and dates.",
+  description:
+    "Search the web. Returns titles, URLs, snippets and dates; with read, also the best passages of the top pages.",
   readOnly: true,
   input: Type.Object({
     query: Type.String(),
@@ -20,6 +22,7 @@ export const webSearch = defineTool({
     recency: choice(["any", "day", "week", "month", "year"], { default: "any" }),
     domains: Type.Optional(Type.Array(Type.String(), { description: "Only these sites" })),
     exclude_domains: Type.Optional(Type.Array(Type.String())),
+    read: Type.Integer({ minimum: 0, maximum: 5, default: 0, description: "How many top results to read" }),
   }),
   timeLimitMs: searchTimeLimitMs,
 
@@ -33,7 +36,25 @@ export const webSearch = defineTool({
       excludeDomains: domainList("exclude_domains", args.exclude_domains),
     };
     const { search } = await import("../src/search/search.js");
-    const { provider, answer, results } = await search(request, context);
+    const {
+      provider,
+      answer,
+      results: found,
+    } = await search(request, context).catch(async (error: unknown) => {
+      await logActivity({ type: "search", query: request.query, found: [] }, context);
+      throw error;
+    });
+    await logActivity({ type: "search", query: request.query, found: found.map(({ url }) => url) }, context);
+    const { query, goal } = request;
+    const results =
+      args.read > 0
+        ? await (await import("../src/research/read-results.js")).readResults(
+            found,
+            args.read,
+            { query, goal },
+            context,
+          )
+        : found;
     const heading =
       results.length > 0
         ? `${count(results.length, "result")} from ${provider.label}.`
@@ -46,8 +67,14 @@ export const webSearch = defineTool({
   },
 });
 
-function describe({ title, url, published, snippet }: SearchResult, index: number): string {
-  return [`${index + 1}. ${title}${published ? ` (${published})` : ""}`, url, snippet].filter(Boolean).join("\n");
+function describe({ title, url, published, snippet, passages, artifact }: ReadResult, index: number): string {
+  return [
+    `${index + 1}. ${title}${published ? ` (${published})` : ""}`,
+    url,
+    passages ? `From the page (artifact ${artifact}):\n${passages}` : snippet,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 function searchText(name: string, text: string): string {

@@ -35,7 +35,7 @@ export function isErrorCode(value: unknown): value is ErrorCode {
   return ERROR_CODES.includes(value as ErrorCode);
 }
 
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is WebError {
+export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
   return error instanceof WebError && codes.includes(error.code);
 }
 

@@ -63,7 +63,7 @@ export function withoutFragment(url: URL): URL {
 
 /** The host as a resolver or an address parser wants it: no IPv6 brackets and no final dot. */
 export function bareHost(hostname: string): string {
-  return hostname.replace(/^\[|\]$|\.+$/g, "");
+  return hostname.replace(/^\[|\]$|\.{1,9}$/g, "");
 }
 
 export function portOf(url: URL): number {

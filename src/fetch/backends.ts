@@ -9,7 +9,7 @@ import type { PageReader } from "../providers/provider.js";
 import { serperReader } from "../providers/serper.js";
 import { tavily } from "../providers/tavily.js";
 import { loadThrough } from "./hosted.js";
-import type { LoadedPage, PageRequest } from "./loaded.js";
+import type { LoadOutcome, PageRequest } from "./loaded.js";
 import { loadLocally } from "./local.js";
 import { isWikipediaPage } from "./shortcuts.js";
 
@@ -40,7 +40,7 @@ async function backendsFor({ url, needsHtml }: PageRequest, context: CallContext
 }
 
 /** Tries each backend in turn. If all fail, the local error stands, since it knows most about the page. */
-export async function loadPage(request: PageRequest, context: CallContext): Promise<LoadedPage> {
+export async function loadPage(request: PageRequest, context: CallContext): Promise<LoadOutcome> {
   context.http.guard.checkUrl(request.url);
   const backends = await backendsFor(request, context);
   const failures: FailedAttempt[] = [];
@@ -76,7 +76,7 @@ export async function loadPage(request: PageRequest, context: CallContext): Prom
   );
 }
 
-function loadInTime(request: PageRequest, hasFallback: boolean, context: CallContext): Promise<LoadedPage> {
+function loadInTime(request: PageRequest, hasFallback: boolean, context: CallContext): Promise<LoadOutcome> {
   if (!hasFallback) return loadLocally(request, context);
   const share = context.remainingMs() / 2;
   const timedOut = (): WebError =>

@@ -2,19 +2,20 @@ import type { CallContext } from "../core/context.js";
 import { hasCode, WebError } from "../core/errors.js";
 import { isWebUrl, withoutFragment } from "../core/url.js";
 import { imageType, mediaType, sniffFormat } from "../extract/formats/sniff.js";
-import { type ReadResult, readContent } from "../extract/read.js";
+import type { ReadResult } from "../extract/read.js";
 import { readingOf } from "../extract/reading.js";
 import { tooLarge } from "../net/body.js";
 import { type FollowedResponse, MOST_REDIRECTS, tooManyRedirects } from "../net/client.js";
 import { Cookies } from "../net/cookies.js";
+import { runTask } from "../work/run.js";
 import { ACCEPT_HTML, ACCEPT_MARKDOWN, botWall, download } from "./download.js";
-import type { LoadedPage, PageRequest } from "./loaded.js";
+import type { LoadedPage, LoadOutcome, PageRequest } from "./loaded.js";
 import { type Shortcut, shortcutFor } from "./shortcuts.js";
 
 const IMAGE_LIMIT = 4 * 1024 * 1024;
 
 /** Downloads and reads a page on this machine. */
-export function loadLocally(request: PageRequest, context: CallContext): Promise<LoadedPage> {
+export function loadLocally(request: PageRequest, context: CallContext): Promise<LoadOutcome> {
   return context.http.inTurn(request.url, context, async () => {
     const shortcut = shortcutFor(request.url);
     return (shortcut && (await tryShortcut(shortcut, request, context))) ?? loadFromSite(request, context);
@@ -32,7 +33,7 @@ async function tryShortcut(
     const finalUrl = shortcut.pageUrl(response.url);
     const page = toPage(response, await read(response, request, finalUrl, context));
     if (page.reading.text === "") throw new WebError("unsupported_content", "empty");
-    return { ...page, finalUrl };
+    return { ...page, finalUrl, validators: undefined };
   } catch (error) {
     context.signal.throwIfAborted();
     if (hasCode(error, "too_large")) throw error;
@@ -41,12 +42,23 @@ async function tryShortcut(
   }
 }
 
-async function loadFromSite(request: PageRequest, context: CallContext): Promise<LoadedPage> {
+async function loadFromSite(request: PageRequest, context: CallContext): Promise<LoadOutcome> {
   const wantsHtml = request.needsHtml || !context.settings.AGENT_WEB_READABILITY;
-  const options = { headers: { accept: wantsHtml ? ACCEPT_HTML : ACCEPT_MARKDOWN }, cookies: new Cookies() };
+  const { etag, lastModified, finalUrl } = request.previous ?? {};
+  const conditions = {
+    ...(etag && { "if-none-match": etag }),
+    ...(lastModified && { "if-modified-since": lastModified }),
+  };
+  const options = {
+    headers: { accept: wantsHtml ? ACCEPT_HTML : ACCEPT_MARKDOWN, ...conditions },
+    cookies: new Cookies(),
+  };
   const hops: URL[] = [];
   for (let url = request.url; ; ) {
     const response = await download(url, options, context);
+    // A 304 from some other page, after a changed redirect, says nothing about our copy.
+    if (response.status === 304)
+      return response.url.href === finalUrl ? "unchanged" : loadFromSite({ ...request, previous: undefined }, context);
     hops.push(...response.hops);
     const result = await read(response, request, undefined, context);
     const target = result?.refreshTo && !result.wall ? URL.parse(result.refreshTo, response.url.href) : null;
@@ -80,7 +92,7 @@ async function read(
   const { mode, withAssets } = request;
   const plainText = !context.settings.AGENT_WEB_READABILITY;
   const base = shortcutOf ?? url.href;
-  return readContent({
+  const task = {
     source: bytes,
     format,
     contentType,
@@ -90,10 +102,18 @@ async function read(
     plainText,
     withOutside: true,
     isBare: shortcutOf !== undefined,
+  };
+  return runTask("read", task, context.signal).catch(async (error: unknown) => {
+    if (!hasCode(error, "too_large") || format !== "html" || plainText) throw error;
+    const result = await runTask("read", { ...task, plainText: true }, context.signal);
+    result.reading.notes.push(
+      "The page has too many elements to extract, so this is its plain text, with menus and any hidden text left in.",
+    );
+    return result;
   });
 }
 
-export function brokeOff(url: URL): WebError {
+function brokeOff(url: URL): WebError {
   return new WebError(
     "connect",
     `The reply from ${url.host} broke off before it could be read. Try again, or use another source.`,
@@ -101,8 +121,11 @@ export function brokeOff(url: URL): WebError {
 }
 
 function toPage(response: FollowedResponse, result: ReadResult | undefined): LoadedPage {
-  const { url, status, bytes, complete } = response;
-  const page = {
+  const { url, status, bytes, complete, headers } = response;
+  const caching = /no-store/i.test(headers["cache-control"] ?? "") ? "no-store" : complete && result ? "allowed" : "no";
+  const page: Omit<LoadedPage, "reading"> = {
+    caching,
+    validators: { etag: headers.etag, lastModified: headers["last-modified"] },
     finalUrl: url.href,
     status,
     contentType: mediaType(response.headers["content-type"]),

@@ -20,13 +20,22 @@ export interface Segmented {
   invisibleChars: number;
 }
 
+export interface SegmentOptions {
+  showHidden?: boolean;
+  /** Takes every innermost table as data, even one that looks like layout. */
+  allTables?: boolean;
+}
+
 /** Indenting deeper says nothing more, and would let a small page render as a huge one. */
 const DEEPEST_FRAME = 8;
 const MOST_ANCHORS_PER_BLOCK = 16;
 
 /** Splits everything that a reader can see into blocks, in page order. */
-export function segment(document: HtmlDocument, { showHidden = false }: { showHidden?: boolean } = {}): Segmented {
-  const segmenter = new Segmenter(showHidden ? undefined : new VisibilityJudge(document));
+export function segment(
+  document: HtmlDocument,
+  { showHidden = false, allTables = false }: SegmentOptions = {},
+): Segmented {
+  const segmenter = new Segmenter(showHidden ? undefined : new VisibilityJudge(document), allTables);
   segmenter.visitChildren(document.body);
   segmenter.endBlock();
   const { blocks, revealed, hiddenChars, invisibleChars } = segmenter;
@@ -39,6 +48,7 @@ class Segmenter {
   hiddenChars = 0;
   invisibleChars = 0;
   readonly #judge: VisibilityJudge | undefined;
+  readonly #allTables: boolean;
   readonly #line = new Line();
   readonly #numbering = new ListNumbering();
   /** The label of each footnote that has been referred to, by its id. */
@@ -52,7 +62,8 @@ class Segmenter {
   #list: Element | undefined;
   #table: SourceTable | undefined;
 
-  constructor(judge: VisibilityJudge | undefined) {
+  constructor(judge: VisibilityJudge | undefined, allTables: boolean) {
+    this.#allTables = allTables;
     this.#judge = judge;
   }
 
@@ -207,7 +218,7 @@ class Segmenter {
   }
 
   #finishTable(source: SourceTable, start: number): void {
-    if (!holdsData(source)) return;
+    if (!holdsData(source, this.#allTables)) return;
     const inCells = new Set([...source.caption, ...source.rows.flatMap((row) => row.flatMap((cell) => cell.blocks))]);
     const inside = this.blocks.splice(start);
     const block = createBlock("table", source.element, this.#frame, "");

@@ -15,10 +15,16 @@ export interface SourceTable {
 
 const LONGEST_REPEATED_CELL = 200;
 
-/** Tells a table of data from one that only arranges a page. */
-export function holdsData({ element, rows, caption }: SourceTable): boolean {
+/** Tells a table of data from one that only arranges a page. `isLenient` accepts any that holds no other table. */
+export function holdsData({ element, rows, caption }: SourceTable, isLenient: boolean): boolean {
   if (/^(presentation|none)$/.test(element.attribute("role") ?? "")) return false;
   const cells = rows.flat();
+  if (
+    isLenient &&
+    cells.some(({ blocks }) => blocks.length > 0) &&
+    cells.every(({ blocks }) => blocks.every(({ kind }) => kind !== "table"))
+  )
+    return true;
   const isLabelled = caption.length > 0 || cells.some((cell) => cell.element.tag === "th" && cell.blocks.length > 0);
   const filled = rows.map((row) => row.filter(({ blocks }) => blocks.length > 0).length).filter(Boolean);
   if (filled.length === 0 || (filled.length < 2 && !isLabelled)) return false;

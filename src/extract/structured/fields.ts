@@ -1,0 +1,79 @@
+import { WebError } from "../../core/errors.js";
+import { oneLine } from "../../core/text.js";
+import { type Element, textOf } from "../html/element.js";
+import type { HtmlDocument } from "../html/parse.js";
+import { attributeOf, selector } from "../html/select.js";
+import { BLOCK, UNREAD } from "../html/tags.js";
+import { VisibilityJudge } from "../html/visibility.js";
+
+export interface Field {
+  name: string;
+  /** Within each item. Without one, the item itself. */
+  selector?: string;
+  /** Without one, the text. */
+  attribute?: string;
+}
+
+export type Item = Record<string, string | null>;
+
+const ADDRESS_ATTRIBUTES = /^(?:href|src|action|poster|data-src)$/;
+/** Items nested in each other repeat their text at every level. */
+const MOST_CHARS = 20_000_000;
+
+/** One item for each match of `each`, or one for the whole page. A field that matches nothing is null. */
+export function pickItems(
+  document: HtmlDocument,
+  each: string | undefined,
+  fields: Field[],
+  base: string | undefined,
+): Item[] {
+  const judge = new VisibilityJudge(document);
+  const pickers = fields.map((field, index) => {
+    const source = field.selector?.trim();
+    return {
+      ...field,
+      css: source && !/^(\.|&|:scope)$/.test(source) ? selector(source, `fields[${index}].selector`) : undefined,
+    };
+  });
+  let chars = 0;
+  const read = (element: Element, attribute: string | undefined): string | null => {
+    const name = attribute?.trim().toLowerCase();
+    if (!name || /^(?:text|textcontent|innertext)$/.test(name))
+      return element.tag === "pre" ? textOf(element) : oneLine(visibleText(element, judge));
+    const value = attributeOf(element, name);
+    return value !== undefined && ADDRESS_ATTRIBUTES.test(name)
+      ? (URL.parse(value, base)?.href ?? value)
+      : (value ?? null);
+  };
+  const items = each ? selector(each, "each").all(document.root) : [document.root];
+  return items.map((item) =>
+    Object.fromEntries(
+      pickers.map(({ name, css, attribute }) => {
+        const element = css ? (css.first(item) ?? (css.matches(item) ? item : undefined)) : item;
+        const value = element ? read(element, attribute) : null;
+        chars += value?.length ?? 0;
+        if (chars > MOST_CHARS)
+          throw new WebError(
+            "too_large",
+            "The matches hold more than 20 MB of text. Use a narrower selector for each.",
+          );
+        return [name, value];
+      }),
+    ),
+  );
+}
+
+function visibleText(parent: Element, judge: VisibilityJudge): string {
+  let text = "";
+  let previous: Element | undefined;
+  for (const child of parent.children) {
+    if (typeof child === "string") text += child;
+    else {
+      const isRead = !(child.flags & UNREAD) && child.tag !== "template" && judge.judge(child, previous) !== "hidden";
+      const edge = child.flags & BLOCK || child.tag === "br" ? " " : "";
+      if (isRead) text += edge + visibleText(child, judge) + edge;
+      previous = child;
+    }
+  }
+  return text;
+}

@@ -1,0 +1,112 @@
+import type { CallContext } from "../core/context.js";
+import { WebError } from "../core/errors.js";
+import { clip } from "../core/text.js";
+import { decodeText } from "../extract/decode.js";
+import { mediaType, sniffFormat } from "../extract/formats/sniff.js";
+import { stripInvisible } from "../extract/invisible.js";
+import { readingOf } from "../extract/reading.js";
+import { wallInHeaders } from "../extract/walls.js";
+import { type Artifact, indexByUrl, saveArtifact } from "../store/documents.js";
+import { logActivity } from "../store/ledger.js";
+import { requestSite } from "./download.js";
+
+export interface RawRequest {
+  url: URL;
+  method: string;
+  headers: string[];
+  body?: string;
+}
+
+const READ_METHODS = ["GET", "HEAD"];
+const LONGEST_BODY = 1024 * 1024;
+const LONGEST_HEADERS = 32 * 1024;
+/** These frame or route a request, and belong to the client. */
+const RESERVED_HEADER =
+  /^(?:host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.*)$/;
+const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?$/;
+const ORDINARY_HEADER = /^(?:accept.*|user-agent|content-type|range|referer|cache-control|if-.*)$/;
+
+function parseHeaders(lines: string[], context: CallContext): Record<string, string> {
+  if (lines.join("").length > LONGEST_HEADERS)
+    throw new WebError("invalid_input", `headers come to more than ${LONGEST_HEADERS / 1024} KB. Send fewer.`);
+  const headers = new Map<string, string>();
+  for (const [index, line] of lines.entries()) {
+    const [, spelling, value = ""] = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:([\t\x20-\x7e\xa0-\xff]*)$/.exec(line.trim()) ?? [];
+    // The line is not quoted back, since it may be a credential.
+    if (!spelling)
+      throw new WebError(
+        "invalid_input",
+        `headers[${index}] must be one line of Latin text, like "Accept: application/json".`,
+      );
+    const name = spelling.toLowerCase();
+    const earlier = headers.get(name);
+    if (RESERVED_HEADER.test(name)) context.note(`Ignored the header ${clip(name, 40)}, which the client sets itself.`);
+    else headers.set(name, earlier ? `${earlier}${name === "cookie" ? ";" : ","} ${value.trim()}` : value.trim());
+  }
+  return Object.fromEntries(headers);
+}
+
+/** One request as given, through the guard. Any status is a result, and nothing is cached. */
+export async function requestRaw(
+  { url, method, headers: lines, body }: RawRequest,
+  context: CallContext,
+): Promise<{ artifact: Artifact; headers: Record<string, string> }> {
+  const headers = parseHeaders(lines, context);
+  const isRead = READ_METHODS.includes(method);
+  if (
+    (!isRead || Object.keys(headers).some((name) => METHOD_OVERRIDE.test(name))) &&
+    !context.settings.AGENT_WEB_HTTP_WRITE
+  ) {
+    throw new WebError(
+      "not_allowed",
+      "Only GET and HEAD are allowed. The operator can allow other methods with AGENT_WEB_HTTP_WRITE=on.",
+    );
+  }
+  if (body !== undefined && isRead)
+    throw new WebError("invalid_input", `A ${method} request has no body. Put the values in the URL, or use POST.`);
+  if (body !== undefined && Buffer.byteLength(body) > LONGEST_BODY)
+    throw new WebError("too_large", "body is larger than the 1 MB limit. Send less.");
+  if (body !== undefined)
+    headers["content-type"] ??= /^\s*[[{]/.test(body) ? "application/json" : "text/plain; charset=utf-8";
+
+  context.progress(`${method} ${url.host}`);
+  const response = await context.http.inTurn(url, context, () => requestSite({ url, method, headers, body }, context));
+  const contentType = response.headers["content-type"];
+  const format = sniffFormat(response.bytes, contentType);
+  const isBinary = format === "binary" || format === "image" || format === "pdf";
+  if (isBinary)
+    context.note(
+      `The body is ${response.bytes.length} bytes of binary data, and is left out. web_fetch reads PDFs and images.`,
+    );
+  if (!response.complete) context.note("The reply broke off, so the body is incomplete.");
+  const wall = wallInHeaders(response.headers);
+  if (wall) context.note(`This reply is a bot check (${wall}), not the content.`);
+
+  const text = isBinary ? "" : stripInvisible(decodeText(response.bytes, contentType, format === "html"));
+  const { status } = response;
+  const finalUrl = response.url.href;
+  // A reply to credentials is private, and may echo them.
+  const inMemoryOnly =
+    Object.keys(headers).some((name) => !ORDINARY_HEADER.test(name)) ||
+    /no-store/i.test(response.headers["cache-control"] ?? "");
+  const draft = {
+    ...readingOf(text),
+    url: url.href,
+    finalUrl,
+    status,
+    contentType: mediaType(contentType),
+    backend: "http_request",
+    fetchedAt: new Date().toISOString(),
+  };
+  const artifact = await saveArtifact(draft, context, inMemoryOnly);
+  // Raw HTML holds scripts and hidden text, which no quote should be verified against.
+  if (method === "GET" && status < 300 && format !== "html" && !isBinary)
+    await indexByUrl(artifact, context, inMemoryOnly);
+  await logActivity(
+    status < 400
+      ? { type: "read", url: url.href, finalUrl, artifact: artifact.id }
+      : { type: "failed", url: url.href, code: "http_status" },
+    context,
+  );
+  return { artifact, headers: response.headers };
+}

@@ -1,0 +1,132 @@
+// Turns text in any script into search terms, as 32-bit hashes, in one pass and with no allocation.
+
+/** A word, two words in a row, a joined name such as `max_retries` or `3.11.2`, or a run of characters. */
+export const WORD = 0;
+export const PAIR = 1;
+export const JOINED = 2;
+export const GRAM = 3;
+export const SHORT_GRAM = 4;
+export const IDEOGRAPH = 5;
+
+const SIEVE_BITS = 15;
+export const SIEVE_SIZE = 1 << SIEVE_BITS;
+
+export function sieveSlot(hash: number): number {
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - SIEVE_BITS);
+}
+
+export interface TermSink {
+  /** Only terms whose slot is set here are reported, which spares a call for nearly every character. */
+  readonly sieve: Uint8Array;
+  term(hash: number, kind: number): void;
+}
+
+const SEPARATOR = 1;
+const IGNORED = 2;
+/** Flags above a folded character's 16 bits. Dense scripts put a word in a character or two. */
+const DENSE = 1 << 16;
+const SHORT_ROOTS = 1 << 17;
+const LONGEST_LINK = 2000;
+
+const FOLDED = new Int32Array(65_536);
+const SAME_LETTER: Record<string, string> = {
+  ı: "i",
+  ς: "σ",
+  ß: "s",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ة: "ه",
+  ى: "ي",
+  ی: "ي",
+  ک: "ك",
+  ٱ: "ا",
+};
+const DIGIT_ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+
+/** Case, accents, width and optional vowel marks do not matter. The marks of Indic scripts and Thai do. */
+function fold(code: number): number {
+  const character = String.fromCharCode(code);
+  if (
+    /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0610-\u061a\u064b-\u065f\u0670]|[\u0640\u00ad\u200c]|\u200d/.test(
+      character,
+    )
+  )
+    return IGNORED;
+  if (!/[\p{L}\p{N}\p{M}]/u.test(character)) return code >= 0xd840 && code <= 0xd8bf ? code | DENSE : SEPARATOR;
+  const zero = DIGIT_ZEROS.find((start) => code >= start && code <= start + 9);
+  if (zero) return 48 + code - zero;
+  if (/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー]/u.test(character))
+    return character.normalize("NFKC").charCodeAt(0) | DENSE;
+  const base = character.normalize("NFKD").toLowerCase().charAt(0);
+  const hasShortRoots =
+    /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u.test(base);
+  return (SAME_LETTER[base] ?? base).charCodeAt(0) | (hasShortRoots ? SHORT_ROOTS : 0);
+}
+
+function report(sink: TermSink, hash: number, kind: number): void {
+  if (sink.sieve[sieveSlot(hash)] !== 0) sink.term(hash, kind);
+}
+
+/** Reports each term of `text` between two offsets. Links' addresses are passed over. */
+export function scanTerms(text: string, start: number, end: number, sink: TermSink): void {
+  const { sieve } = sink;
+  let word = 0;
+  let length = 0;
+  let previousWord = 0;
+  let joined = 0;
+  /** The last four characters, a byte each, with a space for a word's edge. */
+  let gram = 32;
+  let previousDense = 0;
+  let linkEnd = 0;
+
+  for (let at = start; at <= end; at++) {
+    const code = at < end ? text.charCodeAt(at) : 32;
+    let folded = FOLDED[code] as number;
+    if (folded === 0) {
+      folded = fold(code);
+      FOLDED[code] = folded;
+    }
+    if (folded > IGNORED && !(folded & DENSE)) {
+      word = (Math.imul(word, 0x01000193) + folded) | 0;
+      gram = (gram << 8) | ((folded + (folded >> 8) * 73) & 255);
+      length += 1;
+      if (sieve[sieveSlot(gram)] !== 0 && length > 2) sink.term(gram, GRAM);
+      if (folded & SHORT_ROOTS && length > 2) report(sink, (gram & 0xffffff) ^ 0x5b000000, SHORT_GRAM);
+      previousDense = 0;
+      continue;
+    }
+    if (folded === IGNORED) continue;
+
+    if (length > 0) {
+      if (length > 2) report(sink, (gram << 8) | 32, GRAM);
+      report(sink, word, WORD);
+      if (previousWord !== 0) report(sink, (Math.imul(previousWord, 0x2c1b3c6d) + word) | 0, PAIR);
+      const continues = code === 95 || code === 46 || code === 45;
+      if (joined !== 0 || continues) {
+        const whole = (Math.imul(joined, 0x297a2d39) + word + 1) | 0;
+        if (joined !== 0) report(sink, whole, JOINED);
+        joined = continues ? whole : 0;
+      }
+      previousWord = word;
+      word = 0;
+      length = 0;
+      gram = 32;
+    } else joined = 0;
+
+    if (folded & DENSE) {
+      report(sink, Math.imul(folded, 0x9e3779b1), IDEOGRAPH);
+      if (previousDense !== 0) report(sink, (previousDense << 16) ^ folded, WORD);
+      previousDense = folded;
+      previousWord = 0;
+      continue;
+    }
+    previousDense = 0;
+    if (code === 93 && at >= linkEnd && text.charCodeAt(at + 1) === 40) {
+      const limit = Math.min(end, at + LONGEST_LINK);
+      for (linkEnd = at + 2; linkEnd < limit && text.charCodeAt(linkEnd) > 32 && text.charCodeAt(linkEnd) !== 41; )
+        linkEnd += 1;
+      if (linkEnd < end && text.charCodeAt(linkEnd) === 41) at = linkEnd;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import type { CallContext } from "../core/context.js";
+import { untrusted } from "../core/fence.js";
+import { isRecord } from "../core/text.js";
+import type { ToolOutput } from "../core/tool.js";
+import { readingOf } from "../extract/reading.js";
+import type { StructuredResult } from "../extract/structured/structured.js";
+import { saveArtifact } from "../store/documents.js";
+import { pageOf } from "./excerpt.js";
+
+const SHOWN_CHARS = 8000;
+const LONGEST_LINE = 400;
+/** Larger data is only in the artifact. */
+const LARGEST_DETAILS = 2_000_000;
+/** What is most often wanted comes first, since the end may be cut. */
+const ORDER = ["items", "tables", "jsonLd", "microdata", "meta", "embedded"];
+
+/** JSON with a line for each row or small object, so that it can be paged and searched. */
+function toLines(value: unknown, depth = 0): string {
+  const compact = JSON.stringify(value);
+  if (compact.length <= LONGEST_LINE || depth > 6) return compact;
+  if (Array.isArray(value)) return `[\n${value.map((item) => toLines(item, depth + 1)).join(",\n")}\n]`;
+  if (!isRecord(value)) return compact;
+  return `{\n${Object.entries(value)
+    .map(([name, item]) => `${JSON.stringify(name)}:${toLines(item, depth + 1)}`)
+    .join(",\n")}\n}`;
+}
+
+/** Structured data for the model. A large result becomes an artifact. */
+export async function presentData(
+  { data, notes }: StructuredResult,
+  finalUrl: string,
+  context: CallContext,
+): Promise<ToolOutput> {
+  for (const note of notes) context.note(note);
+  const filled = ORDER.filter((name) => Object.keys(data[name] ?? {}).length > 0);
+  if (filled.length === 0)
+    context.note(
+      data.items
+        ? "Nothing matches each. Check the selector against the page's HTML, which http_request shows."
+        : "No structured data was found. Try each and fields, or web_fetch.",
+    );
+  const [first] = Array.isArray(data.items) ? (data.items as Record<string, unknown>[]) : [];
+  const unmatched = Object.keys(first ?? {}).filter((name) =>
+    (data.items as Record<string, unknown>[]).every((item) => item[name] === null),
+  );
+  if (unmatched.length > 0) context.note(`Nothing matches the field ${unmatched.join(", ")} in any item.`);
+
+  const text = toLines(Object.fromEntries(filled.map((name) => [name, data[name]])));
+  const heading = finalUrl ? `Data from ${finalUrl}` : "Data from the content given";
+  const source = finalUrl ? { finalUrl } : {};
+  if (text.length <= SHOWN_CHARS)
+    return { parts: [heading, untrusted(text)], details: { ...source, data, truncated: false, artifact: null } };
+
+  const draft = {
+    ...readingOf(text),
+    url: finalUrl,
+    finalUrl,
+    status: 200,
+    contentType: "application/json",
+    backend: "extract_structured",
+    fetchedAt: new Date().toISOString(),
+  };
+  const artifact = await saveArtifact(draft, context);
+  const { body, nextOffset } = pageOf(artifact, { maxChars: SHOWN_CHARS }, context);
+  context.note(
+    `Sections start at these offsets: ${filled.map((name) => `${name} ${text.indexOf(`\n"${name}":`) + 1}`).join(", ")}.`,
+  );
+  if (text.length > LARGEST_DETAILS)
+    context.note("The data is too large for details.data; the artifact holds all of it as JSON.");
+  const details = {
+    ...source,
+    data: text.length > LARGEST_DETAILS ? null : data,
+    truncated: true,
+    totalChars: text.length,
+    nextOffset,
+    artifact: artifact.id,
+  };
+  return { parts: [heading, untrusted(body)], details };
+}

@@ -1,0 +1,105 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { CallContext } from "../core/context.js";
+import { untrusted } from "../core/fence.js";
+import { clip, count, oneLine } from "../core/text.js";
+import type { ToolOutput } from "../core/tool.js";
+import { Query } from "../passages/query.js";
+import { Ranker } from "../passages/ranker.js";
+import { isReadable, loadArtifact } from "../store/documents.js";
+import { type Finding, scopeFindings } from "../store/ledger.js";
+import { runTask } from "../work/run.js";
+
+interface RecalledPage {
+  url: string;
+  title: string | null;
+  fetchedAt: string;
+  artifact: string;
+  passage: string;
+}
+
+const MOST_FINDINGS = 8;
+const MOST_PAGES = 4;
+const PASSAGE_CHARS = 500;
+const PAGES_SEARCHED = 1000;
+const CHARS_SEARCHED_PER_PAGE = 1_000_000;
+
+/** The numbers of the texts that match, best first. */
+function ranking(ranker: Ranker): number[] {
+  const scores = ranker.scores();
+  return [...scores.keys()]
+    .filter((index) => ranker.matches(index))
+    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+}
+
+/** Searches the scope's findings and stored pages, with no network. With no query, lists the latest findings. */
+export async function recall(words: string | undefined, context: CallContext): Promise<ToolOutput> {
+  const all = (await scopeFindings(context)).filter(({ url }) => isReadable({ url, finalUrl: url }, context)).reverse();
+  const matching = words ? rankFindings(all, new Query(words)) : all;
+  const findings = matching.slice(0, MOST_FINDINGS).map(({ session: _, ...finding }) => finding);
+  const pages = words ? await recallPages(words, context) : [];
+  if (matching.length > findings.length)
+    context.note(`Showing ${findings.length} of ${matching.length} findings; a narrower query reaches the others.`);
+
+  const entries = [
+    ...findings.map(
+      ({ claim, verified, quote, url, recordedAt }) =>
+        `Finding (${verified ? "verified" : "UNVERIFIED"}, ${recordedAt.slice(0, 10)}): ${clip(claim, 500)}\n"${clip(oneLine(quote), 400)}"\n${url}`,
+    ),
+    ...pages.map(
+      ({ title, url, fetchedAt, artifact, passage }) =>
+        `Page (fetched ${fetchedAt.slice(0, 10)}, artifact ${artifact}): ${title ?? ""}\n${url}\n${passage}`,
+    ),
+  ];
+  const summary =
+    entries.length > 0
+      ? `Recalled ${count(findings.length, "finding")} and ${count(pages.length, "page")}. They may be out of date.`
+      : "Nothing stored matches. Use web_search.";
+  return { parts: [summary, untrusted(entries.join("\n\n"))], details: { findings, pages } };
+}
+
+function rankFindings(findings: Finding[], query: Query): Finding[] {
+  const ranker = new Ranker(query);
+  for (const { claim, quote, title, url } of findings) ranker.add([claim, quote, title, url].join("\n"));
+  return ranking(ranker).flatMap((index) => findings[index] ?? []);
+}
+
+async function recallPages(query: string, context: CallContext): Promise<RecalledPage[]> {
+  const ids = await context.store.documentKeys(context);
+  const ranker = new Ranker(new Query(query));
+  const searched: string[] = [];
+  const seen = new Set<string>();
+  const stopAt = context.remainingMs() / 2;
+  for (const [position, id] of ids.entries()) {
+    if (position === PAGES_SEARCHED || context.remainingMs() < stopAt) {
+      context.note(`Searched the newest ${position} of ${ids.length} stored pages.`);
+      break;
+    }
+    context.signal.throwIfAborted();
+    const artifact = await loadArtifact(id, context);
+    if (
+      !artifact?.finalUrl ||
+      artifact.backend === "extract_structured" ||
+      seen.has(artifact.finalUrl) ||
+      !isReadable(artifact, context)
+    )
+      continue;
+    seen.add(artifact.finalUrl);
+    searched.push(id);
+    ranker.add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`);
+    await nextTurn();
+  }
+
+  const pages: RecalledPage[] = [];
+  for (const index of ranking(ranker).slice(0, MOST_PAGES * 3)) {
+    const artifact = pages.length < MOST_PAGES ? await loadArtifact(searched[index] ?? "", context) : undefined;
+    if (!artifact) continue;
+    const { id, finalUrl, title, fetchedAt, text } = artifact;
+    const { body } = await runTask(
+      "passages",
+      { text, outside: title ?? "", query, budget: PASSAGE_CHARS },
+      context.signal,
+    );
+    if (body) pages.push({ url: finalUrl, title, fetchedAt, artifact: id, passage: body });
+  }
+  return pages;
+}

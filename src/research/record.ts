@@ -1,0 +1,95 @@
+import type { CallContext } from "../core/context.js";
+import { hasCode, WebError } from "../core/errors.js";
+import { untrusted } from "../core/fence.js";
+import { oneLine } from "../core/text.js";
+import type { ToolOutput } from "../core/tool.js";
+import { parseWebUrl, withoutFragment } from "../core/url.js";
+import { stripInvisible } from "../extract/invisible.js";
+import { openPage } from "../fetch/open.js";
+import { hasWords, linkToQuote, type QuoteMatch } from "../passages/quote.js";
+import { type Artifact, artifactsOf, isReadable } from "../store/documents.js";
+import { saveFinding } from "../store/ledger.js";
+import { runTask } from "../work/run.js";
+
+const LONGEST_TEXT = 4000;
+
+function required(name: string, value: string | undefined): string {
+  if (!value)
+    throw new WebError("invalid_input", `record needs ${name}. Pass claim, url and a quote copied from the page.`);
+  if (value.length > LONGEST_TEXT && name !== "url")
+    throw new WebError(
+      "invalid_input",
+      `${name} is longer than ${LONGEST_TEXT} characters. Keep the sentence or two that matter.`,
+    );
+  return stripInvisible(value).trim();
+}
+
+/** Checks a quote against its page, and keeps the finding either way. */
+export async function recordFinding(
+  args: { claim?: string; url?: string; quote?: string },
+  context: CallContext,
+): Promise<ToolOutput> {
+  const [claim, url, quote] = [
+    oneLine(required("claim", args.claim)),
+    withoutFragment(parseWebUrl(required("url", args.url))),
+    required("quote", args.quote),
+  ];
+  if (!hasWords(quote)) throw new WebError("invalid_input", "quote has no words. Copy a sentence from the page.");
+  const { artifact, match } = await check(quote, await storedOrFetched(url, context), context);
+
+  const source = artifact?.finalUrl ?? url.href;
+  const verified = match?.verified ?? false;
+  const link = match?.verified ? linkToQuote(source, match.found) : source;
+  await saveFinding({ claim, url: source, title: artifact?.title ?? null, quote, verified, link }, context);
+
+  let verdict = "Recorded as UNVERIFIED: the page could not be read.";
+  if (verified)
+    verdict = `Recorded and verified: these words are on the page, which does not show that the claim is true.\nLink: ${link}\nIn context:`;
+  else if (match) {
+    const next = match.context
+      ? "The nearest passage follows; record again with its words, or drop the claim."
+      : "Nothing close to it is there either.";
+    verdict = `Recorded as UNVERIFIED: the quote is not on the page as fetched ${artifact?.fetchedAt.slice(0, 10)}. ${next}`;
+  }
+  return {
+    parts: [verdict, untrusted(match?.context ?? "")],
+    details: { verified, link, passage: match?.context || null },
+  };
+}
+
+async function storedOrFetched(url: URL, context: CallContext): Promise<Artifact[]> {
+  context.http.guard.checkUrl(url);
+  const stored = (await artifactsOf(url, context)).filter((artifact) => isReadable(artifact, context));
+  if (stored.length > 0) return stored;
+  try {
+    return [(await openPage({ url, mode: "main", withAssets: false, needsHtml: false }, false, context)).artifact];
+  } catch (error) {
+    context.signal.throwIfAborted();
+    if (!(error instanceof WebError) || hasCode(error, "blocked_address", "not_allowed", "invalid_input")) throw error;
+    context.note(`${error.code}: ${error.message}`);
+    return [];
+  }
+}
+
+/** The first rendering that has the quote, or else the newest with its nearest passage. */
+async function check(
+  quote: string,
+  artifacts: Artifact[],
+  context: CallContext,
+): Promise<{ artifact?: Artifact; match?: QuoteMatch }> {
+  let newest: { artifact?: Artifact; match?: QuoteMatch } = {};
+  for (const artifact of artifacts) {
+    const match = await runTask(
+      "quote",
+      { texts: [artifact.text, artifact.outside, artifact.title ?? "", artifact.offer ?? ""], quote },
+      context.signal,
+    );
+    if (match.verified && newest.artifact)
+      context.note(
+        `The quote is in the copy fetched ${artifact.fetchedAt.slice(0, 16)} UTC, but not in the latest one.`,
+      );
+    if (match.verified) return { artifact, match };
+    if (!newest.artifact) newest = { artifact, match };
+  }
+  return newest;
+}

@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import type { Worker } from "node:worker_threads";
+import { untilAborted } from "../core/deadline.js";
+import { systemCode, WebError } from "../core/errors.js";
+import { Limiter } from "../core/limiter.js";
+import type { Order, Outcome } from "./serve.js";
+import { startWorker, WORKER_HEAP_MB } from "./start.js";
+import type { TaskName, Tasks } from "./tasks.js";
+
+/** At least two, so that one long PDF does not hold up every other. */
+const MOST_WORKERS = Math.max(2, Math.min(4, availableParallelism() - 1));
+const IDLE_MS = 10_000;
+/** A worker that has been busy this long has grown a heap that only its end gives back. */
+const RETIRE_AFTER_MS = 1500;
+
+// One pool for the process, however many kits it has.
+const limiter = new Limiter();
+const idle = new Map<Worker, NodeJS.Timeout>();
+
+/** Runs a task in a thread that `signal` can end, whatever the task is doing. */
+export function runInWorker<Name extends TaskName>(
+  name: Name,
+  input: Tasks[Name][0],
+  signal: AbortSignal,
+): Promise<Tasks[Name][1]> {
+  return limiter.run("", MOST_WORKERS, signal, async () => {
+    const { worker, isWarm } = takeWorker();
+    const startedAt = performance.now();
+    let outcome: Outcome;
+    try {
+      worker.postMessage({ name, input } satisfies Order);
+      [outcome] = await untilAborted(once(worker, "message"), signal);
+    } catch (error) {
+      void worker.terminate();
+      if (systemCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+      throw new WebError(
+        "too_large",
+        `Reading this needs more than the ${WORKER_HEAP_MB} MB of memory allowed. Look for a smaller page, or one part of it.`,
+      );
+    }
+    // A cold start from source is slow without using much memory.
+    if (performance.now() - startedAt > RETIRE_AFTER_MS * (isWarm ? 1 : 2)) void worker.terminate();
+    else release(worker);
+    if ("output" in outcome) return outcome.output as Tasks[Name][1];
+    throw outcome.code ? new WebError(outcome.code, outcome.message) : new Error(outcome.message);
+  });
+}
+
+function takeWorker(): { worker: Worker; isWarm: boolean } {
+  const [waiting] = idle.keys();
+  const worker = waiting ?? startWorker();
+  if (!waiting) worker.on("error", () => forget(worker)).on("exit", () => forget(worker));
+  forget(worker);
+  worker.ref();
+  return { worker, isWarm: waiting !== undefined };
+}
+
+function release(worker: Worker): void {
+  const retire = (): void => {
+    forget(worker);
+    void worker.terminate();
+  };
+  worker.unref();
+  idle.set(worker, setTimeout(retire, IDLE_MS).unref());
+}
+
+function forget(worker: Worker): void {
+  clearTimeout(idle.get(worker));
+  idle.delete(worker);
+}

@@ -1,0 +1,37 @@
+import { runHere, type TaskName, type Tasks } from "./tasks.js";
+
+const MOST_BYTES_HERE = 2 * 1024 * 1024;
+const MOST_TAGS_HERE = 20_000;
+const MOST_CHARS_HERE = { passages: 1_000_000, quote: 200_000 };
+
+/** Tags, not bytes, are what make a page slow to read. */
+function isLarge(source: Uint8Array | string): boolean {
+  if (source.length > MOST_BYTES_HERE) return true;
+  if (source.length < MOST_TAGS_HERE * 3) return false;
+  const next = (from: number): number =>
+    typeof source === "string" ? source.indexOf("<", from) : source.indexOf(60, from);
+  let tags = 0;
+  for (let at = next(0); at >= 0 && tags <= MOST_TAGS_HERE; at = next(at + 1)) tags += 1;
+  return tags > MOST_TAGS_HERE;
+}
+
+const IS_HEAVY: { [Name in TaskName]: (input: Tasks[Name][0]) => boolean } = {
+  read: ({ format, source }) => format === "pdf" || isLarge(source),
+  // A selector's cost depends on the selector as much as on the page.
+  structured: ({ format, source, each, fields }) =>
+    format === "pdf" ||
+    isLarge(source) ||
+    [each, ...fields.map(({ selector }) => selector)].some((css) => /[~:]/.test(css ?? "")),
+  passages: ({ text, outside }) => text.length + outside.length > MOST_CHARS_HERE.passages,
+  quote: ({ texts }) => texts.reduce((chars, text) => chars + text.length, 0) > MOST_CHARS_HERE.quote,
+};
+
+/** Does quick work on the spot, and anything that could stall the host in a worker thread. */
+export async function runTask<Name extends TaskName>(
+  name: Name,
+  input: Tasks[Name][0],
+  signal: AbortSignal,
+): Promise<Tasks[Name][1]> {
+  if (IS_HEAVY[name](input)) return (await import("./pool.js")).runInWorker(name, input, signal);
+  return runHere(name, input);
+}

@@ -1,0 +1,33 @@
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { Worker, type WorkerOptions } from "node:worker_threads";
+
+export const WORKER_HEAP_MB = 384;
+
+const OPTIONS: WorkerOptions = {
+  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 24 },
+  // Its output is never read, so none reaches ours.
+  stdout: true,
+  stderr: true,
+  // The host's loaders and flags are not ours, and a parser has no need of its secrets.
+  execArgv: [],
+  env: {},
+};
+
+let bundledScript: string | undefined;
+
+/** For the loopengine bundle, which has no files for a worker to load. */
+export function startWorkersFrom(script: string): void {
+  bundledScript = script;
+}
+
+export function startWorker(): Worker {
+  if (bundledScript !== undefined) return new Worker(bundledScript, { ...OPTIONS, eval: true });
+  const here = import.meta.url;
+  if (!here.endsWith(".ts")) return new Worker(new URL("./worker.js", here), OPTIONS);
+  // Pi runs the TypeScript source, and its loader does not reach into new threads.
+  const [loader, entry] = [createRequire(here).resolve("jiti"), fileURLToPath(new URL("./worker.ts", here))].map(
+    (path) => JSON.stringify(path),
+  );
+  return new Worker(`require(${loader}).createJiti(${entry})(${entry});`, { ...OPTIONS, eval: true });
+}

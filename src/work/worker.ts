@@ -1,0 +1,4 @@
+// The entry of a worker thread.
+import { serveTasks } from "./serve.js";
+
+serveTasks();

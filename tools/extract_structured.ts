@@ -1,0 +1,39 @@
+import { Type } from "@sinclair/typebox";
+import { WebError } from "../src/core/errors.js";
+import { defineTool } from "../src/core/tool.js";
+import { parseWebUrl, withoutFragment } from "../src/core/url.js";
+
+export const extractStructured = defineTool({
+  name: "extract_structured",
+  description:
+    "Get data as JSON from a url, or from HTML or text in content: tables, JSON-LD, microdata, meta tags and embedded JSON. With each and fields, get repeated items by CSS selector instead.",
+  readOnly: true,
+  input: Type.Object({
+    url: Type.Optional(Type.String()),
+    content: Type.Optional(Type.String()),
+    each: Type.Optional(Type.String({ description: "Selector for one item" })),
+    fields: Type.Optional(
+      Type.Array(
+        Type.Object({
+          name: Type.String(),
+          selector: Type.Optional(Type.String({ description: "Within the item; omit for the item itself" })),
+          attribute: Type.Optional(Type.String({ description: "Omit for the text" })),
+        }),
+      ),
+    ),
+  }),
+
+  async run({ url: address, content, each, fields = each ? [{ name: "text" }] : [] }, context) {
+    const [{ structureOfContent, structureOfPage }, { presentData }] = await Promise.all([
+      import("../src/fetch/structured.js"),
+      import("../src/research/data.js"),
+    ]);
+    if (content !== undefined) {
+      if (address) context.note("Both url and content were given; content was used.");
+      return presentData(await structureOfContent(content, { each, fields }, context), "", context);
+    }
+    if (!address) throw new WebError("invalid_input", "Pass either url or content.");
+    const result = await structureOfPage(withoutFragment(parseWebUrl(address)), { each, fields }, context);
+    return presentData(result, result.finalUrl, context);
+  },
+});

@@ -1,0 +1,53 @@
+import { Type } from "@sinclair/typebox";
+import { untrusted } from "../src/core/fence.js";
+import { clip } from "../src/core/text.js";
+import { choice, defineTool } from "../src/core/tool.js";
+import { parseWebUrl, withoutFragment } from "../src/core/url.js";
+import { maxChars } from "./arguments.js";
+
+/** Long, and about browsers or caches. They stay in `details`. */
+const NOISY_HEADER =
+  /^(?:content-security-policy.*|permissions-policy|report-to|reporting-endpoints|nel|alt-svc|server-timing|strict-transport-security|connection|keep-alive|transfer-encoding|cross-origin-.*)$/;
+
+export const httpRequest = defineTool({
+  name: "http_request",
+  description:
+    "Make a raw HTTP request, as for an API. Returns the status, headers and body as sent, whatever the status. For pages use web_fetch.",
+  readOnly: false,
+  input: Type.Object({
+    url: Type.String(),
+    method: choice(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"], { default: "GET" }),
+    headers: Type.Optional(Type.Array(Type.String(), { description: 'Each as "Name: value"' })),
+    body: Type.Optional(Type.String()),
+    max_chars: maxChars,
+  }),
+
+  async run({ url: address, method, headers: lines = [], body: sent, max_chars }, context) {
+    const url = withoutFragment(parseWebUrl(address));
+    const [{ requestRaw }, { pageOf }] = await Promise.all([
+      import("../src/fetch/raw.js"),
+      import("../src/research/excerpt.js"),
+    ]);
+    const { artifact, headers } = await requestRaw({ url, method, headers: lines, body: sent }, context);
+    const { id, status, finalUrl, contentType, text } = artifact;
+    const { body, truncated, nextOffset } = pageOf(artifact, { maxChars: max_chars }, context);
+    const shown = Object.entries(headers).flatMap(([name, value]) =>
+      NOISY_HEADER.test(name) ? [] : `${name}: ${clip(value, 1000)}`,
+    );
+    return {
+      parts: [`HTTP ${status} from ${finalUrl}`, untrusted(`${clip(shown.join("\n"), 4000)}\n\n${body}`)],
+      details: {
+        url: url.href,
+        status,
+        headers,
+        finalUrl,
+        contentType,
+        body,
+        truncated,
+        totalChars: text.length,
+        nextOffset,
+        artifact: id,
+      },
+    };
+  },
+});

@@ -1,0 +1,31 @@
+import { Type } from "@sinclair/typebox";
+import { WebError } from "../src/core/errors.js";
+import { unquote } from "../src/core/text.js";
+import { defineTool } from "../src/core/tool.js";
+import { checkReadable, loadArtifact } from "../src/store/documents.js";
+import { maxChars } from "./arguments.js";
+
+export const readArtifact = defineTool({
+  name: "read_artifact",
+  description: "Read more of a result that was cut short, or search it, without fetching it again.",
+  readOnly: true,
+  input: Type.Object({
+    id: Type.String({ description: "The artifact id from that result" }),
+    offset: Type.Optional(Type.Integer({ minimum: 0 })),
+    query: Type.Optional(Type.String({ description: "Return the best matching passages instead" })),
+    max_chars: maxChars,
+  }),
+
+  async run({ id, offset, query, max_chars }, context) {
+    const artifact = await loadArtifact(unquote(id).toLowerCase(), context);
+    if (!artifact) {
+      throw new WebError(
+        "not_found",
+        "No artifact has that id here: it is mistyped, evicted, or was held only in another process's memory. Fetch the page again with web_fetch.",
+      );
+    }
+    checkReadable(artifact, context);
+    const { presentArtifact } = await import("../src/research/excerpt.js");
+    return presentArtifact(artifact, { offset, query, maxChars: max_chars }, true, context);
+  },
+});
