@@ -44,7 +44,10 @@ for (const file of readdirSync(folder).sort()) {
   while (Buffer.byteLength(toHtml(paragraphs.slice(0, count))) > COST_PAGE_BYTES) count -= 1;
   const bytes = Buffer.from(toHtml(paragraphs.slice(0, count)));
   pages.set(`/${language}-cost`, bytes);
-  const [queryMs, extractMs] = [[], []];
+  const [queryMs, extractMs, firstMs] = [[], [], []];
+  // A new budget makes the query start again from the page's text, as a page's first query does.
+  for (const [index, { question }] of questions.slice(0, 50).entries())
+    firstMs.push(await elapsedMs(() => read(`/${language}-cost`, { query: question, max_chars: 2001 + index })));
   for (const { question } of questions.slice(0, 300)) {
     queryMs.push(await elapsedMs(() => read(`/${language}-cost`, { query: question, max_chars: 2000 })));
     extractMs.push(await elapsedMs(() => extractPage(bytes, { url: site.url })));
@@ -56,6 +59,7 @@ for (const file of readdirSync(folder).sort()) {
     query.toFixed(2),
     extract.toFixed(2),
     (query / extract).toFixed(2),
+    (percentile(firstMs, 0.5) / extract).toFixed(2),
   ]);
 }
 
@@ -68,6 +72,6 @@ printTable([
 console.log(
   "A whole web_fetch call with a new query on a cached page, beside extracting that page (medians, interleaved):",
 );
-printTable([["language", "KB", "query ms", "extract ms", "ratio"], ...costs]);
+printTable([["language", "KB", "query ms", "extract ms", "ratio", "ratio, first query"], ...costs]);
 await kit.close();
 site.close();

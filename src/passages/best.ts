@@ -1,8 +1,12 @@
+import { LRUCache } from "lru-cache";
 import { type Piece, piecesOf } from "./pieces.js";
 import { Query } from "./query.js";
 import { Ranker } from "./ranker.js";
+import { TermList } from "./terms.js";
 
 export interface PassageRequest {
+  /** Names this exact text, so that work on it can be kept for its next query. */
+  id?: string;
   text: string;
   /** The page's text outside its main content. */
   outside: string;
@@ -30,10 +34,22 @@ const LEAST_SHARE_OF_BEST = 0.3;
 const OUTSIDE_WEIGHT = 0.8;
 const MOST_CANDIDATES = 3000;
 
-export function bestPassages({ text: main, outside, query: words, goal, budget }: PassageRequest): Passages {
-  const query = new Query(words, goal);
-  const ranker = new Ranker(query);
-  const pieces = piecesOf(main, budget);
+/** What a page's queries have in common. It holds no text, only numbers. */
+interface PreparedPage {
+  pieces: Piece[];
+  /** How many of the pieces are from the main text. */
+  mainCount: number;
+  groupStarts: number[];
+  terms: TermList;
+}
+
+const preparedPages = new LRUCache<string, PreparedPage>({
+  maxSize: 16_000_000,
+  sizeCalculation: ({ terms, pieces }) => terms.hashes.byteLength + 100 * pieces.length,
+});
+
+function prepare({ text, outside, budget }: PassageRequest): PreparedPage {
+  const pieces = piecesOf(text, budget);
   const mainCount = pieces.length;
   const groupCount = (pieces.at(-1)?.group ?? -1) + 1;
   for (const piece of piecesOf(outside, budget)) {
@@ -44,15 +60,31 @@ export function bestPassages({ text: main, outside, query: words, goal, budget }
       frames: piece.frames?.map((frame) => frame + mainCount),
     });
   }
-  const sourceOf = (index: number): string => (index < mainCount ? main : outside);
-  for (const [index, { start, end }] of pieces.entries()) ranker.add(sourceOf(index), start, end);
+  const terms = new TermList();
+  const groupStarts: number[] = [];
+  pieces.forEach(({ start, end, group }, index) => {
+    terms.add(index < mainCount ? text : outside, start, end);
+    if (group === groupStarts.length) groupStarts.push(index);
+  });
+  return { pieces, mainCount, groupStarts, terms };
+}
 
-  const scores = scorePieces(pieces, ranker);
+export function bestPassages(request: PassageRequest): Passages {
+  const { id, budget } = request;
+  const page = preparedPages.get(`${id} ${budget}`) ?? prepare(request);
+  if (id) preparedPages.set(`${id} ${budget}`, page);
+  const { pieces, mainCount } = page;
+  const sourceOf = (index: number): string => (index < mainCount ? request.text : request.outside);
+  const query = new Query(request.query, request.goal);
+  const ranker = new Ranker(query);
+  ranker.add(page.terms);
+
+  const scores = scorePieces(page, ranker);
   for (let index = mainCount; index < scores.length; index++) scores[index] = (scores[index] ?? 0) * OUTSIDE_WEIGHT;
   const floor = scores.reduce((best, score) => Math.max(best, score), 0) * LEAST_SHARE_OF_BEST;
-  const ranked = [...scores.keys()]
-    .filter((index) => (scores[index] ?? 0) > floor)
-    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+  const ranked: number[] = [];
+  for (let index = 0; index < scores.length; index++) if ((scores[index] as number) > floor) ranked.push(index);
+  ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number));
 
   const missing = ranker.missingWords(ranked);
   const missingWords = missing.map((word) => word.text);
@@ -74,10 +106,9 @@ export function bestPassages({ text: main, outside, query: words, goal, budget }
 }
 
 /** A piece is judged mostly by its paragraph, since the sentence with the answer often lacks the question's words. */
-function scorePieces(pieces: Piece[], ranker: Ranker): Float64Array {
+function scorePieces({ pieces, groupStarts }: PreparedPage, ranker: Ranker): Float64Array {
   const own = ranker.scores();
-  const groupStarts: number[] = [];
-  for (const [index, { group }] of pieces.entries()) if (group === groupStarts.length) groupStarts.push(index);
+
   const byGroup = ranker.scores(groupStarts);
   return own.map((score, index) => {
     const { kind, group, heading, frames } = pieces[index] as Piece;
@@ -121,8 +152,9 @@ function choose(pieces: Piece[], ranked: number[], budget: number): number[] {
     return true;
   };
   for (const index of ranked) {
-    const { heading, frames = [] } = pieces[index] as Piece;
+    const { start, end, heading, frames = [] } = pieces[index] as Piece;
     const isFirst = chosen.size === 0;
+    if (end - start > room) continue;
     if (!take([index, heading, ...frames]) && !(isFirst && take([index, ...frames]))) continue;
     // A heading's own headings say what it is part of, but they give way to text when room is short.
     for (

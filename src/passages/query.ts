@@ -1,10 +1,9 @@
-import { GRAM, IDEOGRAPH, SIEVE_SIZE, scanTerms, sieveSlot, WORD } from "./terms.js";
+import { GRAM, IDEOGRAPH, scanTerms, WORD } from "./terms.js";
 
 /** By kind of term, in the order of `terms.ts`. A word has many grams, so each counts for little. */
 const KIND_WEIGHTS = [1, 0.4, 1, 0.4, 0.25, 0.6];
 const LONGEST_QUERY = 600;
 const SLOT_BITS = 13;
-const EVERY_TERM = new Uint8Array(SIEVE_SIZE).fill(1);
 
 /** Words that say nothing about whether a page is on the subject. They still count in ranking, where they are too common to matter. */
 const FILLER = new Set(
@@ -25,7 +24,6 @@ export interface QueryWord {
 export class Query {
   readonly weights: number[] = [];
   readonly words: QueryWord[];
-  readonly sieve = new Uint8Array(SIEVE_SIZE);
   readonly #hashes = new Int32Array(1 << SLOT_BITS);
   /** One more than the term's number, or 0 for an empty slot. */
   readonly #numbers = new Uint16Array(1 << SLOT_BITS);
@@ -38,7 +36,6 @@ export class Query {
       [aside, 0.5],
     ] as const) {
       scanTerms(source, 0, source.length, {
-        sieve: EVERY_TERM,
         term: (hash, kind) => this.#add(hash, (KIND_WEIGHTS[kind] ?? 0) * share),
       });
     }
@@ -52,6 +49,19 @@ export class Query {
     return (this.#numbers[this.#slotOf(hash)] as number) - 1;
   }
 
+  /** Writes the numbers of the query's terms among some hashes into `found` from `at`, and returns where it stopped. */
+  findAll(hashes: Int32Array, start: number, end: number, found: Uint16Array, at: number): number {
+    const numbers = this.#numbers;
+    let next = at;
+    for (let index = start; index < end; index++) {
+      const hash = hashes[index] as number;
+      if (numbers[Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS)] === 0) continue;
+      const term = this.find(hash);
+      if (term >= 0) found[next++] = term;
+    }
+    return next;
+  }
+
   #slotOf(hash: number): number {
     let slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
     while (this.#numbers[slot] !== 0 && this.#hashes[slot] !== hash) slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
@@ -61,7 +71,6 @@ export class Query {
   #add(hash: number, weight: number): void {
     const slot = this.#slotOf(hash);
     if (this.#numbers[slot] !== 0) return;
-    this.sieve[sieveSlot(hash)] = 1;
     this.#hashes[slot] = hash;
     this.#numbers[slot] = this.weights.push(weight);
   }
@@ -72,7 +81,7 @@ export class Query {
       if (kind === WORD || (kind === IDEOGRAPH && text.length === 1)) exact.add(this.find(hash));
       else if (kind === GRAM && !/^\d+$/.test(text)) grams.add(this.find(hash));
     };
-    scanTerms(text, 0, text.length, { sieve: EVERY_TERM, term });
+    scanTerms(text, 0, text.length, { term });
     return { text, exact: [...exact], grams: [...grams] };
   }
 }

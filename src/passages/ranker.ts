@@ -1,12 +1,11 @@
 import type { Query, QueryWord } from "./query.js";
-import { scanTerms, type TermSink } from "./terms.js";
+import type { TermList } from "./terms.js";
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.6;
 
-/** BM25 with no index: each text is scanned once, and only the query's own terms are remembered. */
-export class Ranker implements TermSink {
-  readonly sieve: Uint8Array;
+/** BM25. Of each text, only the query's own terms are remembered. */
+export class Ranker {
   readonly #query: Query;
   #hits = new Uint16Array(1 << 14);
   #hitCount = 0;
@@ -16,25 +15,23 @@ export class Ranker implements TermSink {
 
   constructor(query: Query) {
     this.#query = query;
-    this.sieve = query.sieve;
   }
 
-  /** Adds the next text. Texts are numbered from 0. */
-  add(text: string, start = 0, end = text.length): void {
-    scanTerms(text, start, end, this);
-    this.#hitStarts.push(this.#hitCount);
-    this.#charStarts.push((this.#charStarts.at(-1) ?? 0) + end - start);
-  }
-
-  term(hash: number): void {
-    const term = this.#query.find(hash);
-    if (term < 0) return;
-    if (this.#hitCount === this.#hits.length) {
-      const grown = new Uint16Array(this.#hitCount * 2);
-      grown.set(this.#hits);
-      this.#hits = grown;
+  /** Adds the next texts. Texts are numbered from 0. */
+  add({ hashes, termStarts, charStarts }: TermList): void {
+    const charsBefore = this.#charStarts.at(-1) ?? 0;
+    for (let text = 1; text < termStarts.length; text++) {
+      const start = termStarts[text - 1] as number;
+      const end = termStarts[text] as number;
+      if (this.#hitCount + end - start > this.#hits.length) {
+        const grown = new Uint16Array((this.#hitCount + end - start) * 2);
+        grown.set(this.#hits);
+        this.#hits = grown;
+      }
+      this.#hitCount = this.#query.findAll(hashes, start, end, this.#hits, this.#hitCount);
+      this.#hitStarts.push(this.#hitCount);
+      this.#charStarts.push(charsBefore + (charStarts[text] as number));
     }
-    this.#hits[this.#hitCount++] = term;
   }
 
   /** A score for each group of consecutive texts, given the first text of each. By default each text is a group. */

@@ -1,4 +1,4 @@
-// Turns text in any script into search terms, as 32-bit hashes, in one pass and with no allocation.
+// Turns text in any script into search terms, as 32-bit hashes, in one pass.
 
 /** A word, two words in a row, a joined name such as `max_retries` or `3.11.2`, or a run of characters. */
 export const WORD = 0;
@@ -8,17 +8,35 @@ export const GRAM = 3;
 export const SHORT_GRAM = 4;
 export const IDEOGRAPH = 5;
 
-const SIEVE_BITS = 15;
-export const SIEVE_SIZE = 1 << SIEVE_BITS;
-
-export function sieveSlot(hash: number): number {
-  return Math.imul(hash, 0x9e3779b1) >>> (32 - SIEVE_BITS);
+export interface TermSink {
+  term(hash: number, kind: number): void;
 }
 
-export interface TermSink {
-  /** Only terms whose slot is set here are reported, which spares a call for nearly every character. */
-  readonly sieve: Uint8Array;
-  term(hash: number, kind: number): void;
+/** The terms of some texts, in order. Kept for a page, it spares later queries from reading the text again. */
+export class TermList implements TermSink {
+  hashes = new Int32Array(1024);
+  /** Running totals of terms and characters, with one entry more than there are texts. */
+  readonly termStarts = [0];
+  readonly charStarts = [0];
+  #count = 0;
+
+  add(text: string, start = 0, end = text.length): this {
+    // No character gives more than three terms.
+    const needed = this.#count + 3 * (end - start + 1);
+    if (needed > this.hashes.length) {
+      const grown = new Int32Array(Math.max(needed, this.hashes.length * 2));
+      grown.set(this.hashes);
+      this.hashes = grown;
+    }
+    scanTerms(text, start, end, this);
+    this.termStarts.push(this.#count);
+    this.charStarts.push((this.charStarts.at(-1) ?? 0) + end - start);
+    return this;
+  }
+
+  term(hash: number): void {
+    this.hashes[this.#count++] = hash;
+  }
 }
 
 const SEPARATOR = 1;
@@ -64,13 +82,8 @@ function fold(code: number): number {
   return (SAME_LETTER[base] ?? base).charCodeAt(0) | (hasShortRoots ? SHORT_ROOTS : 0);
 }
 
-function report(sink: TermSink, hash: number, kind: number): void {
-  if (sink.sieve[sieveSlot(hash)] !== 0) sink.term(hash, kind);
-}
-
 /** Reports each term of `text` between two offsets. Links' addresses are passed over. */
 export function scanTerms(text: string, start: number, end: number, sink: TermSink): void {
-  const { sieve } = sink;
   let word = 0;
   let length = 0;
   let previousWord = 0;
@@ -91,21 +104,21 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
       word = (Math.imul(word, 0x01000193) + folded) | 0;
       gram = (gram << 8) | ((folded + (folded >> 8) * 73) & 255);
       length += 1;
-      if (sieve[sieveSlot(gram)] !== 0 && length > 2) sink.term(gram, GRAM);
-      if (folded & SHORT_ROOTS && length > 2) report(sink, (gram & 0xffffff) ^ 0x5b000000, SHORT_GRAM);
+      if (length > 2) sink.term(gram, GRAM);
+      if (folded & SHORT_ROOTS && length > 2) sink.term((gram & 0xffffff) ^ 0x5b000000, SHORT_GRAM);
       previousDense = 0;
       continue;
     }
     if (folded === IGNORED) continue;
 
     if (length > 0) {
-      if (length > 2) report(sink, (gram << 8) | 32, GRAM);
-      report(sink, word, WORD);
-      if (previousWord !== 0) report(sink, (Math.imul(previousWord, 0x2c1b3c6d) + word) | 0, PAIR);
+      if (length > 2) sink.term((gram << 8) | 32, GRAM);
+      sink.term(word, WORD);
+      if (previousWord !== 0) sink.term((Math.imul(previousWord, 0x2c1b3c6d) + word) | 0, PAIR);
       const continues = code === 95 || code === 46 || code === 45;
       if (joined !== 0 || continues) {
         const whole = (Math.imul(joined, 0x297a2d39) + word + 1) | 0;
-        if (joined !== 0) report(sink, whole, JOINED);
+        if (joined !== 0) sink.term(whole, JOINED);
         joined = continues ? whole : 0;
       }
       previousWord = word;
@@ -115,8 +128,8 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
     } else joined = 0;
 
     if (folded & DENSE) {
-      report(sink, Math.imul(folded, 0x9e3779b1), IDEOGRAPH);
-      if (previousDense !== 0) report(sink, (previousDense << 16) ^ folded, WORD);
+      sink.term(Math.imul(folded, 0x9e3779b1), IDEOGRAPH);
+      if (previousDense !== 0) sink.term((previousDense << 16) ^ folded, WORD);
       previousDense = folded;
       previousWord = 0;
       continue;

@@ -133,7 +133,7 @@ async function search(
 ): Promise<Excerpt> {
   const { body, spans, hasOutside, cutsCode, missingWords } = await runTask(
     "passages",
-    { text, outside, query, budget },
+    { id, text, outside, query, budget },
     context.signal,
   );
   if (body === "") {

@@ -5,6 +5,7 @@ import { clip, count, oneLine } from "../core/text.js";
 import type { ToolOutput } from "../core/tool.js";
 import { Query } from "../passages/query.js";
 import { Ranker } from "../passages/ranker.js";
+import { TermList } from "../passages/terms.js";
 import { isReadable, loadArtifact } from "../store/documents.js";
 import { type Finding, scopeFindings } from "../store/ledger.js";
 import { runTask } from "../work/run.js";
@@ -59,7 +60,8 @@ export async function recall(words: string | undefined, context: CallContext): P
 
 function rankFindings(findings: Finding[], query: Query): Finding[] {
   const ranker = new Ranker(query);
-  for (const { claim, quote, title, url } of findings) ranker.add([claim, quote, title, url].join("\n"));
+  for (const { claim, quote, title, url } of findings)
+    ranker.add(new TermList().add([claim, quote, title, url].join("\n")));
   return ranking(ranker).flatMap((index) => findings[index] ?? []);
 }
 
@@ -85,7 +87,7 @@ async function recallPages(query: string, context: CallContext): Promise<Recalle
       continue;
     seen.add(artifact.finalUrl);
     searched.push(id);
-    ranker.add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`);
+    ranker.add(new TermList().add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`));
     await nextTurn();
   }
 

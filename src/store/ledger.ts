@@ -3,6 +3,7 @@ import { digest } from "../core/digest.js";
 import { mapStrings } from "../core/redact.js";
 import { count, isRecord, parseJson } from "../core/text.js";
 import { FINDINGS } from "./backend.js";
+import type { Store } from "./store.js";
 
 /** What the tools did in a session. Of a search's reply only the addresses are kept: vendors' terms bar the rest. */
 export type Activity =
@@ -22,8 +23,15 @@ export interface Finding {
   session: string;
 }
 
+const lastLogged = new WeakMap<Store, string>();
+
 export async function logActivity(activity: Activity, context: CallContext): Promise<void> {
-  await context.store.append(context, digest(context.session), JSON.stringify(mapStrings(activity, context.redact)));
+  const line = JSON.stringify(mapStrings(activity, context.redact));
+  // Paging or querying one page reads it again and again, which tells the ledger nothing new.
+  const entry = JSON.stringify([context.scope, context.session, line]);
+  if (lastLogged.get(context.store) === entry) return;
+  lastLogged.set(context.store, entry);
+  await context.store.append(context, digest(context.session), line);
 }
 
 export async function sessionActivity(context: CallContext): Promise<Activity[]> {
