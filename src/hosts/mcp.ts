@@ -10,7 +10,7 @@ import {
 import { WebError } from "../core/errors.js";
 import { VERSION } from "../core/settings.generated.js";
 import type { Settings } from "../core/settings.js";
-import type { CallOptions } from "../core/types.js";
+import type { CallOptions, ToolResult } from "../core/types.js";
 import type { WebResearch } from "../kit.js";
 import { listedTools } from "./listing.js";
 
@@ -31,11 +31,13 @@ function instructions(prefix: string | undefined): string {
   return prefix ? `${guidance}\nHere each tool's name starts with \`${prefix}\`.` : guidance;
 }
 
-export function createMcpServer(
-  call: WebResearch["call"],
-  settings: Settings,
-  owner: Pick<CallOptions, "scope" | "session">,
-): McpServer {
+type McpCall = (
+  tool: string,
+  args: unknown,
+  request: { requestId: string | number; signal: AbortSignal; onProgress(message: string): void },
+) => Promise<ToolResult>;
+
+export function createMcpServer(settings: Settings, call: McpCall): McpServer {
   const server = new McpServer(
     { name: "web-research-kit", version: VERSION },
     { instructions: instructions(settings.AGENT_WEB_TOOL_PREFIX) },
@@ -61,7 +63,7 @@ export function createMcpServer(
         };
         try {
           // No structured content: clients that show it to the model would pay for the text twice.
-          const { content } = await call(name, args, { ...owner, signal: mcpReq.signal, onProgress });
+          const { content } = await call(name, args, { requestId: mcpReq.id, signal: mcpReq.signal, onProgress });
           return { content };
         } catch (error) {
           if (!(error instanceof WebError)) throw error;
@@ -81,6 +83,10 @@ export async function serveMcpOverStdio(
 ): Promise<void> {
   listedTools(settings);
   const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
-  serveStdio(() => createMcpServer(kit.call, settings, { scope, session }));
+  serveStdio(() =>
+    createMcpServer(settings, (tool, args, { signal, onProgress }) =>
+      kit.call(tool, args, { scope, session, signal, onProgress }),
+    ),
+  );
   process.stdin.once("end", () => void kit.close());
 }

@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Settings } from "../../core/settings.js";
+import { isRecord } from "../../core/text.js";
 import type { WebResearch } from "../../kit.js";
 import { createMcpServer } from "../mcp.js";
 import { ownerOf } from "./owner.js";
@@ -11,14 +13,40 @@ export interface McpRoute {
   close(): Promise<void>;
 }
 
-/** MCP over Streamable HTTP. It keeps no state between requests, so replicas need no sticky routing. */
+const CLIENT_HEADER = "mcp-session-id";
+
+/**
+ * MCP over Streamable HTTP. Any replica can answer any request: the id that a 2025 client is given is never
+ * stored. It only names that client's research session, and tells its request ids from other clients'.
+ */
 export function createMcpRoute(call: WebResearch["call"], settings: Settings): McpRoute {
-  const handler = createMcpHandler(({ requestInfo }) =>
-    createMcpServer(
-      call,
-      settings,
-      ownerOf((name) => requestInfo?.headers.get(name)),
-    ),
-  );
-  return { handle: toNodeHandler(handler), close: () => handler.close() };
+  const running = new Map<string, AbortController>();
+  const keyOf = (client: unknown, requestId: unknown): string => JSON.stringify([client, requestId]);
+
+  const handler = createMcpHandler(({ requestInfo }) => {
+    const client = requestInfo?.headers.get(CLIENT_HEADER) || undefined;
+    const { scope, session = client } = ownerOf((name) => requestInfo?.headers.get(name));
+    return createMcpServer(settings, async (tool, args, { requestId, signal, onProgress }) => {
+      const cancel = new AbortController();
+      if (client) running.set(keyOf(client, requestId), cancel);
+      try {
+        return await call(tool, args, { scope, session, onProgress, signal: AbortSignal.any([signal, cancel.signal]) });
+      } finally {
+        running.delete(keyOf(client, requestId));
+      }
+    });
+  });
+  const answer = toNodeHandler(handler);
+
+  return {
+    handle(request, response, body) {
+      const { method, params } = isRecord(body) ? body : { method: undefined, params: undefined };
+      if (method === "initialize") response.setHeader(CLIENT_HEADER, randomUUID());
+      // Later clients cancel by hanging up. This arrives in a request of its own, which the SDK cannot tie to the call.
+      if (method === "notifications/cancelled" && isRecord(params))
+        running.get(keyOf(request.headers[CLIENT_HEADER], params.requestId))?.abort();
+      return answer(request, response, body);
+    },
+    close: () => handler.close(),
+  };
 }

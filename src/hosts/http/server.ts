@@ -34,6 +34,8 @@ export class ApiServer {
   readonly #server = createServer((request, response) => void this.#answer(request, response));
   #mcp: Promise<McpRoute> | undefined;
   #pending = 0;
+  /** Requests still being read, run or answered. A stop waits for these. */
+  #unanswered = 0;
   #isStopping = false;
 
   constructor(options: ServerOptions) {
@@ -80,7 +82,7 @@ export class ApiServer {
     const cancel = setTimeout(() => void this.#kit.close(), GRACE_MS);
     const startedAt = Date.now();
     const reaper = setInterval(() => {
-      if (this.#pending === 0 || Date.now() - startedAt > GRACE_MS + 1000) this.#server.closeAllConnections();
+      if (this.#unanswered === 0 || Date.now() - startedAt > GRACE_MS + 1000) this.#server.closeAllConnections();
     }, 200);
     await closed;
     clearTimeout(cancel);
@@ -89,6 +91,11 @@ export class ApiServer {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A subscription's stream never ends, so it is not waited for.
+    if (request.headers["mcp-method"] !== "subscriptions/listen") {
+      this.#unanswered += 1;
+      response.once("close", () => this.#unanswered--);
+    }
     try {
       checkHostAndOrigin(request, isLoopback(this.#options.host));
       const fullPath = (request.url ?? "").split("?", 1)[0] ?? "";
