@@ -10,7 +10,7 @@ function definition({ name, description, inputSchema, readOnly }, runner) {
   input_schema: ${JSON.stringify(inputSchema, undefined, 2).replaceAll("\n", "\n  ").replace('"type": "object"', '"type": "object" as const')},
   safe: ${readOnly},
   async execute(input: unknown, ctx?: unknown): Promise<string> {
-    return ${runner}(\`${name}\`, input, ctx);
+    return ${runner}("${name}", input, ctx);
   },
 };`;
 }
@@ -18,18 +18,17 @@ function definition({ name, description, inputSchema, readOnly }, runner) {
 export function toolFile(tool, version) {
   return `// web-research-kit ${version}: ${tool.name}. Generated from tools/${tool.name}.ts in that package.
 // The work is done by the runtime in research_state.ts, which is loaded on the first call.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 ${RUN_TYPE}
 
 let runtime: Run | undefined;
 
-// After a name clash the host installs that file as <package>__research_state.ts.
+// After a name clash the host installs that file as <package>__research_state.ts, beside another of that name.
 async function loadRuntime(): Promise<Run> {
   const files = readdirSync(new URL(".", import.meta.url)).filter((file) => /^(.+__)?research_state\\.[jt]s$/.test(file));
-  for (const file of files) {
-    runtime ??= (await import(\`./\${file.replace(/ts$/, "js")}\`)).runWebResearchTool;
-  }
+  const own = files.find((file) => readFileSync(new URL(file, import.meta.url)).includes("runWebResearchTool"));
+  if (own) runtime = (await import(\`./\${own.replace(/ts$/, "js")}\`)).runWebResearchTool;
   if (runtime) return runtime;
   throw new Error("web-research-kit needs its research_state.ts beside this tool. Remove the ability and add it again.");
 }
@@ -52,13 +51,22 @@ ${RUN_TYPE}
 
 let runtime: Run | undefined;
 
+// Each agent has a copy of this file. Equal copies share one runtime, since vendors count requests by key.
+function sharedRuntime(): Run {
+  const shared = globalThis as { [name: symbol]: Map<string, Run> | undefined };
+  const runtimes = (shared[Symbol.for("web-research-kit.runtimes")] ??= new Map<string, Run>());
+  const known = runtimes.get(SOURCE);
+  if (known) return known;
+  const bundle = { exports: {} as { createRuntime(source: string): Run } };
+  const load = compileFunction(SOURCE, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
+  load(bundle, bundle.exports, createRequire(import.meta.url));
+  const created = bundle.exports.createRuntime(SOURCE);
+  runtimes.set(SOURCE, created);
+  return created;
+}
+
 export function runWebResearchTool(tool: string, input: unknown, ctx?: unknown): Promise<string> {
-  if (!runtime) {
-    const bundle = { exports: {} as { createRuntime(source: string): Run } };
-    const load = compileFunction(SOURCE, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
-    load(bundle, bundle.exports, createRequire(import.meta.url));
-    runtime = bundle.exports.createRuntime(SOURCE);
-  }
+  runtime ??= sharedRuntime();
   return runtime(tool, input, ctx);
 }
 
