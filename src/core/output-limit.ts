@@ -10,6 +10,7 @@ interface Repeatable {
 }
 
 const MOST_REPEATS = 3;
+const LEAST_CHARS = 200;
 /** Room for the fence's end and the notes that follow a cut. */
 const MARGIN = 0.85;
 
@@ -24,8 +25,10 @@ export async function fitOutput(first: ToolResult, limit: Limit, call: Repeatabl
   for (let repeats = 0; overrun(result.content[0].text, limit) > 1; repeats++) {
     const { body } = result.details;
     if (!call || typeof body !== "string" || repeats === MOST_REPEATS) return cut(result, limit);
+    // What lies around the body, such as a list of links, may be too long alone. Then asking for less only loses text.
+    if (overrun(result.content[0].text.replace(body, ""), limit) > 1) return cut(result, limit);
     const shorter = Math.floor((body.length * MARGIN) / overrun(result.content[0].text, limit));
-    result = await call.run({ ...call.args, max_chars: Math.max(200, shorter), fresh: undefined });
+    result = await call.run({ ...call.args, max_chars: Math.max(LEAST_CHARS, shorter), fresh: undefined });
   }
   return result;
 }

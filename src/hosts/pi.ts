@@ -51,6 +51,7 @@ const MOST_LINES = 2000;
 
 export default function webResearchKit(pi: Pi): void {
   let kit: WebResearch | undefined;
+  let preloaded: Promise<unknown> | undefined;
   pi.on?.("session_shutdown", async () => {
     const closing = kit?.close();
     kit = undefined;
@@ -69,14 +70,14 @@ export default function webResearchKit(pi: Pi): void {
       async execute(_id, params, signal, onUpdate, context) {
         const onProgress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         try {
+          preloaded ??= import("./pi-preload.js");
+          await preloaded;
           kit ??= createWebResearch();
           const session = context?.sessionManager?.getSessionId();
-          const outputLimit = { bytes: MOST_BYTES, lines: MOST_LINES };
-          const { _notes: notes, ...args } = params;
-          return withNotes(
-            await kit.call(tool.name, args, { signal, session, onProgress, outputLimit }),
-            Array.isArray(notes) ? notes : [],
-          );
+          const { _notes, ...args } = params;
+          const notes: string[] = Array.isArray(_notes) ? _notes : [];
+          const outputLimit = { bytes: MOST_BYTES, lines: MOST_LINES - notes.length };
+          return withNotes(await kit.call(tool.name, args, { signal, session, onProgress, outputLimit }), notes);
         } catch (error) {
           // Older Pi knows a failure only by a throw.
           throw withCodeInMessage(error);
@@ -131,12 +132,12 @@ function subjectOf(args: unknown): string {
 }
 
 function summaryOf(details: unknown, text: string): string[] {
-  const { results, provider, title, finalUrl, body, totalChars, cached, notes } = isRecord(details)
+  const { results, provider, headers, title, finalUrl, body, totalChars, cached, notes } = isRecord(details)
     ? details
     : ({} as ToolResult["details"]);
   const noted = Array.isArray(notes) && notes.length > 0 ? `, ${count(notes.length, "note")}` : "";
   if (Array.isArray(results)) return [`${count(results.length, "result")} from ${provider}${noted}`];
-  if (typeof body === "string" && typeof totalChars === "number") {
+  if (!headers && typeof body === "string" && typeof totalChars === "number") {
     return [
       `${clip(String(title ?? finalUrl), 60)}: ${body.length} of ${totalChars} characters${cached ? ", cached" : ""}${noted}`,
     ];
@@ -149,7 +150,7 @@ function lines(texts: string[], wraps: boolean): Component {
   const fit = (text: string, width: number): string[] => {
     const rows = [""];
     let used = 0;
-    for (const character of stripControls(text).replace(/[\t\r]/g, " ")) {
+    for (const character of stripControls(text).replace(/[\t\r\n]/g, " ")) {
       const cells = character > "\u0530" ? 2 : 1;
       if (used + cells > width) {
         if (!wraps) break;
