@@ -1,5 +1,5 @@
-import { messageOf, WebError } from "../../core/errors.js";
-import { createRedactor } from "../../core/redact.js";
+import { hasCode, messageOf } from "../../core/errors.js";
+import { createRedactor, mapStrings } from "../../core/redact.js";
 import {
   DECLARATIONS,
   type Env,
@@ -9,6 +9,7 @@ import {
   type SettingName,
   type Settings,
 } from "../../core/settings.js";
+import { count } from "../../core/text.js";
 import { fetchOrder } from "../../fetch/backends.js";
 import { createWebResearch } from "../../kit.js";
 import { missingSetting } from "../../providers/ask.js";
@@ -67,8 +68,9 @@ export async function doctor(
     live: live ? await tryProviders(settings, env) : [],
   };
   showProgress("");
-  if (json) printJson(report);
-  else print(createRedactor(settings)(describe(report)));
+  const safe = mapStrings(report, createRedactor(settings));
+  if (json) printJson(safe);
+  else print(describe(safe));
   if (errors.length > 0) process.exitCode = EXIT_USAGE;
   else if (report.live.some(({ ok }) => !ok)) process.exitCode = EXIT_FAILED;
 }
@@ -149,17 +151,20 @@ async function tryProviders(settings: Settings, env: Env): Promise<Report["live"
       : { AGENT_WEB_SEARCH_PROVIDER: provider, AGENT_WEB_SEARCH_FALLBACK: "off" };
     const kit = createWebResearch({ env: { ...env, ...only } });
     try {
-      const { content } = await kit.call("web_search", { query: "wikipedia", max_results: 1 }, { session: "doctor" });
-      return { provider, ok: true, outcome: content[0].text.split("\n", 1)[0] ?? "" };
+      const { details } = await kit.call("web_search", { query: "wikipedia", max_results: 1 }, { session: "doctor" });
+      return {
+        provider,
+        ok: true,
+        outcome: count(Array.isArray(details.results) ? details.results.length : 0, "result"),
+      };
     } catch (error) {
       const message = messageOf(error);
       return {
         provider,
         ok: false,
-        outcome:
-          error instanceof WebError && error.code === "providers_failed"
-            ? message.slice(message.indexOf(":") + 2, message.lastIndexOf(")") + 1)
-            : message,
+        outcome: hasCode(error, "providers_failed")
+          ? message.slice(message.indexOf(":") + 2, message.lastIndexOf(")") + 1)
+          : message,
       };
     } finally {
       await kit.close();

@@ -13,7 +13,7 @@ export interface Environment {
   namesInFiles: string[];
 }
 
-async function readSettingsFile(path: string): Promise<Env> {
+async function readSettingsFile(path: string, isTrusted: boolean): Promise<Env> {
   const text = await decodeSaved(await readInput(path));
   const { default: dotenv } = await import("dotenv");
   const values = Object.fromEntries(
@@ -22,11 +22,12 @@ async function readSettingsFile(path: string): Promise<Env> {
   const unread = SETTING_NAMES.find(
     (name) => !(name in values) && new RegExp(`^[ \\t]*(\\w+ +|\\$env:)?${name}\\b`, "im").test(text),
   );
-  if (unread)
-    throw new WebError(
-      "invalid_config",
-      `${path} names ${unread} on a line that is not NAME=value. Write it as ${unread}=value.`,
-    );
+  if (unread) {
+    const problem = `${path} names ${unread} on a line that is not NAME=value. Write it as ${unread}=value.`;
+    if (isTrusted) throw new WebError("invalid_config", problem);
+    // A file that is merely found may be another program's: Docker's have lines that are only a name.
+    warn(`Warning: ${problem}`);
+  }
   return values;
 }
 
@@ -43,7 +44,7 @@ export async function loadEnvironment(settingsPath: string | undefined): Promise
   const env = { ...process.env };
   const environment: Environment = { env, sources: new Map(), namesInFiles: [] };
   for (const { path, isTrusted } of files) {
-    const values = await readSettingsFile(path);
+    const values = await readSettingsFile(path, isTrusted);
     environment.namesInFiles.push(...Object.keys(values));
     for (const name of SETTING_NAMES) {
       if (rawSetting(values, name) === undefined || rawSetting(env, name) !== undefined) continue;
