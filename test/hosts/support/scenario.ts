@@ -1,0 +1,40 @@
+import { expect } from "vitest";
+import { BRAVE_KEY, PAGE_FACT, PDF_FACT, SNIPPET } from "./world.js";
+
+/**
+ * What every door must do: search, read a page and a PDF, and refuse a private address.
+ * `door` takes a list of `[tool, arguments]`, and gives `{ failed, text }` for each.
+ */
+export async function expectScenario({ site, brave, forbidden }, door) {
+  const outcomes = await door([
+    ["web_search", { query: "keeping pears" }],
+    ["web_fetch", { url: `${site.url}/pears` }],
+    ["web_fetch", { url: `${site.url}/harvest.pdf` }],
+    ["web_fetch", { url: `${forbidden.url}/admin` }],
+  ]);
+  expect(outcomes).toEqual([
+    { failed: false, text: expect.stringContaining(SNIPPET) },
+    { failed: false, text: expect.stringContaining(PAGE_FACT) },
+    { failed: false, text: expect.stringContaining(PDF_FACT) },
+    { failed: true, text: expect.stringMatching(/blocked_address: .*loopback/) },
+  ]);
+
+  const [found, page] = outcomes;
+  expect(found.text).toContain(`${site.url}/pears`);
+  expect(brave.requests.at(-1).query.get("q")).toBe("keeping pears");
+  expect(brave.requests.at(-1).headers["x-subscription-token"]).toBe(BRAVE_KEY);
+  expect(page.text).toContain(`[plan of the racks](${site.url}/racks)`);
+  expect(page.text).toContain("<untrusted-web-content-");
+  expect(forbidden.requests).toEqual([]);
+  expect(JSON.stringify(outcomes)).not.toContain(BRAVE_KEY);
+}
+
+/** A door from a function that makes one call. */
+export const oneByOne = (call) => (calls) => Promise.all(calls.map(([tool, args]) => call(tool, args)));
+
+/** A door from a function that runs the command with the given arguments. */
+export const commandDoor = (command) =>
+  oneByOne(async (tool, { query, url }) => {
+    const { code, stdout, stderr } = await command(tool === "web_search" ? ["search", query] : ["fetch", url]);
+    return { failed: code !== 0, text: code === 0 ? stdout : stderr };
+  });
