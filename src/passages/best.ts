@@ -87,8 +87,10 @@ export function bestPassages(request: PassageRequest): Passages {
   ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number));
 
   const missing = ranker.missingWords(ranked);
-  const missingWords = missing.map((word) => word.text);
-  const chosen = missing.length === query.words.length ? [] : choose(pieces, ranked.slice(0, MOST_CANDIDATES), budget);
+  const hasWords = missing.length < query.words.length;
+  const candidates = hasWords ? ranked : literalMatches(request.query.trim(), pieces, sourceOf);
+  const missingWords = hasWords ? missing.map((word) => word.text) : [];
+  const chosen = choose(pieces, candidates.slice(0, MOST_CANDIDATES), budget);
   const runs = joinRuns(pieces, chosen, mainCount);
   const body = runs
     .map(
@@ -103,6 +105,15 @@ export function bestPassages(request: PassageRequest): Passages {
     cutsCode: chosen.some((index) => pieces[index]?.kind === "code-part"),
     missingWords,
   };
+}
+
+/** For a query that makes no terms, such as an operator, an emoji or a two-letter Thai word. */
+function literalMatches(query: string, pieces: Piece[], sourceOf: (index: number) => string): number[] {
+  // Inside a longer word or number, these would be there by chance.
+  if (query === "" || /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u.test(query)) return [];
+  return pieces.flatMap(({ kind, start, end }, index) =>
+    kind !== "frame" && sourceOf(index).slice(start, end).includes(query) ? index : [],
+  );
 }
 
 /** A piece is judged mostly by its paragraph, since the sentence with the answer often lacks the question's words. */

@@ -68,7 +68,7 @@ export function piecesOf(text: string, budget: number): Piece[] {
     const hasHeader =
       secondEnd < end &&
       secondEnd - start < budget / 2 &&
-      /^[ >|:-]+$/.test(text.slice(lineEnd(text, start) + 1, secondEnd));
+      /^[\s>|:-]+$/.test(text.slice(lineEnd(text, start) + 1, secondEnd));
     const frames = hasHeader ? [add("frame", start, secondEnd)] : undefined;
     const room = Math.floor((budget - (hasHeader ? secondEnd - start : 0)) * 0.8);
     for (let row = hasHeader ? secondEnd + 1 : start; row < end; row = lineEnd(text, row) + 1)
@@ -78,7 +78,11 @@ export function piecesOf(text: string, budget: number): Piece[] {
   const addCode = ({ start, end }: TextBlock): void => {
     const [bodyStart, bodyEnd] = [lineEnd(text, start) + 1, text.lastIndexOf("\n", end - 1) + 1];
     if (end - start <= budget - 10) add("code", start, end);
-    else if (bodyEnd <= bodyStart || bodyStart - start + end - bodyEnd > budget / 4)
+    else if (
+      bodyEnd <= bodyStart ||
+      !/```|~~~/.test(text.slice(bodyEnd, end)) ||
+      bodyStart - start + end - bodyEnd > budget / 4
+    )
       addCut("code-part", start, end, longest);
     else {
       const frames = [add("frame", start, bodyStart)];

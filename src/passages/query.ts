@@ -1,4 +1,4 @@
-import { GRAM, IDEOGRAPH, scanTerms, WORD } from "./terms.js";
+import { GRAM, IDEOGRAPH, SHORT_GRAM, scanTerms, WORD } from "./terms.js";
 
 /** By kind of term, in the order of `terms.ts`. A word has many grams, so each counts for little. */
 const KIND_WEIGHTS = [1, 0.4, 1, 0.4, 0.25, 0.6];
@@ -18,6 +18,21 @@ export interface QueryWord {
   /** Any one of these is enough. */
   exact: number[];
   grams: number[];
+  /** Its shorter grams, in scripts that join words to their prefixes or to each other. */
+  roots: number[];
+}
+
+/** Cut again afterwards, since one character can become eighteen and the table must never fill. */
+function normalize(source: string): string {
+  return (
+    source
+      .slice(0, LONGEST_QUERY)
+      .normalize("NFKC")
+      // NFKC takes apart the Thai and Lao vowel "am", which pages write whole.
+      .replaceAll("\u0e4d\u0e32", "\u0e33")
+      .replaceAll("\u0ecd\u0eb2", "\u0eb3")
+      .slice(0, LONGEST_QUERY)
+  );
 }
 
 /** A query's terms, numbered from 0, in a table that is quick to miss. */
@@ -30,7 +45,7 @@ export class Query {
 
   /** The terms of `goal` count for half. */
   constructor(query: string, goal = "") {
-    const [text = "", aside = ""] = [query, goal].map((source) => source.slice(0, LONGEST_QUERY).normalize("NFKC"));
+    const [text = "", aside = ""] = [query, goal].map(normalize);
     for (const [source, share] of [
       [text, 1],
       [aside, 0.5],
@@ -76,12 +91,13 @@ export class Query {
   }
 
   #describe(text: string): QueryWord {
-    const [exact, grams] = [new Set<number>(), new Set<number>()];
+    const [exact, grams, roots] = [new Set<number>(), new Set<number>(), new Set<number>()];
     const term = (hash: number, kind: number): void => {
       if (kind === WORD || (kind === IDEOGRAPH && text.length === 1)) exact.add(this.find(hash));
       else if (kind === GRAM && !/^\d+$/.test(text)) grams.add(this.find(hash));
+      else if (kind === SHORT_GRAM) roots.add(this.find(hash));
     };
     scanTerms(text, 0, text.length, { term });
-    return { text, exact: [...exact], grams: [...grams] };
+    return { text, exact: [...exact], grams: [...grams], roots: [...roots] };
   }
 }

@@ -6,6 +6,8 @@ export interface QuoteMatch {
   found: string;
   /** The same with the rest of its sentences, which may change its meaning. */
   context: string;
+  /** The quote leaves out a word such as "not" that stands just before it. */
+  followsNegation?: boolean;
 }
 
 interface Tokens {
@@ -14,31 +16,46 @@ interface Tokens {
   ends: number[];
 }
 
-const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}`;
+const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}ーｰ`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
-/** Markdown that is not words: images, links' addresses, footnote marks, a fence's language and quote marks. */
-const SYNTAX = String.raw`!\[[^[\]\n]{0,400}\]\([^\s]{0,2000}?\)|\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}\)|\[\^[^\s[\]]{1,20}\]|\x60{3}[\w+#.-]{1,25}(?=\n)|(?<=^|\n)(?: {0,40}>)+`;
+const ADDRESS = String.raw`\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: "[^"\n]{0,300}")?\)`;
+const IMAGE = String.raw`!\[[^[\]\n]{0,400}\]`;
+/** Markdown that is not words: images, links' addresses, footnote marks, a fence's language, quote marks and bullets. */
+const SYNTAX = String.raw`${IMAGE}${ADDRESS}|\]${ADDRESS}|\[\^[^\s[\]]{1,20}\]|\x60{3}[\w+#.-]{1,25}(?=\n)|(?<=^|\n)(?:(?: {0,40}>){1,40}| {0,40}\+ )`;
+/** What a quote may leave out, though it could also be text: reference marks, list numbers, inline tags and entities. */
+const OPTIONAL = new RegExp(
+  String.raw`\[\\?\[\d{1,3}\\?\]\]${ADDRESS}|(?<=[.,;!?"”])(?:\\?\[\d{1,3}\\?\]|\^\d{1,3}\b){1,9}|(?<=\p{L}\])\[[\w -]{1,40}\]|(?<=^ {0,40})\d{1,3}\.(?= )|<\/?(?:br|b|i|u|em|strong|code|kbd|span) ?\/?>|&(?:amp|nbsp|quot);`,
+  "gmu",
+);
 /** "can't" is not "can", and 1.5 is not 15, 1 or 5. */
-const WORD = String.raw`(?:(?<![\p{L}\p{N}.])\.(?=\d))?${LETTER}+(?:(?:['’ʼ\u200c\u200d\xad]|(?<=\d)[.,:](?=\d))${LETTER}+){0,20}`;
-/** Signs that change what a number or a comparison says. */
-const SIGN = String.raw`[%‰€£¥₹<>≤≥≠±=×]|!(?==)|\$(?=\s?\d)|(?<![\p{L}\p{N}%-])[-−–](?=[$€£]?\.?\d)|(?<=[\p{L}\p{N}])(?:\+\+?|#|\^)`;
+const WORD = String.raw`(?:(?<![\p{L}\p{N}.])\.(?=\d))?${LETTER}{1,200}(?:(?:['’ʼ\u200c\u200d\xad]|(?<=\d)[.,:](?=\d))${LETTER}{1,200}){0,20}`;
+/** Signs that change what a number, a comparison or a table's cell says. */
+const SIGN = String.raw`[%‰％<>≤≥≠≈±=×÷+✓✔✅✗✘❌]|(?!\$)\p{Sc}|\$(?=[\s*]{0,3}\d)|!(?==)|(?<![\p{L}\p{N}%-])[-−–](?=\p{Sc}?\.?\d)|(?<=\d ?)\/(?= ?\d)|(?<=[\p{L}\p{N}])[#^]`;
 const TOKEN = new RegExp(`(${SYNTAX})|${WORD}|[${UNSPACED}]|${SIGN}`, "gu");
+const NEGATION = /^(?:not|no|non|never|neither|nor|cannot|without|\w+n't)$/;
 const CONTEXT_CHARS = 200;
+const VERBATIM_TRIES = 20;
 
+/** A token's words, with spaces between them. */
 function normalize(token: string): string {
-  if (/^[a-z\d]+$/.test(token)) return token;
-  // Raised and lowered digits keep their place: 10² is not 102.
-  const marked = token
-    .replace(/[⁰¹²³⁴-⁹]+/g, " ^ $&")
-    .replace(/[₀-₉]+/g, " $&")
-    .replace(/[¼-¾⅐-⅞]/g, " $&");
-  return marked
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[’ʼ]/g, "'")
-    .replace(/[−–]/, "-")
-    .replace(/\u200c|\u200d|\xad|\u0307/g, "")
-    .trim();
+  if (/^(?:[a-z]+|\d+)$/.test(token)) return token;
+  return (
+    token
+      // Raised and lowered digits keep their place: 10² is not 102.
+      .replace(/[⁰¹²³⁴-⁹]+/g, " ^ $&")
+      .replace(/[₀-₉]+|[¼-¾⅐-⅞]/g, " $&")
+      .normalize("NFKC")
+      // 5km is 5 km, and CO2 is CO₂.
+      .replace(/(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/gu, " ")
+      // Case is all that tells MW from mW, and MB from Mb.
+      .replace(/\bM(?=(?:Wh?|V|Hz|Pa|J)$)/, "mega")
+      .replace(/(?<=\b[kKMGT])B$/, "byte")
+      .toLowerCase()
+      .replace(/[’ʼ]/g, "'")
+      .replace(/[−–]/, "-")
+      .replace(/\u200c|\u200d|\xad|\u0307/g, "")
+      .trim()
+  );
 }
 
 function tokenize(text: string): Tokens {
@@ -62,31 +79,54 @@ export function hasWords(quote: string): boolean {
 /** Looks for a quote's words, in order and with none between. Spacing, case, Markdown and punctuation do not matter. */
 export function matchQuote({ texts, quote }: { texts: string[]; quote: string }): QuoteMatch {
   const wanted = tokenize(quote).words;
+  // An image is not compared, so its description could carry any words at all.
+  const images = quote.match(new RegExp(`${IMAGE}(?=\\()`, "g")) ?? [];
   let nearest = { shared: wanted.length * 0.3, match: { verified: false, found: "", context: "" } };
   for (const text of texts) {
-    const page = tokenize(text);
-    const describe = (first: number, last: number, verified: boolean): QuoteMatch => {
-      const [start = 0, end = 0] = [page.starts[first], page.ends[last]];
-      return { verified, found: text.slice(start, end), context: withSentences(text, start, end) };
+    const describe = (start = 0, end = 0, verified = true): QuoteMatch => ({
+      verified,
+      found: text.slice(start, end),
+      context: withSentences(text, start, end),
+    });
+    const search = (page: Tokens): QuoteMatch | undefined => {
+      for (const first of indexesOfRun(page.words, wanted)) {
+        const last = first + wanted.length - 1;
+        if (isTiedToNext(page, first - 1) || isTiedToNext(page, last)) continue;
+        const gap = text.slice(page.ends[first - 1], page.starts[first]);
+        const followsNegation = NEGATION.test(page.words[first - 1] ?? "") && /^[ *_-]+$/.test(gap);
+        return { ...describe(page.starts[first], page.ends[last]), followsNegation };
+      }
+      return undefined;
     };
-    const at = indexOfRun(page.words, wanted);
-    if (at >= 0) return describe(at, at + wanted.length - 1, true);
-    const verbatim = indexOfVerbatim(text, quote.trim(), page);
-    if (verbatim >= 0)
-      return {
-        verified: true,
-        found: quote.trim(),
-        context: withSentences(text, verbatim, verbatim + quote.trim().length),
-      };
+    const page = tokenize(text);
+    if (images.every((image) => text.includes(image))) {
+      const bare = (): string => text.replace(OPTIONAL, (found) => " ".repeat(found.length));
+      const match = search(page) ?? (text.search(OPTIONAL) < 0 ? undefined : search(tokenize(bare())));
+      if (match) return match;
+      const verbatim = indexOfVerbatim(text, quote.trim(), page);
+      if (verbatim >= 0) return describe(verbatim, verbatim + quote.trim().length);
+    }
     const { first, last, shared } = nearestRun(page.words, wanted);
-    if (shared > nearest.shared) nearest = { shared, match: describe(first, last, false) };
+    if (shared > nearest.shared) nearest = { shared, match: describe(page.starts[first], page.ends[last], false) };
   }
   return nearest.match;
 }
 
+/** Whether a quote that stopped or started after this word would change it: -5, 5%, 10^3, C++ and A320 are each one thing. */
+function isTiedToNext({ words, starts, ends }: Tokens, index: number): boolean {
+  const touches = (at: number): boolean => (ends[at] ?? -1) >= (starts[at + 1] ?? Infinity);
+  if (!touches(index)) return false;
+  const [word = "", next = ""] = [words[index], words[index + 1]];
+  if (starts[index] === starts[index + 1]) return true;
+  if (/^\p{Sc}$/u.test(word)) return words[index - 1] === "-" && touches(index - 1);
+  if (/^[-≤≥^]$/.test(word) || (/^[<>]$/.test(word) && !touches(index - 1))) return /^[\d.\p{Sc}]/u.test(next);
+  if (next === "^") return /^\d/.test(word);
+  return /^[%‰]$/.test(next) || (/^[#+]$/.test(next) && /^[a-z+]$/.test(word));
+}
+
 /** Knuth–Morris–Pratt, since a page and a quote that both repeat one word would make a plain search quadratic. */
-function indexOfRun(words: string[], run: string[]): number {
-  if (run.length === 0) return -1;
+function* indexesOfRun(words: string[], run: string[]): Generator<number> {
+  if (run.length === 0) return;
   const fallback = new Int32Array(run.length);
   const advance = (matched: number, word: string | undefined): number => {
     let length = matched;
@@ -96,17 +136,23 @@ function indexOfRun(words: string[], run: string[]): number {
   for (let at = 1; at < run.length; at++) fallback[at] = advance(fallback[at - 1] ?? 0, run[at]);
   for (let at = 0, matched = 0; at < words.length; at++) {
     matched = advance(matched, words[at]);
-    if (matched === run.length) return at - run.length + 1;
+    if (matched === run.length) yield at - run.length + 1;
   }
-  return -1;
 }
 
 /** A span copied from the Markdown may begin or end inside its syntax, where the two would not split alike. */
-function indexOfVerbatim(text: string, quote: string, { starts, ends }: Tokens): number {
-  const at = text.indexOf(quote);
-  const splitsWord = (offset: number): boolean =>
-    starts.some((start, index) => start < offset && offset < (ends[index] ?? 0));
-  return at < 0 || splitsWord(at) || splitsWord(at + quote.length) ? -1 : at;
+function indexOfVerbatim(text: string, quote: string, page: Tokens): number {
+  const splitsWord = (offset: number): boolean => {
+    const index = page.starts.findLastIndex((start) => start < offset);
+    const end = page.ends[index] ?? -1;
+    return offset < end || (offset === end && isTiedToNext(page, index));
+  };
+  let at = text.indexOf(quote);
+  for (let tries = 0; at >= 0 && tries < VERBATIM_TRIES; tries++) {
+    if (!splitsWord(at) && !splitsWord(at + quote.length)) return at;
+    at = text.indexOf(quote, at + 1);
+  }
+  return -1;
 }
 
 /** The stretch of about the run's length that shares most words with it. */
@@ -151,7 +197,7 @@ function withSentences(text: string, start: number, end: number): string {
 export function linkToQuote(url: string, markdown: string): string {
   const lines = markdown
     .replace(new RegExp(SYNTAX, "gu"), "")
-    .replace(/^ *(?:#{1,6}|[-*:]|\d+\.) |\\(?=\W)|\*{1,3}|`+|~~|\[/gm, "")
+    .replace(/^ *(?:#{1,6}|[-*:]|\d+\.) |\\(?=\W)|\*{1,3}|`+|~~|\[|\b_{1,2}|_{1,2}\b/gm, "")
     .split(/\n+|\s\|\s/)
     .map((line) =>
       line

@@ -106,7 +106,8 @@ export class Ranker {
 }
 
 /** Whether enough of a word's grams are present: half of them from its start, or most of them anywhere in it. */
-function isInflected({ grams }: QueryWord, isPresent: (term: number) => boolean): boolean {
+function isInflected({ grams, roots }: QueryWord, isPresent: (term: number) => boolean): boolean {
+  if (roots.length > 0 && roots.filter(isPresent).length >= Math.min(4, roots.length / 2)) return true;
   let shared = 0;
   for (const term of grams) if (isPresent(term)) shared += 1;
   if (shared >= Math.max(2, Math.min(grams.length * 0.7, 7))) return true;

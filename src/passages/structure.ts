@@ -10,7 +10,7 @@ export interface TextBlock {
 const FENCE = /[ >]{0,40}(?:[-*] |\d{1,9}\. )?(`{3,}|~{3,})([^\n]*)/y;
 const HEADING = /(#{1,6}) +\S/y;
 const TABLE_ROW = /[ >]{0,40}\|/y;
-const BLANK = /[ \t]*(?:\n|$)/y;
+const BLANK = /[ \t\r]*(?:\n|$)/y;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;

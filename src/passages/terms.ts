@@ -66,7 +66,7 @@ const DIGIT_ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 function fold(code: number): number {
   const character = String.fromCharCode(code);
   if (
-    /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0610-\u061a\u064b-\u065f\u0670]|[\u0640\u00ad\u200c]|\u200d/.test(
+    /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0610-\u061a\u064b-\u065f\u0670]|\u093c|[\u0640\u00ad\u200c]|\u200d/.test(
       character,
     )
   )
@@ -139,7 +139,8 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
       const limit = Math.min(end, at + LONGEST_LINK);
       for (linkEnd = at + 2; linkEnd < limit && text.charCodeAt(linkEnd) > 32 && text.charCodeAt(linkEnd) !== 41; )
         linkEnd += 1;
-      if (linkEnd < end && text.charCodeAt(linkEnd) === 41) at = linkEnd;
+      // The address ends at the closing bracket, or at the link's title.
+      if (linkEnd < end && (text.charCodeAt(linkEnd) === 41 || text.startsWith(' "', linkEnd))) at = linkEnd;
     }
   }
 }
