@@ -37,7 +37,9 @@ export const webFetch = defineTool({
       withAssets,
       needsHtml: withAssets || mode === "full" || Boolean(fragment),
     };
-    const { artifact, cached, image } = await openPage(request, fresh, context);
+    const { artifact, cached, image, replaces } = await openPage(request, fresh, context);
+    if (replaces && offset && !query)
+      context.note(`The page has changed, so earlier offsets may be off. They still hold in artifact ${replaces}.`);
     const excerpt = {
       query: query ?? (offset === undefined ? quoted : undefined),
       offset,

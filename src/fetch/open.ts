@@ -4,7 +4,7 @@ import { WebError } from "../core/errors.js";
 import { duration, isRecord, parseJson } from "../core/text.js";
 import type { ImageContent } from "../core/types.js";
 import type { HttpClient } from "../net/client.js";
-import { type Artifact, indexByUrl, loadArtifact, saveArtifact } from "../store/documents.js";
+import { type Artifact, checkReadable, indexByUrl, loadArtifact, saveArtifact } from "../store/documents.js";
 import { logActivity } from "../store/ledger.js";
 import { loadPage } from "./backends.js";
 import { InFlight } from "./in-flight.js";
@@ -14,6 +14,8 @@ export interface OpenedPage {
   artifact: Artifact;
   cached: boolean;
   image?: ImageContent;
+  /** The artifact that the cache held, if the page has changed since. */
+  replaces?: string;
 }
 
 interface CacheEntry extends Validators {
@@ -58,6 +60,8 @@ async function open(request: PageRequest, fresh: boolean, context: CallContext):
   const cached = ttlSeconds > 0 && !fresh ? await readCache(key, request, context) : undefined;
   const age = cached ? Date.now() - cached.entry.checkedAt : 0;
   if (cached && age < ttlSeconds * 1000) {
+    // A hosted reader's hops are unknown, but not where they ended.
+    checkReadable(cached.artifact, context);
     await recheck(cached.entry.hops, context);
     context.note(`This is a cached copy, ${duration(Math.max(1000, age))} old; fresh: true reads it again.`);
     return { artifact: cached.artifact, cached: true };
@@ -79,7 +83,8 @@ async function open(request: PageRequest, fresh: boolean, context: CallContext):
     const entry: CacheEntry = { ...loaded.validators, artifact: artifact.id, checkedAt, hops: loaded.hops, isOriginal };
     await context.store.write(context, "index", key, context.redact(JSON.stringify(entry)));
   } else if (ttlSeconds > 0 && (cached || fresh)) await context.store.write(context, "index", key, "");
-  return { artifact, cached: false, image: loaded.image };
+  const replaces = cached && cached.artifact.text !== artifact.text ? cached.artifact.id : undefined;
+  return { artifact, cached: false, image: loaded.image, replaces };
 }
 
 async function save(loaded: LoadedPage, { url }: PageRequest, now: number, context: CallContext): Promise<Artifact> {

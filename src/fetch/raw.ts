@@ -85,8 +85,9 @@ export async function requestRaw(
   const text = isBinary ? "" : stripInvisible(decodeText(response.bytes, contentType, format === "html"));
   const { status } = response;
   const finalUrl = response.url.href;
-  // A reply to credentials is private, and may echo them.
+  // A reply to credentials is private and may echo them, and the reply to a login holds new ones.
   const inMemoryOnly =
+    !isRead ||
     Object.keys(headers).some((name) => !ORDINARY_HEADER.test(name)) ||
     /no-store/i.test(response.headers["cache-control"] ?? "");
   const draft = {

@@ -42,9 +42,10 @@ export async function readResults(
       context.note(`Nothing in result ${index + 1} matches the query, so its opening is shown.`);
     }
     room -= body.length;
+    const result = results[index] as SearchResult;
     read[index] = {
-      ...(published && { published }),
-      ...(results[index] as SearchResult),
+      ...result,
+      ...(published && !result.published && { published }),
       passages: body,
       artifact: id,
     };
@@ -53,6 +54,7 @@ export async function readResults(
 }
 
 async function openAll(results: SearchResult[], context: CallContext): Promise<(Artifact | undefined)[]> {
+  context.signal.throwIfAborted();
   const tooSlow = (): WebError => new WebError("timeout", "The page was slower than the others.");
   const stragglers = new AbortController();
   const stop = (): void => stragglers.abort(context.signal.reason);
@@ -82,8 +84,9 @@ async function openAll(results: SearchResult[], context: CallContext): Promise<(
       return artifact;
     } catch (error) {
       context.signal.throwIfAborted();
+      // A path could say anything, and notes stand outside the fence.
       context.note(
-        `Result ${index + 1} (${url}) could not be read (${error instanceof WebError ? error.code : "error"}), so it has only its snippet.`,
+        `Result ${index + 1} (${URL.parse(url)?.origin}) could not be read (${error instanceof WebError ? error.code : "error"}), so it has only its snippet.`,
       );
       return undefined;
     }

@@ -6,7 +6,7 @@ import type { ToolOutput } from "../core/tool.js";
 import { Query } from "../passages/query.js";
 import { Ranker } from "../passages/ranker.js";
 import { TermList } from "../passages/terms.js";
-import { isReadable, loadArtifact } from "../store/documents.js";
+import { type Artifact, isReadable, loadArtifact } from "../store/documents.js";
 import { type Finding, scopeFindings } from "../store/ledger.js";
 import { runTask } from "../work/run.js";
 
@@ -65,6 +65,12 @@ function rankFindings(findings: Finding[], query: Query): Finding[] {
   return ranking(ranker).flatMap((index) => findings[index] ?? []);
 }
 
+/** Data, error replies and raw HTML would each hide the readable text of the same URL. */
+function isPage({ backend, status, contentType, text }: Artifact): boolean {
+  if (backend === "http_request") return status < 300 && text !== "" && !contentType.includes("html");
+  return backend !== "extract_structured";
+}
+
 async function recallPages(query: string, context: CallContext): Promise<RecalledPage[]> {
   const ids = await context.store.documentKeys(context);
   const ranker = new Ranker(new Query(query));
@@ -78,13 +84,7 @@ async function recallPages(query: string, context: CallContext): Promise<Recalle
     }
     context.signal.throwIfAborted();
     const artifact = await loadArtifact(id, context);
-    if (
-      !artifact?.finalUrl ||
-      artifact.backend === "extract_structured" ||
-      seen.has(artifact.finalUrl) ||
-      !isReadable(artifact, context)
-    )
-      continue;
+    if (!artifact || !isPage(artifact) || seen.has(artifact.finalUrl) || !isReadable(artifact, context)) continue;
     seen.add(artifact.finalUrl);
     searched.push(id);
     ranker.add(new TermList().add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`));

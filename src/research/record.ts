@@ -35,7 +35,11 @@ export async function recordFinding(
     required("quote", args.quote),
   ];
   if (!hasWords(quote)) throw new WebError("invalid_input", "quote has no words. Copy a sentence from the page.");
-  const { artifact, match } = await check(quote, await storedOrFetched(url, context), context);
+  const { artifact, match } = await checkPage(quote, url, context);
+  if (match?.followsNegation)
+    context.note("A negation stands just before the quote. Read the context, and check that it supports the claim.");
+  if (match && !match.verified && /…|\.\.\./.test(quote))
+    context.note("A quote may not skip words. Record each unbroken part by itself.");
 
   const source = artifact?.finalUrl ?? url.href;
   const verified = match?.verified ?? false;
@@ -57,27 +61,32 @@ export async function recordFinding(
   };
 }
 
-async function storedOrFetched(url: URL, context: CallContext): Promise<Artifact[]> {
+interface Checked {
+  artifact?: Artifact;
+  match?: QuoteMatch;
+}
+
+/** Stored text settles it, unless the quote is missing from a copy so old that the page may have gained it since. */
+async function checkPage(quote: string, url: URL, context: CallContext): Promise<Checked> {
   context.http.guard.checkUrl(url);
   const stored = (await artifactsOf(url, context)).filter((artifact) => isReadable(artifact, context));
-  if (stored.length > 0) return stored;
+  const checked = await check(quote, stored, context);
+  const age = Date.now() - Date.parse(checked.artifact?.fetchedAt ?? "");
+  if (checked.match?.verified || age < context.settings.AGENT_WEB_CACHE_TTL_S * 1000) return checked;
   try {
-    return [(await openPage({ url, mode: "main", withAssets: false, needsHtml: false }, false, context)).artifact];
+    const { artifact } = await openPage({ url, mode: "main", withAssets: false, needsHtml: false }, false, context);
+    return await check(quote, [artifact], context);
   } catch (error) {
     context.signal.throwIfAborted();
     if (!(error instanceof WebError) || hasCode(error, "blocked_address", "not_allowed", "invalid_input")) throw error;
     context.note(`${error.code}: ${error.message}`);
-    return [];
+    return checked;
   }
 }
 
 /** The first rendering that has the quote, or else the newest with its nearest passage. */
-async function check(
-  quote: string,
-  artifacts: Artifact[],
-  context: CallContext,
-): Promise<{ artifact?: Artifact; match?: QuoteMatch }> {
-  let newest: { artifact?: Artifact; match?: QuoteMatch } = {};
+async function check(quote: string, artifacts: Artifact[], context: CallContext): Promise<Checked> {
+  let newest: Checked = {};
   for (const artifact of artifacts) {
     const match = await runTask(
       "quote",

@@ -13,13 +13,14 @@ export async function report(context: CallContext): Promise<ToolOutput> {
       details: { report: "", findings, sources: [] },
     };
   }
-  const titles = new Map(findings.map(({ url, title }) => [url, title]));
+  const titles = new Map<string, string | null>();
+  for (const { url, title } of findings) titles.set(url, title ?? titles.get(url) ?? null);
   const sources = [...titles].map(([url, title], index) => ({ number: index + 1, url, title }));
   const numbers = new Map(sources.map(({ url, number }) => [url, number]));
   const entries = findings.map(({ claim, url, quote, verified, link }) =>
     verified
       ? `- ${claim} [${numbers.get(url)}]\n  > ${oneLine(quote)} ([in context](${link}))`
-      : `- **UNVERIFIED:** ${claim} [${numbers.get(url)}]\n  Not found on the page: "${oneLine(quote)}"`,
+      : `- **UNVERIFIED:** ${claim} [${numbers.get(url)}]\n  Not confirmed on the page: "${oneLine(quote)}"`,
   );
   const list = sources.map(({ number, url, title }) => `${number}. ${title ? `${title}: ` : ""}${url}`);
   const markdown = `## Findings\n\n${entries.join("\n")}\n\n## Sources\n\n${list.join("\n")}`;

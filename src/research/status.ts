@@ -30,8 +30,9 @@ export async function researchStatus(context: CallContext): Promise<ToolOutput> 
       queries.add(activity.query);
       for (const url of activity.found) found.set(identityOf(url), url);
     } else if (activity.type === "read") {
-      read.set(identityOf(activity.finalUrl), { url: activity.finalUrl, artifact: activity.artifact });
-      opened.add(identityOf(activity.url)).add(identityOf(activity.finalUrl));
+      const identity = identityOf(activity.finalUrl);
+      read.set(identity, { url: activity.finalUrl, artifact: activity.artifact ?? read.get(identity)?.artifact });
+      opened.add(identityOf(activity.url)).add(identity);
     } else failed.set(identityOf(activity.url), { url: activity.url, code: activity.code });
   }
   const details = {

@@ -111,10 +111,9 @@ export class DiskBackend implements Backend {
     await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY.folder });
     // A folder that holds anything else is not ours to hide from git.
     const isOurs = (await readdir(this.#root)).every((name) => name === FORMAT || name === ".gitignore");
-    await writeFile(join(isOurs ? this.#root : this.#folder, ".gitignore"), "*\n", {
-      flag: "wx",
-      mode: OWNER_ONLY.file,
-    }).catch(() => {});
+    // The inner one is always written, since the root may have someone else's that ignores nothing.
+    for (const folder of isOurs ? [this.#folder, this.#root] : [this.#folder])
+      await writeFile(join(folder, ".gitignore"), "*\n", { flag: "wx", mode: OWNER_ONLY.file }).catch(() => {});
     return action();
   }
 

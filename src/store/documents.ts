@@ -41,8 +41,10 @@ function recent({ store }: CallContext): LRUCache<string, Artifact> {
   return cache;
 }
 
-function idOf({ finalUrl, title, text, outside, assets, offer }: Omit<Artifact, "id">): string {
-  return digest(finalUrl, JSON.stringify([title, offer, assets]), text, outside).slice(0, 12);
+function idOf(artifact: Omit<Artifact, "id">): string {
+  const { finalUrl, backend, status, contentType, title, offer, assets, text, outside } = artifact;
+  const facts = JSON.stringify([backend, status, contentType, title, offer, assets]);
+  return digest(finalUrl, facts, text, outside).slice(0, 12);
 }
 
 /** Each step on a very long text takes tens of milliseconds, so other calls get a turn between them. */
@@ -56,7 +58,9 @@ export async function saveArtifact(
   context: CallContext,
   inMemoryOnly = false,
 ): Promise<Artifact> {
-  const { text, outside, ...fields } = mapStrings(draft, (value) => context.redact(value).toWellFormed());
+  // Results lose their form feeds, which would join two words and leave a body shorter than its offsets say.
+  const clean = (value: string): string => context.redact(value).toWellFormed().replaceAll("\f", "\n");
+  const { text, outside, ...fields } = mapStrings(draft, clean);
   await breathe(text);
   const header = JSON.stringify({ ...fields, textLength: text.length });
   // Parsed again so that no field is a slice that keeps the whole page's HTML in memory.
@@ -79,7 +83,7 @@ export async function loadArtifact(id: string, context: CallContext): Promise<Ar
   const header = parseJson(stored.slice(0, bodyStart));
   if (
     !isRecord(header) ||
-    typeof header.finalUrl !== "string" ||
+    [header.url, header.finalUrl, header.fetchedAt].some((field) => typeof field !== "string") ||
     !Array.isArray(header.anchors) ||
     !Array.isArray(header.notes)
   )

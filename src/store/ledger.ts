@@ -36,10 +36,16 @@ export async function logActivity(activity: Activity, context: CallContext): Pro
 
 export async function sessionActivity(context: CallContext): Promise<Activity[]> {
   const entries = (await context.store.lines(context, digest(context.session))).map(parseJson);
-  return entries.filter(
-    (entry): entry is Activity =>
-      isRecord(entry) && (entry.type === "search" ? Array.isArray(entry.found) : typeof entry.url === "string"),
-  );
+  return entries.filter(isActivity);
+}
+
+function isActivity(entry: unknown): entry is Activity {
+  if (!isRecord(entry)) return false;
+  const texts =
+    entry.type === "search"
+      ? [entry.query, ...(Array.isArray(entry.found) ? entry.found : [undefined])]
+      : [entry.url, entry.type === "read" ? entry.finalUrl : entry.code];
+  return texts.every((text) => typeof text === "string");
 }
 
 export async function saveFinding(
@@ -71,7 +77,13 @@ export async function scopeFindings(context: CallContext): Promise<Finding[]> {
   const standing = sound.filter(
     (finding, index) => finding.verified || (lastVerified.get(claimKey(finding)) ?? -1) < index,
   );
-  return [...new Map(standing.map((finding) => [claimKey(finding) + finding.quote, finding])).values()];
+  const distinct = new Map<string, Finding>();
+  for (const finding of standing) {
+    const key = claimKey(finding) + finding.quote;
+    // A page that has since gone does not undo a check that was made.
+    if (finding.verified || !distinct.get(key)?.verified) distinct.set(key, finding);
+  }
+  return [...distinct.values()];
 }
 
 export async function sessionFindings(context: CallContext): Promise<Finding[]> {

@@ -27,17 +27,26 @@ export class MemoryBackend implements Backend {
   }
 
   async append(scope: string, log: string, line: string): Promise<void> {
-    const lines = [...(await this.lines(scope, log)), line];
+    // No await before the write, or two appends at once would lose a line.
+    const lines = [...this.#linesOf(scope, log), line];
     if (log === FINDINGS) this.#findings.set(scope, lines);
     else this.#sessions.set(`${scope}/${log}`, lines.slice(-MOST_SESSION_LINES));
   }
 
   async lines(scope: string, log: string): Promise<string[]> {
+    return this.#linesOf(scope, log);
+  }
+
+  #linesOf(scope: string, log: string): string[] {
     return (log === FINDINGS ? this.#findings.get(scope) : this.#sessions.get(`${scope}/${log}`)) ?? [];
   }
 
   forget(scope: string, shelf: Shelf, key: string): void {
     this.#values.delete(`${scope}/${shelf}/${key}`);
+  }
+
+  scopesWithFindings(): string[] {
+    return [...this.#findings.keys()];
   }
 
   /** Hands over a scope's findings, to be written somewhere that lasts. */

@@ -75,6 +75,11 @@ export class Store {
   }
 
   async close(): Promise<void> {
+    // The last chance for findings that waited in memory.
+    for (const scope of this.#memory.scopesWithFindings()) {
+      for (const line of this.#memory.takeFindings(scope))
+        await this.#backend.append(scope, FINDINGS, line).catch(() => {});
+    }
     await Promise.all([this.#backend.close(), this.#memory.close()]);
   }
 
