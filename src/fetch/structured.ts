@@ -1,5 +1,5 @@
 import type { CallContext } from "../core/context.js";
-import { WebError } from "../core/errors.js";
+import { hasCode, WebError } from "../core/errors.js";
 import { sniffFormat } from "../extract/formats/sniff.js";
 import type { StructuredRequest, StructuredResult } from "../extract/structured/structured.js";
 import { BODY_LIMIT, tooLarge } from "../net/body.js";
@@ -16,14 +16,15 @@ export function structureOfContent(
 ): Promise<StructuredResult> {
   if (content.length > BODY_LIMIT) throw tooLarge("content", BODY_LIMIT);
   const source = content.replace(/^\ufeff/, "");
-  const hasTags = /<\/[a-z][\w:-]{0,30}>|<(?:table|meta|li|p|div|img|br)[\s>/]/i.test(source);
-  const format =
-    /^\s*<(?:\?xml|rss|feed)/.test(source) && !/<html/i.test(source)
-      ? "xml"
-      : hasTags && !/^\s*(?:\{\s*"|\[\s*[{"])/.test(source)
-        ? "html"
-        : "text";
-  return runTask("structured", { source, format, ...selection }, context.signal);
+  return runTask("structured", { source, format: formatOf(source, selection), ...selection }, context.signal);
+}
+
+function formatOf(source: string, { fields }: Selection): StructuredRequest["format"] {
+  if (/^\s*<(?:\?xml|rss|feed)/.test(source) && !/<html/i.test(source)) return "xml";
+  if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(source)) return "text";
+  // A stray <br> does not make Markdown HTML, but selectors say that it is meant to be.
+  const markup = fields.length > 0 ? /<[a-z]/i : /^\s*<[a-z!]|<(?:table|script|meta)[\s>]|\sitemscope\b/i;
+  return markup.test(source) ? "html" : "text";
 }
 
 /** Always local and never cached, since it needs the page's own HTML. */
@@ -37,7 +38,7 @@ export async function structureOfPage(
     await logActivity({ type: "read", url: url.href, finalUrl: result.finalUrl }, context);
     return result;
   } catch (error) {
-    if (error instanceof WebError && error.code !== "invalid_input")
+    if (error instanceof WebError && !hasCode(error, "invalid_input", "aborted"))
       await logActivity({ type: "failed", url: url.href, code: error.code }, context);
     throw error;
   }

@@ -62,9 +62,14 @@ export async function presentData(
   };
   const artifact = await saveArtifact(draft, context);
   const { body, nextOffset } = pageOf(artifact, { maxChars: SHOWN_CHARS }, context);
-  context.note(
-    `Sections start at these offsets: ${filled.map((name) => `${name} ${text.indexOf(`\n"${name}":`) + 1}`).join(", ")}.`,
-  );
+  // Counted, since a search for the name could find a nested key.
+  let offset = "{\n".length;
+  const starts = filled.map((name) => {
+    const start = offset;
+    offset += `"${name}":,\n`.length + toLines(data[name], 1).length;
+    return `${name} ${start}`;
+  });
+  context.note(`Sections start at these offsets: ${starts.join(", ")}.`);
   if (text.length > LARGEST_DETAILS)
     context.note("The data is too large for details.data; the artifact holds all of it as JSON.");
   const details = {

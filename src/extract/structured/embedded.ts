@@ -1,14 +1,14 @@
 import { parseJson } from "../../core/text.js";
 import { textOf } from "../html/element.js";
 import type { HtmlDocument } from "../html/parse.js";
-import { asData, closingIndex, parseLooseJson } from "./loose-json.js";
+import { asData, closingIndex, type LooseParser, looseParser, parseExactJson } from "./loose-json.js";
 import { grouped } from "./records.js";
 
 const STATE_ASSIGNMENT =
   /(?:\bwindow\.(\w{1,60})|\bwindow\[["'](\w{1,60})["']\]|\b(?:var|let|const) (__\w{1,60}|\w{1,40}(?:Data|State)))\s{0,4}=\s{0,4}(?=[[{]|JSON\.parse\(")/g;
 
 /** The data that a framework ships for its scripts, by the name that the page gives it. */
-export function embeddedData(document: HtmlDocument): Record<string, unknown> {
+export function embeddedData(document: HtmlDocument, parseLooseJson = looseParser()): Record<string, unknown> {
   const found: [string, unknown][] = [];
   for (const script of document.indexed("script")) {
     const type = script.attribute("type") ?? "";
@@ -16,12 +16,13 @@ export function embeddedData(document: HtmlDocument): Record<string, unknown> {
     if (/^application\/json/i.test(type)) {
       const value = parseLooseJson(source.trim().replace(/^<!--|-->$/g, ""));
       if (value) found.push([script.id || "json", value]);
-    } else if (/^(|module|\w+\/javascript)$/i.test(type)) for (const pair of assignmentsIn(source)) found.push(pair);
+    } else if (/^(|module|\w+\/javascript)$/i.test(type))
+      for (const pair of assignmentsIn(source, parseLooseJson)) found.push(pair);
   }
   return grouped(found);
 }
 
-function* assignmentsIn(source: string): Generator<[string, unknown]> {
+function* assignmentsIn(source: string, parseLooseJson: LooseParser): Generator<[string, unknown]> {
   let readTo = 0;
   for (const match of source.matchAll(STATE_ASSIGNMENT)) {
     const start = match.index + match[0].length;
@@ -33,9 +34,9 @@ function* assignmentsIn(source: string): Generator<[string, unknown]> {
     const literal = source.slice(start, end);
     // Object literals that hold code are a script's settings, not data.
     const value = isQuoted
-      ? asData(parseJson(String(parseJson(literal.slice("JSON.parse(".length)))))
+      ? asData(parseExactJson(String(parseJson(literal.slice("JSON.parse(".length)))))
       : /function\s*\(|=>/.test(literal)
-        ? asData(parseJson(literal))
+        ? asData(parseExactJson(literal))
         : parseLooseJson(literal);
     if (value && Object.keys(value).length > 0) yield [match[1] ?? match[2] ?? match[3] ?? "", value];
   }

@@ -1,6 +1,6 @@
 import { WebError } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
-import { type Element, textOf } from "../html/element.js";
+import { childElements, type Element, textOf } from "../html/element.js";
 import type { HtmlDocument } from "../html/parse.js";
 import { attributeOf, selector } from "../html/select.js";
 import { BLOCK, UNREAD } from "../html/tags.js";
@@ -17,6 +17,7 @@ export interface Field {
 export type Item = Record<string, string | null>;
 
 const ADDRESS_ATTRIBUTES = /^(?:href|src|action|poster|data-src)$/;
+const CHILD_STEP = /^>\s*((?:[^\s>+~,[(]|\[[^\]]*\]|\([^)]*\))+)([\s>][^,]*)?$/;
 /** Items nested in each other repeat their text at every level. */
 const MOST_CHARS = 20_000_000;
 
@@ -28,13 +29,10 @@ export function pickItems(
   base: string | undefined,
 ): Item[] {
   const judge = new VisibilityJudge(document);
-  const pickers = fields.map((field, index) => {
-    const source = field.selector?.trim();
-    return {
-      ...field,
-      css: source && !/^(\.|&|:scope)$/.test(source) ? selector(source, `fields[${index}].selector`) : undefined,
-    };
-  });
+  const pickers = fields.map((field, index) => ({
+    ...field,
+    pick: picker(field.selector ?? "", `fields[${index}].selector`),
+  }));
   let chars = 0;
   const read = (element: Element, attribute: string | undefined): string | null => {
     const name = attribute?.trim().toLowerCase();
@@ -48,8 +46,8 @@ export function pickItems(
   const items = each ? selector(each, "each").all(document.root) : [document.root];
   return items.map((item) =>
     Object.fromEntries(
-      pickers.map(({ name, css, attribute }) => {
-        const element = css ? (css.first(item) ?? (css.matches(item) ? item : undefined)) : item;
+      pickers.map(({ name, pick, attribute }) => {
+        const element = pick(item);
         const value = element ? read(element, attribute) : null;
         chars += value?.length ?? 0;
         if (chars > MOST_CHARS)
@@ -61,6 +59,23 @@ export function pickItems(
       }),
     ),
   );
+}
+
+/** Finds a field's element in an item. A selector may start at the item, as in `> a` or `:scope > a`. */
+function picker(source: string, argument: string): (item: Element) => Element | undefined {
+  const relative = source.trim().replace(/^(?::scope|&|\.)(?=$|[\s>])\s*/, "");
+  if (relative === "") return (item) => item;
+  const [, child, rest = ""] = CHILD_STEP.exec(relative) ?? [];
+  const css = selector(child ?? relative, argument);
+  if (!child) return (item) => css.first(item) ?? (css.matches(item) ? item : undefined);
+  const pickRest = picker(rest, argument);
+  return (item) => {
+    for (const element of childElements(item)) {
+      const found = css.matches(element) && pickRest(element);
+      if (found) return found;
+    }
+    return undefined;
+  };
 }
 
 function visibleText(parent: Element, judge: VisibilityJudge): string {

@@ -1,5 +1,4 @@
-import { parseJson } from "../../core/text.js";
-import { asData, closingIndex } from "./loose-json.js";
+import { asData, closingIndex, parseExactJson } from "./loose-json.js";
 import { type DataTable, grouped, keyedRows } from "./records.js";
 
 export interface TextData {
@@ -13,15 +12,19 @@ const KEY_VALUE =
   /^[ \t]*(?:[-*] )?\*{0,2}([\p{L}_][\p{L}\p{N} _./()-]{0,50}?)\*{0,2} ?[:：](?:\*\*)?(?:[ \t]+|(?<=：))(\S.*)$/u;
 
 /** Embedded JSON, delimited tables and `key: value` lines. */
-export function readTextData(source: string): TextData {
+export function readTextData(source: string, contentType = ""): TextData {
+  const whole = asData(parseExactJson(source));
+  if (whole) return { meta: {}, tables: [], embedded: { json: whole } };
+  if (/^text\/(?:csv|tab-separated-values)/i.test(contentType))
+    return { meta: {}, tables: declaredTable(source), embedded: {} };
   const { values, rest } = takeJson(source);
   const lines = rest.split("\n");
   const tables: DataTable[] = [];
   const pairs: [string, string][] = [];
   for (let at = 0; at < lines.length; ) {
     const table = tableAt(lines, at);
-    if (table) tables.push({ caption: null, rows: table.rows });
-    else {
+    if (table?.rows.length) tables.push({ caption: null, rows: table.rows });
+    else if (!table) {
       const [, key, value] = KEY_VALUE.exec(lines[at] ?? "") ?? [];
       if (key && value) pairs.push([key.trim(), value.trim()]);
     }
@@ -41,14 +44,33 @@ function takeJson(text: string): { values: object[]; rest: string } {
     if (index < readTo) continue;
     const end = closingIndex(text, index);
     if (end < 0 && ++unclosed > 5) break;
-    const value = end > 0 ? asData(parseJson(text.slice(index, end))) : undefined;
+    const value = end > 0 ? asData(parseExactJson(text.slice(index, end))) : undefined;
     readTo = Math.max(readTo, end);
     if (!value) continue;
     values.push(value);
+    // Inside a line it may also be a cell or a key's value, so it stays.
+    if (index > 0 && text[index - 1] !== "\n" && !text.slice(index, end).includes("\n")) continue;
     kept.push(text.slice(keptTo, index));
     keptTo = end;
   }
   return { values, rest: kept.join("") + text.slice(keptTo) };
+}
+
+/** A file that says it is a table needs no guessing: every record counts, however ragged. */
+function declaredTable(source: string): DataTable[] {
+  const lines = source.split("\n");
+  const start = lines.findIndex((line) => line.trim() !== "");
+  const widthBy = (delimiter: string): number => recordAt(lines, start, delimiter).cells.length;
+  const delimiter = DELIMITERS.reduce((best, next) => (widthBy(next) >= widthBy(best) ? next : best));
+  const records: string[][] = [];
+  for (let at = Math.max(0, start); at < lines.length; ) {
+    const { cells, end } = recordAt(lines, at, delimiter);
+    if (cells.some(Boolean)) records.push(cells);
+    at = end;
+  }
+  const width = records.reduce((widest, { length }) => Math.max(widest, length), 0);
+  const headers = Array.from({ length: width }, (_, column) => records[0]?.[column] ?? "");
+  return records.length > 1 ? [{ caption: null, rows: keyedRows(headers, records.slice(1)) }] : [];
 }
 
 /** The longest run of records that has one delimiter and one width, starting at a line. */
@@ -56,10 +78,11 @@ function tableAt(lines: string[], start: number): { rows: DataTable["rows"]; end
   for (const delimiter of DELIMITERS) {
     if (!lines[start]?.includes(delimiter)) continue;
     const header = recordAt(lines, start, delimiter);
-    // Prose has commas too, but its clauses are long or end a sentence, and a `key: a, b` line is no header.
+    // Prose has commas too, but its clauses are long or end a sentence, and neither `key: a, b` nor 1,234 is a header.
     if (
       header.cells.length < 2 ||
-      (delimiter !== "|" && header.cells.some((cell) => cell.length > 40 || /[.!?]$|: /.test(cell)))
+      (delimiter === "," && /(?:^|[\s\p{Sc}])\d{1,3},\d{3}\b/u.test(lines[start] ?? "")) ||
+      (delimiter !== "|" && header.cells.some((cell) => cell.length > 40 || /[.!?]$|:\*{0,2} /.test(cell)))
     )
       continue;
     const rows: string[][] = [];
@@ -70,7 +93,7 @@ function tableAt(lines: string[], start: number): { rows: DataTable["rows"]; end
       if (!record.cells.every((cell) => /^:?-+:?$/.test(cell))) rows.push(record.cells);
       end = record.end;
     }
-    if (rows.length > 0) return { rows: keyedRows(header.cells, rows), end };
+    if (end > header.end) return { rows: keyedRows(header.cells, rows), end };
   }
   return undefined;
 }

@@ -1,22 +1,41 @@
 import { jsonrepair } from "jsonrepair";
 import { parseJson } from "../../core/text.js";
 
-/** Repair is slower than linear on some input, so it is kept to texts of a size that people edit by hand. */
+/** Repair is quadratic on some input, so a page may spend no more on it than one text of this length could cost. */
 const LONGEST_REPAIRED = 100_000;
 /** Deeper data cannot be copied between threads or printed. */
 const DEEPEST = 200;
 
-/** An object or a list from JSON that may have trailing commas, comments, bare keys or raw line breaks. */
-export function parseLooseJson(source: string): object | undefined {
-  let value = parseJson(source) ?? parseJson(source.replace(/[\n\r\t]/g, " "));
-  if (value === undefined && source.length <= LONGEST_REPAIRED && /^\s*[[{]/.test(source)) {
+export type LooseParser = (source: string) => object | undefined;
+
+/**
+ * For one page. It gives an object or a list from JSON that may have trailing commas, comments, bare keys or raw
+ * line breaks.
+ */
+export function looseParser(): LooseParser {
+  let spare = LONGEST_REPAIRED ** 2;
+  return (source) => {
+    const value = parseExactJson(source) ?? parseExactJson(source.replace(/[\n\r\t]/g, " "));
+    if (value !== undefined || source.length ** 2 > spare || !/^\s*[[{]/.test(source)) return asData(value);
+    spare -= source.length ** 2;
     try {
-      value = JSON.parse(jsonrepair(source));
+      return asData(parseExactJson(jsonrepair(source)));
     } catch {
       return undefined;
     }
-  }
-  return asData(value);
+  };
+}
+
+/** As `parseJson`, but an integer that a number would round, such as a long id, becomes a string. */
+export function parseExactJson(source: string): unknown {
+  if (!/\d{16}/.test(source)) return parseJson(source);
+  let isQuoted = false;
+  return parseJson(
+    source.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+      if (token === '"') isQuoted = !isQuoted;
+      return !isQuoted && /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+    }),
+  );
 }
 
 export function asData(value: unknown): object | undefined {

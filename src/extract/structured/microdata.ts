@@ -1,5 +1,6 @@
 import { clip, oneLine } from "../../core/text.js";
-import { type Element, textOf, walk } from "../html/element.js";
+import { type Element, walk } from "../html/element.js";
+import { BLOCK, UNREAD } from "../html/tags.js";
 import { grouped } from "./records.js";
 
 const DEEPEST_ITEM = 16;
@@ -34,6 +35,18 @@ function readItem(item: Element, base: string | undefined, depth: number): Recor
   return grouped(properties);
 }
 
+/** Stops early, since properties nested in each other would each read all the text below. */
+function openingText(element: Element, wanted: number): string {
+  let text = "";
+  for (const child of element.children) {
+    if (text.length >= wanted) break;
+    if (typeof child === "string") text += child.slice(0, wanted);
+    else if (child.flags & BLOCK || child.tag === "br") text += ` ${openingText(child, wanted - text.length)} `;
+    else if (!(child.flags & UNREAD)) text += openingText(child, wanted - text.length);
+  }
+  return text;
+}
+
 export function propertyValue(element: Element, base?: string): string {
   const address = element.tag === "a" || element.tag === "link" ? element.attribute("href") : element.attribute("src");
   const stated =
@@ -41,5 +54,5 @@ export function propertyValue(element: Element, base?: string): string {
     element.attribute("datetime") ??
     (address && (URL.parse(address, base)?.href ?? address)) ??
     element.attribute("value");
-  return clip(oneLine((stated ?? textOf(element)).slice(0, 4 * LONGEST_VALUE)), LONGEST_VALUE);
+  return clip(oneLine((stated ?? openingText(element, 4 * LONGEST_VALUE)).slice(0, 4 * LONGEST_VALUE)), LONGEST_VALUE);
 }

@@ -1,16 +1,26 @@
+import { clip } from "../../core/text.js";
+
 export interface DataTable {
   caption: string | null;
   rows: Record<string, string>[];
 }
 
+/** A key is repeated in every row. */
+const LONGEST_KEY = 200;
+
 /** Rows keyed by column header. A blank header becomes `column 2`, and a repeated one `Price 2`. */
 export function keyedRows(headers: readonly string[], rows: readonly (readonly string[])[]): DataTable["rows"] {
   const uses = new Map<string, number>();
+  const taken = new Set<string>();
   const keys = headers.map((header, index) => {
-    const name = header || `column ${index + 1}`;
-    const use = (uses.get(name) ?? 0) + 1;
-    uses.set(name, use);
-    return use === 1 ? name : `${name} ${use}`;
+    const name = clip(header, LONGEST_KEY) || `column ${index + 1}`;
+    let key = name;
+    while (taken.has(key)) {
+      uses.set(name, (uses.get(name) ?? 1) + 1);
+      key = `${name} ${uses.get(name)}`;
+    }
+    taken.add(key);
+    return key;
   });
   // Far shorter rows are not padded, or one wide row would multiply the size of all the others.
   return rows.map((cells) =>

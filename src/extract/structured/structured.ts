@@ -17,7 +17,7 @@ import { wallInPage } from "../walls.js";
 import { embeddedData } from "./embedded.js";
 import { type Field, pickItems } from "./fields.js";
 import { readTextData } from "./from-text.js";
-import { parseLooseJson } from "./loose-json.js";
+import { looseParser } from "./loose-json.js";
 import { readMicrodata } from "./microdata.js";
 import { type DataTable, keyedRows } from "./records.js";
 
@@ -40,7 +40,8 @@ export async function extractStructured(request: StructuredRequest): Promise<Str
     if (fields.length > 0)
       throw new WebError("invalid_input", `each and fields need HTML or XML, and this is ${format}. Leave them out.`);
     const text = format === "pdf" ? (await readContent(request)).reading.text : cleanText(decode());
-    return { data: { jsonLd: [], microdata: [], ...readTextData(text) }, notes: [] };
+    const data = { jsonLd: [], microdata: [], ...readTextData(text, contentType) };
+    return { data: mapStrings(data, stripInvisible), notes: [] };
   }
 
   const html = decode();
@@ -54,6 +55,7 @@ export async function extractStructured(request: StructuredRequest): Promise<Str
 }
 
 function pageData(document: HtmlDocument, base: string | undefined, notes: string[]): Record<string, unknown> {
+  const parseLooseJson = looseParser();
   const scripts = jsonLdSources(document)
     .filter((script) => script.trim() !== "")
     .map(parseLooseJson);
@@ -65,7 +67,7 @@ function pageData(document: HtmlDocument, base: string | undefined, notes: strin
     microdata: readMicrodata(document.root, base),
     meta: { ...(title && { title: title.children.join("").trim() }), ...Object.fromEntries(readMetaTags(document)) },
     tables: segment(document, { allTables: true }).blocks.flatMap(({ table }) => (table ? toDataTable(table) : [])),
-    embedded: embeddedData(document),
+    embedded: embeddedData(document, parseLooseJson),
   };
 }
 
