@@ -4,16 +4,17 @@ import { type Pacing, processPacing } from "../providers/pacing.js";
 import type { Backend } from "./backend.js";
 import { DiskBackend } from "./disk.js";
 import { storeLocation } from "./location.js";
+import { RedisBackend } from "./redis.js";
+import { RedisConnection } from "./redis-connection.js";
+import { redisPacing } from "./redis-pacing.js";
 import { Store } from "./store.js";
 
 function openBackend(settings: Settings, env: Env): { backend: Backend; pacing: Pacing; isShared: boolean } {
   const location = storeLocation(settings, env);
   const capBytes = settings.AGENT_WEB_STORE_MAX_MB * 1024 * 1024;
-  return {
-    backend: new DiskBackend(location.kind === "disk" ? location.folder : "", capBytes),
-    pacing: processPacing,
-    isShared: false,
-  };
+  if (location.kind === "disk") return { backend: new DiskBackend(location.folder, capBytes), pacing: processPacing, isShared: false };
+  const connection = new RedisConnection(location.url);
+  return { backend: new RedisBackend(connection, capBytes), pacing: redisPacing(connection), isShared: true };
 }
 
 /** Touches neither the disk nor the network until the first use. */

@@ -1,0 +1,52 @@
+import { type Pacing, processPacing } from "../providers/pacing.js";
+import { KEY_PREFIX } from "./redis.js";
+import type { RedisConnection } from "./redis-connection.js";
+
+// The server's clock is the one that all replicas share.
+const PRELUDE = `
+local time = redis.call("TIME")
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local function field(name) return tonumber(redis.call("HGET", KEYS[1], name)) end
+local function set(name, value)
+  redis.call("HSET", KEYS[1], name, value)
+  redis.call("EXPIRE", KEYS[1], 86400)
+end`;
+
+/** ARGV: the usual interval, and the longest wait worth booking. Returns a wait, or the reason for a rest. */
+const TAKE = `${PRELUDE}
+if (field("restUntil") or 0) > now then return redis.call("HGET", KEYS[1], "restReason") end
+local at = math.max(now, field("nextAt") or 0, (field("lastAt") or 0) + (field("intervalMs") or tonumber(ARGV[1])))
+if at - now <= tonumber(ARGV[2]) then set("lastAt", at) end
+return at - now`;
+
+/** ARGV: the new interval or nothing, and the pause. */
+const SLOW = `${PRELUDE}
+if ARGV[1] ~= "" then set("intervalMs", ARGV[1]) end
+set("nextAt", math.max(field("nextAt") or 0, now + ARGV[2]))`;
+
+/** ARGV: the reason, and how long. */
+const REST = `${PRELUDE}
+set("restReason", ARGV[1])
+set("restUntil", now + ARGV[2])`;
+
+/** Providers' queues and rests, shared by replicas. While Redis is away, each process paces itself. */
+export function redisPacing(connection: RedisConnection): Pacing {
+  const run = (script: string, key: string, ...values: (string | number)[]): Promise<unknown> =>
+    connection.run((redis) => redis.eval(script, 1, `${KEY_PREFIX}:pacing:${key}`, ...values)).catch(() => undefined);
+  return {
+    async take(key, intervalMs, patienceMs) {
+      const turn = await run(TAKE, key, Math.ceil(intervalMs), Math.floor(patienceMs));
+      if (typeof turn === "number") return { waitMs: turn };
+      return typeof turn === "string" ? { restReason: turn } : processPacing.take(key, intervalMs, patienceMs);
+    },
+
+    async slow(key, change) {
+      const { intervalMs, pauseMs = 0 } = change;
+      await Promise.all([processPacing.slow(key, change), run(SLOW, key, intervalMs ? Math.ceil(intervalMs) : "", Math.ceil(pauseMs))]);
+    },
+
+    async rest(key, reason, ms) {
+      await Promise.all([processPacing.rest(key, reason, ms), run(REST, key, reason, Math.ceil(ms))]);
+    },
+  };
+}
