@@ -30,6 +30,8 @@ export interface ReadResult {
 }
 
 const NEAR_EMPTY_CHARS = 400;
+/** A page that shows less than this may keep its content in its scripts' data. */
+const SPARSE_CHARS = 150;
 /** A later refresh is a session timeout, not a move. */
 const LONGEST_REFRESH_S = 30;
 
@@ -55,16 +57,28 @@ export async function readContent(request: ReadRequest): Promise<ReadResult> {
   }
 }
 
-function readPage(html: string, request: ReadRequest): ReadResult {
+async function readPage(html: string, request: ReadRequest): Promise<ReadResult> {
   const { reading, visibleChars, hasScripts, refresh } = request.plainText
     ? htmlToPlainText(html)
     : readWithFallback(html, request);
   const [, delay, target] =
     /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
+  const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html });
+  const isShell = hasScripts && isShellText(reading.text);
+  const isSparse = isShell || reading.text.length < SPARSE_CHARS;
+  const data = isSparse && !wall && !request.plainText && /<script/i.test(html) ? (await import("./shell-data.js")).textInData(html, request.url) : "";
+  if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
+    const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
+    reading.notes.push("The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.");
+    return { reading: { ...reading, text: shown + data, anchors: [] } };
+  }
+  if (hasScripts && !isShell && reading.text.length < SPARSE_CHARS && html.length > 20_000) {
+    reading.notes.push("The page has very little text; JavaScript may add more in a browser.");
+  }
   return {
     reading,
-    wall: wallInPage({ title: reading.title, text: reading.text, visibleChars, html }),
-    isShell: hasScripts && isShellText(reading.text),
+    wall,
+    isShell,
     refreshTo: visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined,
   };
 }

@@ -3,6 +3,7 @@
 import "../extract/html/parse.js";
 import "../extract/html/select.js";
 import "../extract/read.js";
+import "../extract/shell-data.js";
 import "../extract/structured/structured.js";
 import "../fetch/open.js";
 import "../fetch/raw.js";

@@ -1,5 +1,5 @@
 import { childElements, type Element, find, textOf } from "../html/element.js";
-import { BLOCK, UNREAD } from "../html/tags.js";
+import { BLOCK, TABLE_PART, UNREAD } from "../html/tags.js";
 
 const GUTTER =
   /(?:^|[\s_-])(?:gutter|line-?(?:no|nos|num|number|numbers-rows)|linenodiv|lnt?|blob-num|crayon-nums|hljs-ln-numbers)(?:\s|$)|lineNumber/;
@@ -8,7 +8,7 @@ const LINE = /(?:^|[\s_-])(?:line|codeLine)(?:[\s_]|$)/;
 const CODE_CONTAINER =
   /(?:^|\s)(?:cm-content|CodeMirror-code|view-lines|w3-code|syntaxhighlighter|crayon-table|js-file-line-container|codeblock-lines)(?:\s|$)/;
 const NOT_A_LANGUAGE =
-  /^(?:none|plain|plaintext|text|txt|default|nohighlight|undefined|null|auto|source|rouge|code|line|lines)$/;
+  /^(?:none|plain|plaintext|text|txt|default|nohighlight|undefined|null|auto|source|rouge|code|line|lines|en|de|fr|es|it|ja|zh|ko|ru|pt|nl|[a-z]{2}-[a-z]{2})$/;
 
 /** Editors and some highlighters show code without a `pre`. */
 export function isCodeContainer(element: Element): boolean {
@@ -22,7 +22,21 @@ export function isCodeContainer(element: Element): boolean {
 
 /** A cell or a column of line numbers. */
 export function isGutter(element: Element): boolean {
-  return element.className !== "" && GUTTER.test(element.className) && /^[\d\s.:|]*$/.test(textOf(element));
+  const isMarked = (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.attribute("style") ?? "");
+  return isMarked && /^[\d\s.:|]*$/.test(textOf(element));
+}
+
+/** Whether a text counts up from line to line, as an unmarked column of line numbers does. */
+export function countsUp(text: string): boolean {
+  return /^[\d\s]+$/.test(text) && text.trim().split(/\s+/).every((number, index, all) => Number(number) === Number(all[0]) + index);
+}
+
+const LANGUAGE_LABEL = /^(?:bash|sh|shell|console|powershell|python|py|javascript|js|jsx|typescript|ts|tsx|json|ya?ml|toml|html|css|xml|sql|go|rust|java|kotlin|swift|ruby|php|c|c\+\+|cpp|c#|csharp|text)$/;
+
+/** The language, if a text is only the label that a site shows above a code block. */
+export function languageLabel(text: string, language: string): string | undefined {
+  const label = text.length < 30 ? text.toLowerCase().replace(/ ?copy(?: code)?$/, "") : "";
+  return label !== "" && (label === language || LANGUAGE_LABEL.test(label)) ? label : undefined;
 }
 
 function isLine(element: Element): boolean {
@@ -45,13 +59,8 @@ export function codeText(container: Element, isHidden: (element: Element) => boo
   const visit = (parent: Element, inLine: boolean): void => {
     for (const child of parent.children) {
       if (typeof child === "string") {
-        if (
-          parent.tag === "tr" ||
-          parent.tag === "tbody" ||
-          parent.tag === "table" ||
-          (!isPreformatted && !inLine && child.trim() === "")
-        )
-          continue;
+        const isBetweenCells = parent.tag === "tr" || parent.tag === "tbody" || parent.tag === "table";
+if ((isBetweenCells || (!isPreformatted && !inLine)) && child.trim() === "") continue;
         const source = container.hasClass("w3-code")
           ? child.replace(/[ \t\r\n]+/g, " ").replace(atLineStart ? /^ / : /^$/, "")
           : child;
@@ -106,8 +115,9 @@ function isSkipped(element: Element): boolean {
 
 export function codeLanguage(container: Element): string {
   const inner = find(container, ({ tag }) => tag === "code");
-  const { parent } = container;
-  const outer = [parent, parent?.parent, parent?.parent?.parent];
+  // A wrapper may name the language, from beyond a gutter's table too.
+  const outer: Element[] = [];
+  for (let at = container.parent; at && outer.filter(({ flags }) => !(flags & TABLE_PART)).length < 3 && outer.length < 8; at = at.parent) outer.push(at);
   for (const element of [inner, container, ...outer]) {
     const language =
       element &&

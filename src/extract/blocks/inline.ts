@@ -79,3 +79,10 @@ export function imageSource(image: Element): string | undefined {
     (source) => source && !/^\s*data:/i.test(source),
   );
 }
+
+/** What a drawn icon, such as a tick in a table, says that it means. */
+export function iconLabel(svg: Element): string {
+  const title = svg.children.find((child) => typeof child !== "string" && child.tag === "title");
+  const label = oneLine(svg.attribute("aria-label") ?? (title ? textOf(title) : ""));
+  return label.length < 25 ? label : "";
+}

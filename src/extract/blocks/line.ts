@@ -18,6 +18,8 @@ function isBlank(text: string): boolean {
 export class Line {
   #spans: Span[] = [];
   #gap: "" | " " | "\n" = "";
+  /** Kept apart, since reading the end of a span that is still growing would copy all of it each time. */
+  #lastText = "";
   #owner: Element | undefined;
   /** The innermost element that has been open since the first text. */
   #enclosing: Element | undefined;
@@ -53,8 +55,7 @@ export class Line {
       this.#enclosing = parent;
       spans.push({ text, marks, href });
     } else {
-      if (gap === "" && this.seam && !((marks | last.marks) & (CODE | VERBATIM)) && startsNewWord(last, text, href))
-        gap = " ";
+      if (gap === "" && this.seam && !((marks | last.marks) & (CODE | VERBATIM)) && startsNewWord(last, this.#lastText, text, href)) gap = " ";
       if (last.marks === marks && last.href === href && !(marks & (IMAGE | VERBATIM))) last.text += gap + text;
       else if (gap === "" || (last.marks === 0 && last.href === undefined)) {
         last.text += gap;
@@ -71,6 +72,7 @@ export class Line {
         );
     }
     this.#owner = this.#enclosing;
+    this.#lastText = text;
     this.#gap = "";
     this.seam = false;
   }
@@ -111,7 +113,7 @@ export class Line {
   }
 }
 
-function startsNewWord(last: Span, text: string, href: string | undefined): boolean {
+function startsNewWord(last: Span, lastText: string, text: string, href: string | undefined): boolean {
   if (href !== undefined && last.href !== undefined && href !== last.href) return true;
-  return FUSED_WORDS.test(last.text.slice(-1) + text.slice(0, 1));
+  return FUSED_WORDS.test(lastText.slice(-1) + text.slice(0, 1));
 }

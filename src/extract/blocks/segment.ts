@@ -1,16 +1,16 @@
 import { oneLine } from "../../core/text.js";
 import { type Element, textOf } from "../html/element.js";
 import type { HtmlDocument } from "../html/parse.js";
-import { BLOCK, HEADING, UNREAD } from "../html/tags.js";
+import { BLOCK, HEADING, TABLE_PART, UNREAD } from "../html/tags.js";
 import { VisibilityJudge } from "../html/visibility.js";
 import { stripInvisible } from "../invisible.js";
 import { type Block, createBlock, type Frame, IMAGE, VERBATIM } from "./block.js";
-import { codeLanguage, codeText, isCodeContainer, isGutter } from "./code.js";
-import { describeImage, footnoteMark, isFurniture, marksOf } from "./inline.js";
+import { codeLanguage, codeText, countsUp, isCodeContainer, isGutter, languageLabel } from "./code.js";
+import { describeImage, footnoteMark, iconLabel, isFurniture, marksOf } from "./inline.js";
 import { Line } from "./line.js";
 import { isLayoutItem, ListNumbering } from "./lists.js";
 import { type Formula, formulaOf } from "./math.js";
-import { buildTable, holdsData, type SourceTable } from "./table.js";
+import { buildTable, holdsData, type SourceTable, TABLE_ROLES } from "./table.js";
 
 export interface Segmented {
   blocks: Block[];
@@ -18,10 +18,11 @@ export interface Segmented {
   revealed: Set<Element>;
   hiddenChars: number;
   invisibleChars: number;
+  /** The whole page was hidden until its scripts ran. */
+  isUncloaked: boolean;
 }
 
 export interface SegmentOptions {
-  showHidden?: boolean;
   /** Takes every innermost table as data, even one that looks like layout. */
   allTables?: boolean;
 }
@@ -33,13 +34,20 @@ const MOST_ANCHORS_PER_BLOCK = 16;
 /** Splits everything that a reader can see into blocks, in page order. */
 export function segment(
   document: HtmlDocument,
-  { showHidden = false, allTables = false }: SegmentOptions = {},
+  { allTables = false }: SegmentOptions = {},
 ): Segmented {
-  const segmenter = new Segmenter(showHidden ? undefined : new VisibilityJudge(document), allTables);
-  segmenter.visitChildren(document.body);
-  segmenter.endBlock();
+  const judge = new VisibilityJudge(document);
+  const run = (): Segmenter => {
+    const segmenter = new Segmenter(judge, allTables);
+    segmenter.visitChildren(document.body);
+    segmenter.endBlock();
+    return segmenter;
+  };
+  let segmenter = run();
+  // A page that shows nothing at all is waiting for a script to show it.
+  if (segmenter.blocks.length === 0 && segmenter.largestHidden && judge.uncloak(segmenter.largestHidden.element)) segmenter = run();
   const { blocks, revealed, hiddenChars, invisibleChars } = segmenter;
-  return { blocks, revealed, hiddenChars, invisibleChars };
+  return { blocks, revealed, hiddenChars, invisibleChars, isUncloaked: judge.cloaks.size > 0 };
 }
 
 class Segmenter {
@@ -47,7 +55,8 @@ class Segmenter {
   readonly revealed = new Set<Element>();
   hiddenChars = 0;
   invisibleChars = 0;
-  readonly #judge: VisibilityJudge | undefined;
+  largestHidden: { element: Element; chars: number } | undefined;
+  readonly #judge: VisibilityJudge;
   readonly #allTables: boolean;
   readonly #line = new Line();
   readonly #numbering = new ListNumbering();
@@ -62,7 +71,7 @@ class Segmenter {
   #list: Element | undefined;
   #table: SourceTable | undefined;
 
-  constructor(judge: VisibilityJudge | undefined, allTables: boolean) {
+  constructor(judge: VisibilityJudge, allTables: boolean) {
     this.#allTables = allTables;
     this.#judge = judge;
   }
@@ -108,7 +117,10 @@ class Segmenter {
 
   #visit(element: Element, previous: Element | undefined): void {
     const { tag, flags } = element;
-    if (flags & UNREAD && tag !== "script") return;
+    if (flags & UNREAD && tag !== "script") {
+      if (tag === "svg" && this.#table && this.#href === undefined) this.#line.addText(` ${this.#clean(iconLabel(element))} `, 0, undefined, element);
+      return;
+    }
     const formula = formulaOf(element);
     if ((tag === "script" && !formula) || !this.#isRead(element, previous)) return;
     if (flags & BLOCK) this.endBlock();
@@ -131,13 +143,14 @@ class Segmenter {
     if (tag === "template") return element.attribute("shadowrootmode") !== undefined;
     if (tag === "noscript") return !isScriptPlea(element);
     if (element.children.length === 0 && tag !== "img") return true;
-    const visibility = this.#judge?.judge(element, previous) ?? "visible";
+    const visibility = this.#judge.judge(element, previous);
     if (visibility === "revealed") this.revealed.add(element);
     if (visibility === "visible" || visibility === "revealed") return true;
     const text = oneLine(textOf(element));
     // A tick in a table, or a price drawn in pieces, often has its only plain text here.
     if (visibility === "spoken" && text.length < 30 && (this.#table !== undefined || /\d/.test(text))) return true;
-    if (visibility === "hidden" || text.length > 60) this.hiddenChars += text.length;
+    if (visibility === "hidden" || text.length >= 30) this.hiddenChars += text.length;
+    if (text.length > (this.largestHidden?.chars ?? 0)) this.largestHidden = { element, chars: text.length };
     if (element.flags & BLOCK) this.#line.space();
     return false;
   }
@@ -147,7 +160,10 @@ class Segmenter {
     const href = this.#href;
     this.#marks |= marksOf(element);
     if (element.tag === "a") this.#href = element.attribute("href") ?? href;
-    if (element.flags & BLOCK) this.#enterBlock(element);
+    const role = element.attribute("role");
+    const tablePart = role === undefined || element.flags & TABLE_PART ? undefined : TABLE_ROLES.get(role);
+    if (tablePart) this.endBlock();
+    if (element.flags & BLOCK || tablePart) this.#enterBlock(element, tablePart ?? element.tag, role);
     else if (element.tag === "q" || element.tag === "rt") {
       const [opening, closing] = element.tag === "q" ? ["“", "”"] : ["(", ")"];
       this.#line.add(opening, marks, href, element);
@@ -158,8 +174,7 @@ class Segmenter {
     this.#href = href;
   }
 
-  #enterBlock(element: Element): void {
-    const { tag } = element;
+  #enterBlock(element: Element, tag: string, role: string | undefined): void {
     const frame = this.#frame;
     const level = this.#level;
     const inTerm = this.#inTerm;
@@ -170,7 +185,7 @@ class Segmenter {
     const ownFrame = this.#frameFor(element);
     this.#frame = ownFrame ?? frame;
     if (element.flags & HEADING) this.#level = Number(tag[1]);
-    else if (element.attribute("role") === "heading")
+    else if (role === "heading")
       this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
     else if (tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
     if (tag === "dt" || tag === "summary") this.#inTerm = true;
@@ -185,7 +200,7 @@ class Segmenter {
     else if (table && tag === "caption") table.caption = this.blocks.slice(start);
     else if (table && (tag === "td" || tag === "th")) {
       if (table.rows.length === 0) table.rows.push([]);
-      table.rows.at(-1)?.push({ element, blocks: this.blocks.slice(start, start + 100) });
+      table.rows.at(-1)?.push({ element, isHeader: tag === "th", blocks: this.blocks.slice(start, start + 100) });
     } else if (ownFrame?.kind === "item") {
       const own = this.blocks
         .slice(start, start + 20)
@@ -240,9 +255,17 @@ class Segmenter {
   #addCode(element: Element): void {
     this.endBlock();
     const text = this.#clean(codeText(element, (inner) => !this.#isRead(inner, undefined)));
-    if (text === "" || isGutter(element)) return;
+    if (text === "" || isGutter(element) || (this.#table?.rows.at(-1)?.length === 0 && countsUp(text))) return;
     const block = createBlock("code", element, this.#frame, text);
     block.language = codeLanguage(element);
+    const above = this.blocks.at(-1);
+    // A heading, a tab or a sentence's own word may say the same, so only a label in the code's own box goes.
+    const isAttached = above?.kind === "text" && above.owner.tag !== "p" && above.frame === this.#frame && !this.#table;
+    const label = isAttached && (block.language === "" || block.language.charAt(0) === above.text.charAt(0).toLowerCase()) ? languageLabel(above.text, block.language) : undefined;
+    if (label) {
+      block.language ||= label;
+      this.blocks.pop();
+    }
     this.#push(block);
   }
 

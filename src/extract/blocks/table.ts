@@ -4,6 +4,7 @@ import { type Block, BOLD, type Cell, CODE, type Span, type Table } from "./bloc
 /** A cell as it was written, with the blocks found inside it. */
 export interface SourceCell {
   element: Element;
+  isHeader: boolean;
   blocks: Block[];
 }
 
@@ -12,6 +13,9 @@ export interface SourceTable {
   caption: Block[];
   rows: SourceCell[][];
 }
+
+/** The tag that each ARIA role stands for, in a table built from other elements. */
+export const TABLE_ROLES = new Map(Object.entries({ table: "table", grid: "table", row: "tr", cell: "td", gridcell: "td", columnheader: "th", rowheader: "th" }));
 
 const LONGEST_REPEATED_CELL = 200;
 
@@ -25,7 +29,7 @@ export function holdsData({ element, rows, caption }: SourceTable, isLenient: bo
     cells.every(({ blocks }) => blocks.every(({ kind }) => kind !== "table"))
   )
     return true;
-  const isLabelled = caption.length > 0 || cells.some((cell) => cell.element.tag === "th" && cell.blocks.length > 0);
+  const isLabelled = caption.length > 0 || cells.some((cell) => cell.isHeader && cell.blocks.length > 0);
   const filled = rows.map((row) => row.filter(({ blocks }) => blocks.length > 0).length).filter(Boolean);
   if (filled.length === 0 || (filled.length < 2 && !isLabelled)) return false;
   if (!filled.some((count) => count > 1) && !(isLabelled && filled.length > 1)) return false;
@@ -85,7 +89,7 @@ function spanOf(cell: Element, name: string, most: number): number {
   return span === 0 && name === "rowspan" ? most : Math.max(1, Math.min(span || 1, most));
 }
 
-function toCell({ element, blocks }: SourceCell): Cell {
+function toCell({ element, isHeader, blocks }: SourceCell): Cell {
   const spans = blocks.flatMap((block, index): Span[] => {
     const own =
       block.spans.length > 0
@@ -104,7 +108,7 @@ function toCell({ element, blocks }: SourceCell): Cell {
     .map((span) => span.text)
     .join("")
     .replaceAll("\n", " ");
-  return { spans, text, isHeader: element.tag === "th" || element.parent?.parent?.tag === "thead" };
+  return { spans, text, isHeader: isHeader || element.parent?.parent?.tag === "thead" };
 }
 
 function countHeaderRows(rows: Table["rows"], width: number): number {

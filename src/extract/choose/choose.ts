@@ -1,21 +1,27 @@
 import type { Block } from "../blocks/block.js";
-import type { Element } from "../html/element.js";
+import { decide } from "./decide.js";
+import type { PageFacts } from "./features.js";
+import { Layout } from "./layout.js";
+import { Model } from "./model.js";
+import { describeOmissions } from "./omissions.js";
+import { WEIGHTS } from "./weights.generated.js";
 
-const CHROME_TAGS = new Set(["nav", "footer", "aside"]);
-const CHROME_NAME = /(?:^|[\s_-])(?:nav|menu|footer|cookie|breadcrumbs?|share|related)(?:$|[\s_-])/i;
+export interface Choice {
+  /** For each block, whether it is main content. */
+  kept: boolean[];
+  /** The heading that is the page's title, or -1. */
+  titleIndex: number;
+  note?: string;
+}
 
-/** The blocks that make up the page's main content: what `main` holds, less anything named as site chrome. */
-export function chooseMain(blocks: readonly Block[]): boolean[] {
-  const within = (block: Block, matches: (element: Element) => boolean): boolean => {
-    for (let at: Element | undefined = block.owner; at && at.tag !== "body"; at = at.parent)
-      if (matches(at)) return true;
-    return false;
-  };
-  const inMain = blocks.map((block) => within(block, ({ tag }) => tag === "main"));
-  const hasMain = inMain.includes(true);
-  return blocks.map(
-    (block, index) =>
-      (!hasMain || inMain[index] === true) &&
-      !within(block, ({ tag, className }) => CHROME_TAGS.has(tag) || CHROME_NAME.test(className)),
-  );
+let trained: Model | undefined;
+
+/** `model` is for cross-validation. */
+export function chooseMain(blocks: readonly Block[], elementCount: number, facts: PageFacts, model?: Model): Choice {
+  if (blocks.length === 0) return { kept: [], titleIndex: -1 };
+  trained ??= new Model(WEIGHTS);
+  const layout = new Layout(blocks, elementCount);
+  const { scores, titleIndex } = (model ?? trained).score(layout, facts);
+  const kept = decide(layout, scores, titleIndex);
+  return { kept, titleIndex, note: describeOmissions(layout, kept) };
 }

@@ -11,7 +11,7 @@ export interface HtmlDocument {
   elementCount: number;
   /** Elements by tag, for the few tags that hold metadata. */
   indexed(
-    tag: "base" | "link" | "meta" | "script" | "style" | "template" | "title" | "time" | "h1",
+    tag: "base" | "link" | "meta" | "script" | "style" | "template" | "title" | "h1" | "main",
   ): readonly Element[];
   /** Elements with an `itemprop`. */
   properties: Element[];
@@ -54,6 +54,7 @@ class Reader {
   /** Where the text given to the tokenizer starts, and where it is to start next. */
   #base = 0;
   #resumeAt: number | undefined = 0;
+  #nextCdata = -1;
   #element: Element;
   #name = "";
   #value = "";
@@ -72,9 +73,24 @@ class Reader {
       this.#base = this.#resumeAt;
       this.#resumeAt = undefined;
       this.#tokenizer.reset();
-      this.#tokenizer.write(this.#html.slice(this.#base));
+      this.#feed();
     }
     this.#tokenizer.end();
+  }
+
+  /** In HTML a CDATA section is a comment that ends at the next `>`, but the tokenizer would look for `]]>`. */
+  #feed(): void {
+    const html = this.#html;
+    for (let from = this.#base; this.#resumeAt === undefined; ) {
+      if (this.#nextCdata < from) {
+        const found = this.#xml ? -1 : html.indexOf("<![CDATA[", from);
+        this.#nextCdata = found < 0 ? html.length : found;
+      }
+      this.#tokenizer.write(html.slice(from, this.#nextCdata));
+      if (this.#resumeAt !== undefined || this.#nextCdata === html.length) return;
+      this.#tokenizer.write("<!?");
+      from = this.#nextCdata + 3;
+    }
   }
 
   #slice(start: number, end: number): string {

@@ -1,10 +1,10 @@
 /** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
 export type Hiding = "removed" | "faded" | "no-font" | "off-screen";
 
-const MAY_HIDE = /none|hidden|collapse|transparent|:\s*0|-\d{3}|clip|:\s*1px/i;
+const MAY_HIDE = /none|hidden|collapse|transparent|,\s*0\s*\)|:\s*0|-\d{3}|clip|:\s*1px/i;
 const REMOVED = /(?:^|[;\s{])(?:display\s*:\s*none|content-visibility\s*:\s*hidden)/i;
 const FADED =
-  /(?:^|[;\s{])(?:visibility\s*:\s*(?:hidden|collapse)|opacity\s*:\s*0(?:\.0+)?\s*(?:[;!}]|$)|color\s*:\s*transparent)/i;
+  /(?:^|[;\s{])(?:visibility\s*:\s*(?:hidden|collapse)|opacity\s*:\s*0(?:\.0+)?\s*(?:[;!}]|$)|color\s*:\s*(?:transparent|rgba\([\d\s,]{5,20},\s*0\s*\)))/i;
 const ANIMATED = /transition|animation|transform|will-change|background-clip/i;
 const NO_FONT = /(?:^|[;\s{])font-size\s*:\s*(?:0(?:\.0+)?[a-z%]*|[01](?:\.\d+)?p[xt])\s*(?:[;!}]|$)/i;
 const OFF_SCREEN =

@@ -36,7 +36,7 @@ const GROUPS: [flags: number, names: string][] = [
   ],
   [FOREIGN, "svg math"],
   [HEAD_CONTENT, "base link meta noscript script style template title"],
-  [INDEXED, "base link meta script style template title time h1"],
+  [INDEXED, "base link meta script style template title h1 main"],
   [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
 ];
 

@@ -12,8 +12,12 @@ const PANEL_NAME =
 const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak|preload/i;
 const CONTROL_ATTRIBUTES = ["aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle", "onclick"];
 
+const LEAST_CLOAKED_CHARS = 1000;
+
 /** Judges elements as a browser with the page's own styles would show them. */
 export class VisibilityJudge {
+  /** Hidden wrappers of the whole page, which are read all the same. */
+  readonly cloaks = new Set<Element>();
   readonly #rules: StyleRules;
   readonly #controlled: Set<string>;
   readonly #byClassName = new Map<string, Hiding | undefined>();
@@ -25,12 +29,24 @@ export class VisibilityJudge {
     this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
     this.#controlled = document.controlled;
     this.#hasTagRules = [...this.#rules.hidden.keys()].some((selector) => /^\w/.test(selector));
+    for (const wrapper of pageWrappers(document)) this.uncloak(wrapper);
+  }
+
+  /** Some pages hide everything until their scripts have run, to avoid a flash of unstyled text. */
+  uncloak(wrapper: Element): boolean {
+    const hiding = this.#hidingOf(wrapper);
+    if ((hiding !== "removed" && hiding !== "faded") || (this.cloaks.size === 0 && textOf(wrapper).trim().length < LEAST_CLOAKED_CHARS)) return false;
+    this.cloaks.add(wrapper);
+    // A rule that fades the page is undone by a script wherever it applies.
+    if (hiding === "faded") for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${name}`);
+    this.#byClassName.clear();
+return true;
   }
 
   /** `previous` is the element just before it, which may be the control that opens it. */
   judge(element: Element, previous: Element | undefined): Visibility {
     const hiding = this.#hidingOf(element);
-    if (!hiding) return "visible";
+    if (!hiding || this.cloaks.has(element)) return "visible";
     // A container zeroes its font to close the gaps between children, which then set their own.
     if (
       hiding === "no-font" &&
@@ -100,12 +116,25 @@ export class VisibilityJudge {
   }
 }
 
+/** The elements around the page's only `main`, or else around all its top headings, from the inside out. */
+function pageWrappers(document: HtmlDocument): Element[] {
+  const chainOf = (element: Element | undefined): Element[] => (element && element !== document.body ? [element, ...chainOf(element.parent)] : []);
+  const [mains, headings] = [document.indexed("main"), document.indexed("h1")];
+  const last = new Set(chainOf(headings.at(-1)?.parent));
+  const aroundHeadings = chainOf(headings[0]?.parent).filter((element) => last.has(element));
+  const aroundMain = mains.length === 1 ? chainOf(mains[0]) : [];
+  // Beside a visible `main`, a hidden heading and its text are just hidden.
+  return mains.length === 1 && !aroundHeadings.includes(mains[0] as Element) ? aroundMain : aroundHeadings;
+}
+
 function isControl(element: Element): boolean {
   return element.tag === "button" || CONTROL_ATTRIBUTES.some((name) => element.attribute(name) !== undefined);
 }
 
 /** Starts invisible, and fades in as the reader scrolls to it. */
 function isEntrance(element: Element): boolean {
+  const isSection = element.children.slice(0, 20).some((child) => typeof child !== "string" && (child.tag === "img" || child.className !== ""));
+  if (isSection && /opacity/.test(element.attribute("style") ?? "")) return true;
   return (
     ENTRANCE_NAME.test(element.className) ||
     (element.attributes ?? []).some((name, at) => at % 2 === 0 && /^data-(w-id|aos|framer|anim|scroll|sal)/.test(name))

@@ -1,0 +1,161 @@
+// From scores to decisions. The model judges blocks one by one; these rules keep what belongs together whole.
+import type { Block } from "../blocks/block.js";
+import type { Element } from "../html/element.js";
+import type { Box, Layout } from "./layout.js";
+import { isKind, type RegionKind } from "./regions.js";
+import { keepThreads } from "./threads.js";
+
+const V = () => (globalThis as unknown as {V?: Record<string, number>}).V ?? {};
+const ASIDES: RegionKind[] = ["navTag", "navigation", "sharing", "promotion", "related", "overlay", "tags", "byline", "comments", "form", "control", "footer", "footerTag", "contents"];
+
+export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number): boolean[] {
+  const { blocks } = layout;
+  const scores = V().nolist ? rawScores : poolLists(layout, rawScores);
+  const threshold = thresholdFor(layout, scores);
+  const kept = Array.from(scores, (score, index) => score > threshold && blocks[index]?.kind !== "image");
+  if (!V().nothread) keepThreads(layout, scores, kept);
+  if (!V().nobody) fillBodies(layout, scores, kept);
+  if (!V().nohead) matchHeadings(layout, scores, kept, titleIndex);
+  keepFootnotes(layout, kept);
+  keepFigures(layout, kept);
+  return kept;
+}
+
+/**
+ * A block is worth keeping when its chance of being content is over half the F1 in prospect. So the less sure
+ * the model is of a page, the more it keeps.
+ */
+function thresholdFor({ size }: Layout, scores: Float32Array): number {
+  let expected = 0;
+  for (let index = 0; index < scores.length; index++) expected += (scores[index] as number) * size.between(index, index + 1);
+  let threshold = 0;
+  for (let round = 0; round < 4; round++) {
+    let [right, taken] = [0, 0];
+    for (let index = 0; index < scores.length; index++) {
+      if ((scores[index] as number) < threshold) continue;
+      right += (scores[index] as number) * size.between(index, index + 1);
+      taken += size.between(index, index + 1);
+    }
+    threshold = ((V().t ?? 0.9) * right) / (taken + expected + 1e-9);
+  }
+  return Math.min(threshold, V().cap ?? 0.35);
+}
+
+/** The items of a plain list stand or fall together. */
+function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array {
+  const lists = new Map<Element, { indexes: number[]; items: Set<unknown> }>();
+  blocks.forEach(({ frame, kind }, index) => {
+    const list = frame?.marker && frame.kind !== "quote" && kind !== "image" ? frame.element.parent : undefined;
+    if (!list) return;
+    const members = lists.get(list) ?? { indexes: [], items: new Set() };
+    lists.set(list, members);
+    members.indexes.push(index);
+    members.items.add(frame);
+  });
+  const pooled = scores.slice();
+  for (const { indexes, items } of lists.values()) {
+    if (indexes.length > items.size * 2) continue;
+    let [sum, total] = [0, 0];
+    for (const index of indexes) {
+      sum += (scores[index] as number) * size.between(index, index + 1);
+      total += size.between(index, index + 1);
+    }
+    for (const index of indexes) pooled[index] = sum / (total || 1);
+  }
+  return pooled;
+}
+
+/**
+ * Inside an article's body, losing a short line such as a price or a warning is worse than keeping a stray one.
+ * A body is a box whose own paragraphs were kept.
+ */
+function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void {
+  const { blocks, owners, prose, boxes } = layout;
+  const bodies = new Map<Box, { prose: number; first: number; last: number }>();
+  blocks.forEach(({ kind }, index) => {
+    const owner = owners[index] as Box;
+    if (!kept[index] || kind !== "text" || prose.between(index, index + 1) === 0) return;
+    const box = owner.end - owner.first > 1 ? owner : owner.wider;
+    const body = bodies.get(box) ?? { prose: 0, first: index, last: index };
+    bodies.set(box, Object.assign(body, { prose: body.prose + prose.between(index, index + 1), last: index }));
+  });
+  /** By box: the body that it stands in, with no box between them that is named as something else. */
+  const within: (Box | undefined)[] = [];
+  const isPlain: boolean[] = [];
+  for (const box of boxes) {
+    const isBody = (bodies.get(box)?.prose ?? 0) > (V().bodymin ?? 150);
+    const above = box.parent?.index ?? box.index;
+    within.push(isBody ? box : isKind(box.naming, ASIDES) ? undefined : within[above]);
+    isPlain.push(isBody || (isPlain[above] === true && (box.element.className === "" || CALLOUT.test(box.element.className))));
+  }
+  blocks.forEach((block, index) => {
+    const owner = owners[index] as Box;
+    const box = within[owner.index];
+    const body = box && bodies.get(box);
+    if (kept[index] || !body || block.kind === "image" || block.kind === "heading") return;
+    const isBetween = index > body.first && index < body.last;
+    const isStructured = block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
+    const isOwnText = isPlain[owner.index] === true && layout.linkShare(index) < 0.6;
+    let least = isBetween ? (V().between ?? 0.15) : 1;
+    if (isStructured || isOwnText) least = isBetween ? (V().own ?? 0) : index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading") ? (V().tail ?? 0.05) : (V().lead ?? 0.2);
+    kept[index] = (scores[index] as number) >= least;
+  });
+}
+
+const CALLOUT = /warn|caution|danger|note|notice|alert|tip|callout|admonition|important|price|wp-block-(?:para|list|table|quote)/i;
+
+/** A heading goes with its section: kept when the text under it is, and dropped when none is. */
+function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[], titleIndex: number): void {
+  // A long text's title is given beside it, so its heading stays only if the model keeps it.
+  const keptChars = blocks.reduce((chars, { text }, index) => chars + (kept[index] ? text.length : 0), 0);
+  /** Walking backwards: how far it is to the next kept block, and the level of the headings in between. */
+  let distance = Infinity;
+  let levelBelow = 7;
+  let sectionKept = false;
+  for (let index = blocks.length - 1; index >= 0; index--) {
+    const { kind, level } = blocks[index] as Block;
+    const score = scores[index] as number;
+    if (kind === "image") continue;
+    if (kind !== "heading") {
+      distance = kept[index] ? 0 : distance + 1;
+      if (levelBelow < 7) sectionKept = false;
+      sectionKept ||= kept[index] === true;
+      levelBelow = 7;
+      continue;
+    }
+    const leadsOn: boolean = distance === 0 && (level < levelBelow || kept[index] === true);
+    const isTitle = index === titleIndex && distance < 12;
+    if (index === titleIndex && keptChars > (V().title ?? 1500)) continue;
+    kept[index] = isTitle || (leadsOn ? score > (V().hlead ?? 0.02) : kept[index] === true && (sectionKept || score > (V().horphan ?? 0.5)));
+    distance = kept[index] && leadsOn ? 0 : distance + 1;
+    levelBelow = level;
+  }
+}
+
+/** Footnotes that the kept text refers to come with it, unless they would crowd it, as a bibliography does. */
+function keepFootnotes({ blocks }: Layout, kept: boolean[]): void {
+  const notes = blocks.flatMap(({ frame }, index) => (frame?.kind === "footnote" ? index : []));
+  if (notes.length === 0) return;
+  const text = blocks.flatMap((block, index) => (kept[index] ? block.text : [])).join(" ");
+  const marks = new Set(text.match(/\[\^[^\s\]]{1,20}\]/g));
+  const cited = notes.filter((index) => !kept[index] && marks.has(blocks[index]?.frame?.marker.slice(0, -2) ?? ""));
+  if (cited.reduce((chars, index) => chars + (blocks[index] as Block).text.length, 0) > 500 + text.length / 5) return;
+  for (const index of cited) kept[index] = true;
+}
+
+const CHARS_PER_FIGURE = 1500;
+
+/** An image's address costs as much as a sentence, so only those set among kept prose stay, and only a few. */
+function keepFigures({ blocks, prose, size }: Layout, kept: boolean[]): void {
+  let room = 2 + kept.reduce((chars, isKept, index) => chars + (isKept ? size.between(index, index + 1) : 0), 0) / CHARS_PER_FIGURE;
+  const described = new Set<string>();
+  blocks.forEach(({ kind, spans }, index) => {
+    const description = spans[0]?.text ?? "";
+    if (kind !== "image" || room < 1 || described.has(description) || spans.length > 3) return;
+    const isAmongProse = kept[index - 1] && (kept[index + 1] || kept[index + 2]) && prose.between(index - 2, index + 3) > 150;
+    if (!isAmongProse || blocks[index + 1]?.kind === "heading" && blocks[index - 1]?.kind !== "text") return;
+    kept[index] = true;
+    described.add(description);
+    room -= 1;
+  });
+}

@@ -1,0 +1,326 @@
+// The first pass's features: what a block is, what holds it, and what stands around it. None comes from a
+// page's scripts, which some training pages lack. Any change here needs `npm run train`.
+import { type Block, BOLD, CONTROL, ITALIC } from "../blocks/block.js";
+import type { Element } from "../html/element.js";
+import { BLOCK } from "../html/tags.js";
+import { type Box, type Layout, Totals } from "./layout.js";
+import type { Matrix } from "./matrix.js";
+import { REGION_KINDS } from "./regions.js";
+import { shapeOf, type TextShape } from "./text-shape.js";
+import { type Vocabulary, WordScores } from "./vocabulary.js";
+
+export interface PageFacts {
+  title: string;
+  description: string;
+  /** `og:type`. */
+  type: string;
+  /** The page's URL, or empty. */
+  address: string;
+  revealed: ReadonlySet<Element>;
+  /** False makes the page's words count for nothing. Training sets it, to keep the model from leaning on English. */
+  isEnglish: boolean;
+}
+
+const KIND_CODES: Record<Block["kind"], number> = { image: 0, heading: 1, term: 2, text: 3, table: 4, math: 5, code: 6 };
+const TAG_CODES = new Map(["p", "li", "dd", "td", "blockquote", "div", "figcaption"].map((tag, code) => [tag, code]));
+const ANCESTOR_LEVELS = 4;
+/** What an address says of the kind of page. */
+const ADDRESS_HINTS = [
+  /forum|thread|topic|communit|discuss|question|\/t\/|\/r\/|\/comments\/|\/issues\/|item\?/i,
+  /\/(?:products?|p|dp|ip|itm|item|pdp?)\/[^/]/i,
+  /\/(?:collections?|categor\w+|c|cat|shop|browse|tag|search)(?:[/?]|$)/i,
+  /\/(?:blogs?|news|articles?|posts?|20\d\d)\/.{12}|\w+-\w+-\w+-\w+-\w+/i,
+];
+
+export class Features {
+  readonly #layout: Layout;
+  readonly #row: Matrix;
+  readonly words: WordScores;
+  /** By box: for each kind of region, the share of the page's text in the nearest one around it; negative for none. */
+  readonly #regions: number[][] = [];
+  /** By box: the nearest one around it that is one of several from a template, such as a card or a post. */
+  readonly items: (Box | undefined)[] = [];
+  readonly #titleWords: Set<number>;
+  /** The heading that most looks like the page's title. */
+  readonly titleIndex: number;
+  readonly #prices: Totals;
+  readonly #headingCount: Totals;
+  readonly #wordScore: Totals;
+  /** By block: 1 in a thread's first post, 2 in a later one, 3 for a post's author. */
+  readonly #roles: Uint8Array;
+  readonly #posts: Totals;
+  /** How much a block opens like the page's own description of itself. */
+  readonly #described: Totals;
+  readonly #core: Box;
+  /** By box: its lowest common ancestor with the core, and with the title. */
+  readonly #withCore: Box[];
+  readonly #withTitle: Box[];
+  readonly #page: number[];
+
+  constructor(layout: Layout, facts: PageFacts, vocabulary: Vocabulary, row: Matrix) {
+    const { blocks, shapes, boxes, size, linked, prose } = layout;
+    this.#layout = layout;
+    this.#row = row;
+    this.words = new WordScores(layout, vocabulary, facts.isEnglish);
+    this.#titleWords = new Set(shapeOf(facts.title).words);
+    this.titleIndex = this.#findTitle();
+    this.#prices = new Totals(blocks.length, (index) => (shapes[index]?.hasPrice && (shapes[index]?.size ?? 0) < 80 ? 1 : 0));
+    this.#headingCount = new Totals(blocks.length, (index) => (blocks[index]?.kind === "heading" ? 1 : 0));
+    this.#wordScore = new Totals(blocks.length, (index) => this.words.text[index] ?? 0);
+    const descriptionWords = new Set(shapeOf(facts.description).words);
+    this.#described = new Totals(blocks.length, (index) => {
+      const words = shapes[index]?.words ?? [];
+      let shared = 0;
+      for (const word of words) if (descriptionWords.has(word)) shared += 1;
+      return (shared / Math.max(8, words.length)) ** 3;
+    });
+    this.#roles = new Uint8Array(blocks.length);
+    for (const [position, { box, author }] of layout.posts.entries()) this.#roles.fill(position === 0 ? 1 : 2, box.first, box.end)[author] = 3;
+    this.#posts = new Totals(blocks.length, (index) => Math.sign(this.#roles[index] ?? 0));
+    this.#core = this.#findCore();
+    this.#withCore = commonAncestors(boxes, this.#core);
+    this.#withTitle = commonAncestors(boxes, layout.owners[this.titleIndex] ?? this.#core);
+    const largest = this.#describeRegions(facts.revealed);
+    const largestOf = (...kinds: (typeof REGION_KINDS)[number][]): number[] => kinds.map((kind) => largest[REGION_KINDS.indexOf(kind)] ?? 0);
+    this.#page = [
+      ...[size.all, prose.all / (size.all + 1), linked.all / (size.all + 1), this.#prices.all, prose.in(this.#core) / (prose.all + 1), prose.in(this.#core)],
+      facts.type.includes("article") ? 1 : facts.type.includes("product") ? -1 : 0,
+      ...ADDRESS_HINTS.map((hint) => Number(hint.test(facts.address))),
+      this.#posts.all / blocks.length,
+      ...largestOf("mainTag", "articleTag", "comments", "product"),
+    ];
+  }
+
+  /** Fills each block's row, and returns the number of columns used. */
+  write(): number {
+    const { blocks, shapes, templates, templateCount } = this.#layout;
+    const copies = new Map<number, number>();
+    const copiesBefore = shapes.map(({ fingerprint }) => {
+      const before = copies.get(fingerprint) ?? 0;
+      copies.set(fingerprint, before + 1);
+      return before;
+    });
+    const [counts, sizes, links, proses] = [0, 1, 2, 3].map(() => new Float64Array(templateCount)) as [Float64Array, Float64Array, Float64Array, Float64Array];
+    templates.forEach((template, index) => {
+      counts[template] = (counts[template] as number) + 1;
+      sizes[template] = (sizes[template] as number) + this.#layout.size.between(index, index + 1);
+      links[template] = (links[template] as number) + this.#layout.linked.between(index, index + 1);
+      proses[template] = (proses[template] as number) + this.#layout.prose.between(index, index + 1);
+    });
+    const nextHeadings = new Int32Array(blocks.length + 1).fill(blocks.length);
+    for (let index = blocks.length - 2; index >= 0; index--) nextHeadings[index] = blocks[index + 1]?.kind === "heading" ? index + 1 : (nextHeadings[index + 1] as number);
+
+    const row = this.#row;
+    for (let index = 0; index < blocks.length; index++) {
+      row.seek(index, 0);
+      this.#writeOwn(index);
+      row.put(copiesBefore[index] as number);
+      row.put(copies.get((shapes[index] as TextShape).fingerprint) ?? 1);
+      const template = templates[index] as number;
+      row.put(counts[template] as number);
+      row.put((sizes[template] as number) / (counts[template] as number));
+      row.put((links[template] as number) / ((sizes[template] as number) + 1));
+      row.put((proses[template] as number) / (this.#layout.prose.all + 1));
+      this.#writeAncestors(index);
+      this.#writePlace(index);
+      this.#writeNeighbours(index, nextHeadings[index] as number);
+      row.putAll(this.#page);
+    }
+    return row.column;
+  }
+
+  #writeOwn(index: number): void {
+    const row = this.#row;
+    const block = this.#layout.blocks[index] as Block;
+    const shape = this.#layout.shapes[index] as TextShape;
+    const { owner, text, spans } = block;
+    const holder = owner.flags & BLOCK || !owner.parent ? owner : owner.parent.flags & BLOCK ? owner.parent : (owner.parent.parent ?? owner);
+    let [bold, italic, control] = [0, 0, 0];
+    let href: string | undefined;
+    for (const span of spans) {
+      if (span.marks & BOLD) bold += span.text.length;
+      if (span.marks & ITALIC) italic += span.text.length;
+      if (span.marks & CONTROL) control += span.text.length;
+      href ??= span.href;
+    }
+    row.put(KIND_CODES[block.kind]);
+    row.put(block.level);
+    row.put(TAG_CODES.get(holder.tag) ?? TAG_CODES.size);
+    row.flag(holder.className === "");
+    row.put(shape.size);
+    row.put(this.#layout.linkShare(index));
+    row.put(block.linkCount);
+    row.put(href === undefined ? 0 : href.startsWith("#") ? 1 : href.startsWith("http") ? 3 : 2);
+    row.put(bold / (text.length + 1));
+    row.put(italic / (text.length + 1));
+    row.put(control / (text.length + 1));
+    row.put(shape.digits);
+    row.put(shape.capitals);
+    row.put(shape.commas);
+    row.put(shape.stops);
+    row.put(shape.symbols);
+    row.put(shape.ending);
+    row.flag(shape.hasPrice);
+    row.flag(shape.hasYear);
+    row.flag(shape.hasCopyright);
+    row.put(this.#roles[index] as number);
+    row.put(this.#titleShare(shape));
+    row.put(this.#described.between(index, index + 1));
+    row.put(this.words.text[index] as number);
+  }
+
+  #writeAncestors(index: number): void {
+    const row = this.#row;
+    const { size, linked, prose, owners } = this.#layout;
+    const { nameSum, nameLeast, nameMost } = this.words;
+    const owner = owners[index] as Box;
+    row.putAll(this.#regions[owner.index] as number[]);
+    row.put(nameSum[owner.index] as number);
+    row.put(nameLeast[owner.index] as number);
+    row.put(nameMost[owner.index] as number);
+    row.put((nameSum[owner.index] as number) - (nameSum[owner.wider.index] as number));
+    row.put((nameSum[owner.index] as number) - (nameSum[(this.#withCore[owner.index] as Box).index] as number));
+    row.put((nameSum[owner.index] as number) - (nameSum[this.#core.index] as number));
+    row.put(owner.outermost.twins);
+
+    let box = owner.end - owner.first > 1 ? owner : owner.wider;
+    for (let level = 0; level < ANCESTOR_LEVELS; level++, box = box.wider) {
+      const count = box.end - box.first;
+      row.put(count);
+      row.put(size.in(box) / count);
+      row.put(linked.in(box) / (size.in(box) + 1));
+      row.put(prose.in(box) / (prose.all + 1));
+      if (level % 2 === 0) row.put(this.#described.in(box));
+      if (level > 1) continue;
+      row.put((index - box.first) / count);
+      row.put(this.#wordScore.in(box) / count);
+      row.put(box.outermost.twins);
+    }
+
+    const item = this.items[owner.index];
+    row.put(item ? item.twins : 0);
+    row.put(item ? item.twinsBefore : -1);
+    row.put(item ? size.in(item) : 0);
+    row.put(item ? linked.in(item) / (size.in(item) + 1) : -1);
+    row.put(item ? this.#prices.in(item) : -1);
+    row.put(item ? size.in(item.wider) / (size.all + 1) : 0);
+  }
+
+  #writePlace(index: number): void {
+    const row = this.#row;
+    const { blocks, size, prose, owners } = this.#layout;
+    const owner = owners[index] as Box;
+    const core = this.#core;
+    const [withCore, withTitle] = [this.#withCore[owner.index] as Box, this.#withTitle[owner.index] as Box];
+    const title = this.titleIndex;
+    row.put(index / blocks.length);
+    row.put(prose.between(0, index) / (prose.all + 1));
+    row.put(prose.between(index + 1, blocks.length));
+    row.put(index < core.first ? index - core.first : index >= core.end ? index - core.end + 1 : 0);
+    row.put(core.depth - withCore.depth);
+    row.put(owner.outermost.depth - withCore.depth);
+    row.put(size.in(core) / (size.in(withCore) + 1));
+    row.put(prose.between(index + 1, core.end) / (prose.in(core) + 1));
+    row.put(title < 0 ? -9999 : index - title);
+    row.put(title < 0 ? 0 : prose.between(title, index));
+    row.put(title < 0 ? 0 : this.#layout.linked.between(title, index));
+    row.put((withTitle.end - withTitle.first) / blocks.length);
+    row.put(prose.in(withTitle) / (prose.all + 1));
+  }
+
+  #writeNeighbours(index: number, nextHeading: number): void {
+    const row = this.#row;
+    const layout = this.#layout;
+    const { blocks, size, linked, prose, joints, headings } = layout;
+    for (let step = -1; step <= 1; step += 2) {
+      const other = index + step;
+      const block = other >= 0 && other < blocks.length ? blocks[other] : undefined;
+      const joint = block && joints[step < 0 ? index : other];
+      row.put(block ? KIND_CODES[block.kind] : -1);
+      row.put(size.between(other, other + 1));
+      row.put(block ? layout.linkShare(other) : 0);
+      row.put(block ? (this.words.text[other] as number) : 0);
+      row.put(joint ? (layout.owners[index] as Box).depth - joint.depth : -1);
+      for (let reach = 4; reach <= 16; reach *= 4) {
+        const first = step < 0 ? index - reach : other;
+        row.put(prose.between(first, first + reach));
+        row.put(linked.between(first, first + reach) / (size.between(first, first + reach) + 1));
+      }
+    }
+    const heading = headings[index] as number;
+    const start = Math.max(0, heading);
+    row.put(heading < 0 ? 0 : (blocks[heading] as Block).level);
+    row.put(heading < 0 ? 0 : (this.words.text[heading] as number));
+    row.put(heading < 0 ? 0 : layout.linkShare(heading));
+    row.put(index - heading);
+    row.put(prose.between(start + 1, nextHeading));
+    row.put(linked.between(start + 1, nextHeading) / (size.between(start + 1, nextHeading) + 1));
+    row.put(this.#prices.between(index - 4, index + 5));
+    row.put(this.#headingCount.between(index - 6, index + 7));
+  }
+
+  #titleShare({ words }: TextShape): number {
+    let shared = 0;
+    for (const word of words) if (this.#titleWords.has(word)) shared += 1;
+    return shared / Math.max(words.length, this.#titleWords.size / 2, 1);
+  }
+
+  #findTitle(): number {
+    let [best, bestScore] = [-1, 0.55];
+    this.#layout.blocks.forEach(({ kind, level }, index) => {
+      if (kind !== "heading") return;
+      const score = this.#titleShare(this.#layout.shapes[index] as TextShape) + (level === 1 ? 0.7 : 0) - 0.2 * this.#layout.linkShare(index);
+      if (score > bestScore) [best, bestScore] = [index, score];
+    });
+    return best;
+  }
+
+  /** The box that holds most prose close beneath it. */
+  #findCore(): Box {
+    const { boxes, owners, prose, size, linked } = this.#layout;
+    const scores = new Float64Array(boxes.length);
+    owners.forEach((owner, index) => {
+      let gain = prose.between(index, index + 1) / (1 + Math.exp(-(this.words.nameSum[owner.index] as number)));
+      for (let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0; gain > 0 && level < 4; level++, box = box.wider) {
+        scores[box.index] = (scores[box.index] as number) + gain;
+        gain *= box.wider === box ? 0 : 0.55;
+      }
+    });
+    const worth = (box: Box): number => (scores[box.index] as number) * (1 - linked.in(box) / (size.in(box) + 1));
+    return boxes.reduce((best, box) => (worth(box) > worth(best) ? box : best));
+  }
+
+  /** Returns the largest share of the page that each kind of region has. */
+  #describeRegions(revealed: ReadonlySet<Element>): number[] {
+    const { boxes, size } = this.#layout;
+    // One more place than there are kinds, for a panel that is closed.
+    const none = new Array<number>(REGION_KINDS.length + 1).fill(-0.5);
+    const largest = none.map(() => 0);
+    for (const box of boxes) {
+      const { parent } = box;
+      let shares = parent ? (this.#regions[parent.index] as number[]) : none;
+      const isClosed = revealed.size > 0 && revealed.has(box.element);
+      if (parent && (box.naming.kinds.length > 0 || isClosed)) {
+        const share = size.in(box) / (size.all + 1);
+        shares = shares.slice();
+        if (isClosed) shares[REGION_KINDS.length] = share;
+        for (const kind of box.naming.kinds) {
+          shares[kind] = share;
+          largest[kind] = Math.max(largest[kind] as number, share);
+        }
+      }
+      this.#regions.push(shares);
+      this.items.push(box.twins > 2 && box.end - box.first > 1 ? box : parent && this.items[parent.index]);
+    }
+    return largest;
+  }
+}
+
+/** For each box, the innermost box that holds both it and `target`. */
+export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
+  const onPath = new Uint8Array(boxes.length);
+  for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
+  const common: Box[] = [];
+  for (const box of boxes) common.push(onPath[box.index] || !box.parent ? box : (common[box.parent.index] as Box));
+  return common;
+}

@@ -1,0 +1,153 @@
+import type { Block } from "../blocks/block.js";
+import type { Element } from "../html/element.js";
+import { Namer, type Naming } from "./regions.js";
+import { findPosts, type Post } from "./threads.js";
+import { shapeOf, type TextShape } from "./text-shape.js";
+
+/** An element that holds text. Its blocks are consecutive, so any sum over them is one subtraction. */
+export class Box {
+  readonly element: Element;
+  readonly parent: Box | undefined;
+  readonly naming: Naming;
+  readonly index: number;
+  readonly depth: number;
+  readonly first: number;
+  end: number;
+  /** The nearest ancestor that holds more blocks, and the outermost that holds the same ones. */
+  wider: Box = this;
+  outermost: Box = this;
+  /** How many of its siblings, itself included, come from the same template, and how many of them come before it. */
+  twins = 1;
+  twinsBefore = 0;
+
+  constructor(element: Element, parent: Box | undefined, naming: Naming, index: number, first: number) {
+    this.element = element;
+    this.parent = parent;
+    this.naming = naming;
+    this.index = index;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.first = first;
+    this.end = first + 1;
+  }
+}
+
+/** Running totals of one number for each block. */
+export class Totals {
+  readonly #sums: Float64Array;
+  readonly all: number;
+
+  constructor(count: number, valueOf: (index: number) => number) {
+    this.#sums = new Float64Array(count + 1);
+    for (let index = 0; index < count; index++) this.#sums[index + 1] = (this.#sums[index] as number) + valueOf(index);
+    this.all = this.#sums[count] as number;
+  }
+
+  /** The range is clamped to the page. */
+  between(first: number, end: number): number {
+    const sums = this.#sums;
+    return (sums[end < 0 ? 0 : end < sums.length ? end : sums.length - 1] as number) - (sums[first < 0 ? 0 : first < sums.length ? first : sums.length - 1] as number);
+  }
+
+  in(box: Box): number {
+    return (this.#sums[box.end] as number) - (this.#sums[box.first] as number);
+  }
+}
+
+/** A page's blocks, with the boxes around them and the totals that features are made from. */
+export class Layout {
+  readonly blocks: readonly Block[];
+  readonly shapes: TextShape[];
+  /** Parents come before their children. */
+  readonly boxes: Box[] = [];
+  readonly owners: Box[];
+  /** For each block, the innermost box that also holds the block before it. */
+  readonly joints: Box[] = [];
+  /** For each block, a number that it shares with the blocks at the same place in the same template. */
+  readonly templates: number[];
+  readonly templateCount: number;
+  /** For each block, the heading that it stands under, or -1. */
+  readonly headings: number[];
+  readonly size: Totals;
+  readonly linked: Totals;
+  /** Text in sentences, outside links. */
+  readonly prose: Totals;
+  /** A thread's posts or an article's comments, if the page has any. */
+  readonly posts: Post[];
+
+  constructor(blocks: readonly Block[], elementCount: number) {
+    this.blocks = blocks;
+    this.shapes = blocks.map(({ text }) => shapeOf(text));
+    this.owners = this.#buildBoxes(elementCount);
+    this.#relateBoxes();
+
+    const numbers = new Map<number, number>();
+    this.templates = this.owners.map((owner) => {
+      let signature = 0;
+      for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++) signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
+      if (!numbers.has(signature)) numbers.set(signature, numbers.size);
+      return numbers.get(signature) ?? 0;
+    });
+    this.templateCount = numbers.size;
+    let heading = -1;
+    this.headings = blocks.map(({ kind }, index) => {
+      if (kind === "heading") heading = index;
+      return heading;
+    });
+
+    const sizeOf = (index: number): number => (this.shapes[index] as TextShape).size;
+    this.size = new Totals(blocks.length, sizeOf);
+    this.linked = new Totals(blocks.length, (index) => sizeOf(index) * this.linkShare(index));
+    this.prose = new Totals(blocks.length, (index) => Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50));
+    this.posts = findPosts(this);
+  }
+
+  linkShare(index: number): number {
+    const block = this.blocks[index];
+    return block ? block.linkChars / (block.text.length || 1) : 0;
+  }
+
+  #buildBoxes(elementCount: number): Box[] {
+    const namer = new Namer();
+    const byElement = new Array<Box | undefined>(elementCount);
+    let joint: Box | undefined;
+    const boxOf = (element: Element, block: number): Box => {
+      const known = byElement[element.index];
+      if (known) {
+        joint = known;
+        return known;
+      }
+      const parent = element.parent && element.tag !== "body" ? boxOf(element.parent, block) : undefined;
+      const box = new Box(element, parent, namer.of(element), this.boxes.length, block);
+      byElement[element.index] = box;
+      this.boxes.push(box);
+      return box;
+    };
+    return this.blocks.map(({ owner }, index) => {
+      const box = boxOf(owner, index);
+      box.end = index + 1;
+      this.joints.push(joint ?? (this.boxes[0] as Box));
+      return box;
+    });
+  }
+
+  #relateBoxes(): void {
+    const { boxes } = this;
+    for (let index = boxes.length - 1; index > 0; index--) {
+      const { parent, end } = boxes[index] as Box;
+      if (parent && parent.end < end) parent.end = end;
+    }
+    const twinKey = (box: Box): number => (Math.imul(box.parent?.index ?? 0, 0x9e3779b1) + box.naming.signature) & 0x3fffffff;
+    const twins = new Map<number, number>();
+    for (const box of boxes) {
+      const { parent } = box;
+      if (!parent) continue;
+      const isSame = parent.first === box.first && parent.end === box.end;
+      box.wider = isSame ? parent.wider : parent;
+      box.outermost = isSame ? parent.outermost : box;
+      if (isSame) continue;
+      box.twinsBefore = twins.get(twinKey(box)) ?? 0;
+      twins.set(twinKey(box), box.twinsBefore + 1);
+    }
+    for (const box of boxes) if (box.parent && box.outermost === box) box.twins = twins.get(twinKey(box)) ?? 1;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Box, Layout } from "./layout.js";
+import { isKind, type RegionKind } from "./regions.js";
+
+const NAMED: [name: string, kinds: RegionKind[]][] = [
+  ["reader comments", ["comments"]],
+  ["reviews", ["reviews"]],
+  ["related links", ["related"]],
+  ["pop-ups and promotions", ["overlay", "promotion"]],
+  ["sidebars", ["asideTag", "sidebar"]],
+  ["menus and footers", ["navTag", "navigation", "footerTag", "footer"]],
+];
+const OTHER = "other text";
+const CHROME = new Set(["menus and footers", "pop-ups and promotions"]);
+
+/** A note on what the choice left out, unless that was only the site's chrome. */
+export function describeOmissions(layout: Layout, kept: readonly boolean[]): string | undefined {
+  const names: string[] = [];
+  for (const box of layout.boxes) {
+    const above = box.parent && names[box.parent.index];
+    // Page-wide wrappers have such names too, as in `has-sidebar`.
+    const own = box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? NAMED.find(([, kinds]) => isKind(box.naming, kinds))?.[0] : undefined;
+    names.push(above === "reader comments" || above === "reviews" ? above : (own ?? above ?? OTHER));
+  }
+  const left = new Map<string, number>();
+  let keptChars = 0;
+  layout.blocks.forEach(({ text, linkChars }, index) => {
+    const name = names[(layout.owners[index] as Box).index] ?? OTHER;
+    if (kept[index]) keptChars += text.length;
+    else left.set(name, (left.get(name) ?? 0) + (name === OTHER ? text.length - linkChars / 2 : text.length - linkChars));
+  });
+  const content = [...left].reduce((chars, [name, own]) => chars + (CHROME.has(name) ? 0 : own), 0);
+  const all = [...left.values()].reduce((chars, own) => chars + own, 0);
+  const hasVoices = (left.get("reader comments") ?? 0) + (left.get("reviews") ?? 0) > 80;
+  if (!hasVoices && content < Math.min(1500, Math.max(150, keptChars / 4)) && all < Math.max(300, keptChars)) return undefined;
+  const parts = [...left].filter(([name, chars]) => chars > all / 10 || (chars > 80 && /comments|reviews/.test(name))).sort((a, b) => b[1] - a[1]);
+  return `Left out about ${Number(all.toPrecision(2))} characters beyond the main content (${parts.map(([name]) => name).join(", ")}); mode: "full" keeps them.`;
+}

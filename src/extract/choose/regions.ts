@@ -1,0 +1,111 @@
+import type { Element } from "../html/element.js";
+import { addNameWords, tagHash } from "./words.js";
+
+/** Kinds of page region, each known by its tags or by the words in its class, id or role. */
+const KINDS = {
+  mainTag: { tags: "main" },
+  articleTag: { tags: "article" },
+  navTag: { tags: "nav" },
+  headerTag: { tags: "header" },
+  footerTag: { tags: "footer" },
+  asideTag: { tags: "aside" },
+  form: { tags: "form fieldset" },
+  figure: { tags: "figure figcaption", words: "caption credit credits figure" },
+  list: { tags: "ul ol dl" },
+  table: { tags: "table" },
+  quote: { tags: "blockquote", words: "quote blockquote" },
+  section: { tags: "section" },
+  noscript: { tags: "noscript" },
+  accordion: { tags: "details", words: "accordion faq faqs collapse tab tabs tabpanel answer" },
+  body: { words: "content body text entry story prose markdown rich richtext wysiwyg rte description articlebody inhalt" },
+  post: { words: "post article main blog hentry message topic thread" },
+  navigation: { words: "nav navigation navbar menu menubar submenu megamenu dropdown breadcrumb breadcrumbs pagination pager skip navi" },
+  header: { words: "header masthead topbar banner hero" },
+  footer: { words: "footer copyright legal contentinfo colophon disclaimer" },
+  sidebar: { words: "sidebar widget aside rail complementary secondary" },
+  comments: { words: "comment comments commentlist reply replies respond disqus kommentar kommentare discussion" },
+  reviews: { words: "review reviews testimonial testimonials rating ratings" },
+  related: { words: "related recommended recommendations similar popular trending latest recent more teaser upsell crosssell recirc outbrain taboola next prev previous" },
+  sharing: { words: "share sharing social follow sharedaddy print like likes" },
+  promotion: { words: "ad ads advert advertisement sponsor sponsored promo cta newsletter subscribe subscription signup donate paywall" },
+  overlay: { tags: "dialog", words: "modal popup dialog overlay drawer cookie cookies consent gdpr offcanvas tooltip cart login" },
+  byline: { tags: "time address", words: "author byline bio meta date time published user username profile signature" },
+  tags: { words: "tag tags category categories label badge topics" },
+  contents: { words: "toc contents" },
+  product: { words: "product products price pdp spec specs specification specifications" },
+  card: { words: "card cards tile item teaser grid result results listing carousel slider slide swiper" },
+  filters: { words: "filter filters facet facets sort search toolbar" },
+  hidden: { words: "hidden hide none invisible mobile" },
+  control: { tags: "button label", words: "btn button" },
+} satisfies Record<string, { tags?: string; words?: string }>;
+
+export type RegionKind = keyof typeof KINDS;
+export const REGION_KINDS = Object.keys(KINDS) as RegionKind[];
+
+const kindsByTag = new Map<string, number[]>();
+const kindsByWord = new Map<number, number[]>();
+for (const [kind, { tags = "", words = "" }] of Object.values<{ tags?: string; words?: string }>(KINDS).entries()) {
+  for (const tag of tags.split(" ")) kindsByTag.set(tag, [...(kindsByTag.get(tag) ?? []), kind]);
+  for (const word of words.split(" ")) {
+    const hashes: number[] = [];
+    addNameWords(word, hashes);
+    for (const hash of hashes) kindsByWord.set(hash, [...(kindsByWord.get(hash) ?? []), kind]);
+  }
+}
+const AUTHOR_WORDS: number[] = [];
+addNameWords("author username user poster creator nickname hnuser fn", AUTHOR_WORDS);
+const ROLE_TAGS = new Map(Object.entries({ main: "main", navigation: "nav", banner: "header", contentinfo: "footer", complementary: "aside", article: "article" }));
+
+/** What an element's tag and names say. */
+export interface Naming {
+  words: number[];
+  /** Indexes into REGION_KINDS. */
+  kinds: number[];
+  /** Equal for elements of one template, whatever their ids. */
+  signature: number;
+  namesAuthor: boolean;
+}
+
+export function isKind({ kinds }: Naming, wanted: readonly RegionKind[]): boolean {
+  return kinds.some((kind) => wanted.includes(REGION_KINDS[kind] as RegionKind));
+}
+
+/** Names elements, remembering each tag and class: a page repeats a few hundred of them thousands of times. */
+export class Namer {
+  readonly #known = new Map<string, Map<string, Naming>>();
+
+  of(element: Element): Naming {
+    const { tag, className, id } = element;
+    let byClass = this.#known.get(tag);
+    if (!byClass) {
+      byClass = new Map();
+      this.#known.set(tag, byClass);
+    }
+    let naming = byClass.get(className);
+    if (!naming) {
+      const words: number[] = [];
+      addNameWords(className, words);
+      // Later class words often mark one element's state, such as `odd` or `active`.
+      naming = describe(tag, words, (Math.imul(words[0] ?? 0, 31) + Math.imul(words[1] ?? 0, 7) + tagHash(tag)) | 0);
+      byClass.set(className, naming);
+    }
+    if (!id && !element.attributes) return naming;
+    const role = element.attribute("role");
+    const extra = role ?? element.attribute("itemprop") ?? element.attribute("data-testid") ?? (element.attribute("aria-hidden") === "true" ? "hidden" : undefined);
+    if (!id && !extra) return naming;
+    const words = naming.words.slice(0, -1);
+    addNameWords(id, words);
+    addNameWords(extra ?? "", words);
+    return describe(ROLE_TAGS.get(role ?? "") ?? tag, words, naming.signature);
+  }
+}
+
+/** The tag goes last among the words. */
+function describe(tag: string, words: number[], signature: number): Naming {
+  // A custom element's name does the work of a class.
+  if (tag.includes("-")) addNameWords(tag, words);
+  const kinds = [...(kindsByTag.get(tag) ?? [])];
+  for (const word of words) for (const kind of kindsByWord.get(word) ?? []) if (!kinds.includes(kind)) kinds.push(kind);
+  words.push(tagHash(tag));
+  return { words, kinds, signature, namesAuthor: words.some((word) => AUTHOR_WORDS.includes(word)) };
+}

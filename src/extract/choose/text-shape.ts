@@ -1,0 +1,101 @@
+import { extendHash, TEXT_SEED } from "./words.js";
+
+/** What a block's opening characters look like, in any language. Counts are per character read. */
+export interface TextShape {
+  /** Length in Latin letters' worth: an ideograph counts for three. */
+  size: number;
+  digits: number;
+  capitals: number;
+  commas: number;
+  stops: number;
+  symbols: number;
+  hasPrice: boolean;
+  hasYear: boolean;
+  hasCopyright: boolean;
+  /** 1 for a full stop, 2 a question or exclamation, 3 a colon, 4 an ellipsis or arrow, 5 a digit, else 0. */
+  ending: number;
+  words: number[];
+  /** Equal for blocks that open alike and are as long. */
+  fingerprint: number;
+}
+
+const READ_CHARS = 160;
+const MOST_WORDS = 14;
+
+const [OTHER, LOWER, UPPER, DIGIT, COMMA, STOP, SYMBOL, CURRENCY, IDEOGRAPH] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+const CLASSES = new Uint8Array(65_536);
+const PATTERNS: [RegExp, number][] = [
+  [/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u, IDEOGRAPH],
+  [/\p{Lu}/u, UPPER],
+  [/[\p{L}\p{M}]/u, LOWER],
+  [/\p{Nd}/u, DIGIT],
+  [/[,;，、،]/, COMMA],
+  [/[.!?。！？؟।]/, STOP],
+  [/\p{Sc}/u, CURRENCY],
+  [/[|·•»›>/→@#:]/, SYMBOL],
+];
+
+function classOf(code: number): number {
+  CLASSES[code] ||= PATTERNS.find(([pattern]) => pattern.test(String.fromCharCode(code)))?.[1] ?? OTHER;
+  return CLASSES[code] as number;
+}
+
+export function shapeOf(text: string): TextShape {
+  const read = Math.min(text.length, READ_CHARS);
+  const words: number[] = [];
+  let [digits, capitals, commas, stops, symbols, ideographs, currencies] = [0, 0, 0, 0, 0, 0, 0];
+  let hasYear = false;
+  let hasCopyright = false;
+  let digitRun = 0;
+  let word = TEXT_SEED;
+  let fingerprint = text.length;
+  for (let at = 0; at <= read; at++) {
+    const code = at < read ? text.charCodeAt(at) : 32;
+    const kind = (CLASSES[code] as number) || classOf(code);
+    fingerprint = (Math.imul(fingerprint, 33) + code) & 0x3fffffff;
+    if (kind === DIGIT) {
+      digits += 1;
+      digitRun += 1;
+      continue;
+    }
+    if (digitRun === 4 && (text.startsWith("20", at - 4) || text.startsWith("19", at - 4))) hasYear = true;
+    digitRun = 0;
+    if (kind === LOWER || kind === UPPER) {
+      word = extendHash(word, code | 32);
+      if (kind === UPPER) capitals += 1;
+      continue;
+    }
+    if (word !== TEXT_SEED && words.length < MOST_WORDS) words.push(word);
+    word = TEXT_SEED;
+    if (kind === OTHER) hasCopyright ||= code === 169;
+    else if (kind === COMMA) commas += 1;
+    else if (kind === STOP) stops += 1;
+    else if (kind === SYMBOL) symbols += 1;
+    else if (kind === CURRENCY) currencies += 1;
+    else ideographs += 1;
+  }
+  const scale = 1 / (read + 2 * ideographs || 1);
+  return {
+    size: text.length * (1 + (2 * ideographs) / (read || 1)),
+    digits: digits * scale,
+    capitals: capitals * scale,
+    commas: commas * scale,
+    stops: stops * scale,
+    symbols: symbols * scale,
+    hasPrice: currencies > 0 && digits > 0,
+    hasYear,
+    hasCopyright,
+    ending: endingOf(text),
+    words,
+    fingerprint,
+  };
+}
+
+function endingOf(text: string): number {
+  const last = text.charAt(text.length - ('"”“’»)]'.includes(text.slice(-1)) ? 2 : 1));
+  if (last === "") return 0;
+  if ("…→›>".includes(last) || text.endsWith("...")) return 4;
+  if (".。।".includes(last)) return 1;
+  if ("?!？！؟".includes(last)) return 2;
+  return ":：".includes(last) ? 3 : last >= "0" && last <= "9" ? 5 : 0;
+}

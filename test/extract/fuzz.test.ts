@@ -1,0 +1,70 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { parseHtml } from "../../src/extract/html/parse.js";
+import { applyStreamedContent } from "../../src/extract/html/streaming.js";
+import { DEEPEST_NESTING } from "../../src/extract/html/tree-builder.js";
+import { readHtml } from "../../src/extract/page.js";
+import { htmlToPlainText } from "../../src/extract/plain-text.js";
+import { blocksOf } from "../../src/passages/structure.js";
+
+const RUNS = { seed: 20261225, numRuns: 400 };
+const SHOWN = "p div span a b i s sup code pre ul ol li dl dt dd table tr td th thead caption blockquote h1 h2 br hr section x-y".split(" ");
+const ODD = "script style title svg math template noscript select textarea iframe html head body img button".split(" ");
+const ATTRIBUTES = ["", " hidden", " colspan=9 rowspan=0", ' href="#n"', ' href="/(x"', ' id="n"', ' id="S:0"', ' id="B:0"', ' class="katex line"', ' role="row"', ' role="cell"', ' role="table"', " /", ' a="'];
+const SCRAPS = ["<", "</", "<!--", "-->", "<![CDATA[", "<!--$?-->", "<!--/$-->", "&", "&#x1b;", "&#xD800;", "```", "|", "\r", "\0", "\ud83c"];
+
+const tagOf = (names, attributes) => fc.tuple(fc.constantFrom("", "", "/"), fc.constantFrom(...names), fc.constantFrom(...attributes)).map((parts) => `<${parts.join("")}>`);
+const soup = fc.array(fc.oneof({ arbitrary: tagOf([...SHOWN, ...ODD], ATTRIBUTES), weight: 4 }, fc.constantFrom(...SCRAPS), fc.string({ unit: "binary", maxLength: 6 })), { maxLength: 80, size: "max" }).map((parts) => parts.join(""));
+/** Misnested visible tags, with a numbered word between each pair. */
+const numbered = fc.array(tagOf(SHOWN, ["", "", " colspan=2", ' href="/x"']), { maxLength: 60, size: "max" }).map((tags) => ({ html: tags.map((tag, index) => `${tag} w${index}x `).join(""), count: tags.length }));
+
+function depthOf(element, seen = new Set()) {
+  expect(seen.has(element)).toBe(false);
+  seen.add(element);
+  const children = element.children.filter((child) => typeof child !== "string");
+  for (const child of children) if (child.parent !== element) throw new Error("a child does not know its parent");
+  return 1 + Math.max(0, ...children.map((child) => depthOf(child, seen)));
+}
+
+it("builds a sound tree of bounded depth from any tag soup", () => {
+  const property = fc.property(soup, fc.constantFrom(1, 1, 1, 30), (html, repeats) => {
+    const document = parseHtml(html.repeat(repeats));
+    applyStreamedContent(document);
+    expect(depthOf(document.root)).toBeLessThanOrEqual(DEEPEST_NESTING + 3);
+  });
+  fc.assert(property, RUNS);
+});
+
+it("renders any tag soup, with no control character and anchors inside the text", () => {
+  const property = fc.property(soup, fc.constantFrom("main", "full"), (html, mode) => {
+    for (const { reading } of [readHtml(html, { url: "https://a.test/", mode, withOutside: true, withAssets: true }), htmlToPlainText(html)]) {
+      expect(reading.text + reading.outside).not.toMatch(/[^\P{Cc}\n\t\f]/u);
+      for (const [, offset] of reading.anchors) expect(offset).toBeLessThan(reading.text.length);
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+it("loses no visible word, however tags are nested: it is in the main text or outside it", () => {
+  const property = fc.property(numbered, fc.constantFrom("main", "full"), ({ html, count }, mode) => {
+    const { text, outside } = readHtml(html, { url: "https://a.test/", mode, withOutside: true }).reading;
+    expect(new Set(`${text} ${outside}`.match(/w\d+x/g)).size).toBe(count);
+  });
+  fc.assert(property, RUNS);
+});
+
+it("closes every fence that it opens", () => {
+  const property = fc.property(numbered, ({ html }) => {
+    const { text } = readHtml(`${html.replaceAll(" w", " ``` w")}</table></table></table>`, { mode: "full" }).reading;
+    const whole = `${text}\n\nEnd.`;
+    expect([...blocksOf(whole)].at(-1).kind, whole).toBe("prose");
+  });
+  fc.assert(property, RUNS);
+});
+
+it("keeps the text of nesting past the limit, in order and apart", () => {
+  const html = `${Array.from({ length: 2000 }, (_, index) => `<div>w${index}`).join("")}${"</div>".repeat(2000)}<p>end`;
+  const { text, notes } = readHtml(html, { mode: "full" }).reading;
+  expect(text.split("\n\n")).toEqual([...Array.from({ length: 2000 }, (_, index) => `w${index}`), "end"]);
+  expect(notes.join()).toContain("flattened");
+});

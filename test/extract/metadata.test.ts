@@ -1,0 +1,51 @@
+import { describe, expect, it } from "vitest";
+import { articlePage, paragraph } from "../support/pages.js";
+import { createWeb, send } from "../support/web.js";
+import { extract } from "./support.js";
+
+const jsonLd = (value) => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;
+const underTitle = (byline) => articlePage().replace("</h1>", `</h1>${byline}`);
+
+describe("metadata", () => {
+  it("is null where the page states none", async () => {
+    expect(await extract(`<p>${paragraph(0)} It was planted on 4 March 1921 by Ada Finch.</p><footer>© 2026</footer>`)).toMatchObject({ title: null, author: null, published: null, language: null });
+  });
+
+  it("comes from a JSON-LD graph", async () => {
+    const graph = [{ "@type": "NewsArticle", author: [{ "@id": "#a" }, { name: "Bo Li" }], datePublished: "2026-03-04T23:00:00-08:00" }, { "@id": "#a", "@type": "Person", name: "Ada Finch" }];
+    expect(await extract(articlePage("", jsonLd({ "@graph": graph })))).toMatchObject({ author: "Ada Finch, Bo Li", published: "2026-03-04", language: "en" });
+  });
+
+  it.each(["<p>By Ada Finch | March 4, 2026</p>", '<div><a rel="author" href="/a">Ada Finch</a> <time datetime="2026-03-04">Wednesday</time></div>'])("comes from the byline %s", async (byline) => {
+    expect(await extract(underTitle(byline))).toMatchObject({ author: "Ada Finch", published: "2026-03-04" });
+  });
+
+  it("takes neither an update for the publication nor an address for a name", async () => {
+    const page = underTitle("<p>Updated 4 March 2026</p>").replace("</head>", '<meta property="article:author" content="https://social.test/ada"></head>');
+    expect(await extract(page)).toMatchObject({ author: null, published: null });
+  });
+
+  it.each([
+    ["<title>Pruning pears | Orchard</title><h1>Pruning pears</h1>", "Pruning pears"],
+    ["<title>Pruning pears - Orchard</title>", "Pruning pears"],
+    ["<title>Pruning pears - a guide</title><h1>Orchard</h1>", "Pruning pears - a guide"],
+    ["<svg><title>Logo</title></svg><h1>Pruning &amp; care</h1>", "Pruning & care"],
+  ])("finds the title of %s", async (html, title) => {
+    expect((await extract(`${html}<p>${paragraph(0)}</p>`)).title).toBe(title);
+  });
+});
+
+describe("a product's offer", () => {
+  const offer = (price, availability) => ({ "@type": "Offer", price, priceCurrency: "GBP", availability: `https://schema.org/${availability}` });
+  const product = (name, offers) => ({ "@type": "Product", name, offers });
+  it.each([
+    [jsonLd(product("Press", offer("149.00", "InStock"))), "149.00 GBP, in stock"],
+    [jsonLd(product("Press", [offer(120, "InStock"), offer(99, "OutOfStock")])), "99 to 120 GBP, in stock or out of stock, by variant"],
+    ['<meta property="product:price:amount" content="8.50"><meta property="product:price:currency" content="EUR">', "8.50 EUR"],
+    [jsonLd([product("Press", offer(9, "InStock")), product("Saw", offer(5, "InStock"))]), undefined],
+  ])("%s gives %s", async (head, expected) => {
+    const web = await createWeb();
+    const { content } = await web.kit().call("web_fetch", { url: (await web.site(send(articlePage("", head)))).url });
+    expect(/^Offer: (.*)/m.exec(content[0].text)?.[1]).toBe(expected);
+  });
+});
