@@ -18,14 +18,15 @@ SEED = 20261225
 FOLDS = 5
 LEAST_SITES_PER_WORD = 8
 TREES = {
-    "first": {"num_iterations": 60, "num_leaves": 48, "learning_rate": 0.12},
-    "second": {"num_iterations": 140, "num_leaves": 48, "learning_rate": 0.05},
+    "first": {"num_iterations": 40, "num_leaves": 96, "learning_rate": 0.14},
+    "second": {"num_iterations": 96, "num_leaves": 96, "learning_rate": 0.06, "feature_fraction": 0.2},
 }
 SHARED = {
     "objective": "cross_entropy",
     "feature_fraction": 0.3,
     "min_data_in_leaf": 100,
     "lambda_l2": 20,
+    "max_depth": 7,  # forest.ts lays every tree out to this depth.
     "max_bin": 63,
     "use_missing": False,
     "seed": SEED,

@@ -9,7 +9,8 @@ import { scorePage, summarize } from "../../bench/score.mjs";
 import { labelledPages, tempFolder } from "../../bench/support.mjs";
 import { Layout } from "../../src/extract/choose/layout.js";
 import { ROW_WIDTH } from "../../src/extract/choose/matrix.js";
-import { HOPELESS, Model } from "../../src/extract/choose/model.js";
+import { isOpen } from "../../src/extract/choose/context.js";
+import { Model } from "../../src/extract/choose/model.js";
 import { nameStrength, textStrength } from "../../src/extract/choose/vocabulary.js";
 import { decodeText } from "../../src/extract/decode.js";
 import { analysePage, readHtml } from "../../src/extract/page.js";
@@ -84,8 +85,8 @@ function fitForest(part, pages, models) {
   const chosen = new Map();
   const rows = pages.flatMap((page) => {
     const { rows: all, scores, firstWidth, width } = models[page.fold].describe(page.layout, { ...page.facts, isEnglish: page.facts.isEnglish && draw(`words ${page.id}`) > SHARE_WITHOUT_WORDS });
-    weights[FOLDS].widths = [firstWidth, width];
-    chosen.set(page, page.samples.filter(({ index }) => scores[index] > HOPELESS));
+    if (width > firstWidth) weights[FOLDS].widths = [firstWidth, width];
+    chosen.set(page, page.samples.filter(({ index }) => part === "first" ? scores[index] > 0 : isOpen(scores[index])));
     return chosen.get(page).map(({ index }) => Buffer.from(all.slice(index * ROW_WIDTH, index * ROW_WIDTH + (part === "first" ? firstWidth : width)).buffer));
   });
   writeFileSync(join(folder, "rows"), Buffer.concat(rows));

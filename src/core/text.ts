@@ -7,7 +7,7 @@ export function stripControls(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** The nearest index at or before `index` that does not split a surrogate pair. */

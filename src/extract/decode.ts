@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 
@@ -8,9 +8,14 @@ const LATE_META_BYTES = 100_000;
 
 /** Text from bytes, in the encoding that a browser would settle on. */
 export function decodeText(bytes: Uint8Array, contentType = "", isHtml = false): string {
+  return decodeUnlessUtf8(bytes, contentType, isHtml).toString();
+}
+
+/** The same, but UTF-8 stays as bytes, less any BOM, for a reader that decodes only what it needs. */
+export function decodeUnlessUtf8(bytes: Uint8Array, contentType: string | undefined, isHtml: boolean): string | Buffer {
   const encoding = encodingOf(bytes, contentType, isHtml);
   if (encoding !== "utf-8") return legacyHookDecode(bytes, encoding);
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("utf8", getBOMEncoding(bytes) ? 3 : 0);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(getBOMEncoding(bytes) ? 3 : 0);
 }
 
 export function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false): string {
@@ -29,7 +34,7 @@ export function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false):
 }
 
 function hasUtf8Sequences(buffer: Buffer): boolean {
-  return isUtf8(buffer) && buffer.some((byte) => byte > 0x7f);
+  return isUtf8(buffer) && !isAscii(buffer);
 }
 
 function unmarkedUtf16(bytes: Uint8Array): string | undefined {

@@ -7,6 +7,7 @@ import type { PageFacts } from "./choose/features.js";
 import type { Model } from "./choose/model.js";
 import { type Element, textOf } from "./html/element.js";
 import { type HtmlDocument, parseHtml } from "./html/parse.js";
+import type { Source } from "./html/source.js";
 import { applyStreamedContent } from "./html/streaming.js";
 import { DEEPEST_NESTING } from "./html/tree-builder.js";
 import { describePage } from "./metadata/describe.js";
@@ -50,7 +51,7 @@ export function baseUrlOf(document: HtmlDocument, url: string | undefined): stri
 }
 
 /** Everything up to the choice of content. Training starts from here too. */
-export function analysePage(html: string, url: string | undefined): AnalysedPage {
+export function analysePage(html: string | Source, url: string | undefined): AnalysedPage {
   const document = parseHtml(html);
   applyStreamedContent(document);
   const segmented = segment(document);
@@ -68,7 +69,7 @@ export function analysePage(html: string, url: string | undefined): AnalysedPage
 }
 
 /** `model` is for cross-validation. */
-export function readHtml(html: string, options: PageOptions, model?: Model): PageReading {
+export function readHtml(html: string | Source, options: PageOptions, model?: Model): PageReading {
   const { url, mode = "main", withAssets, withOutside } = options;
   const page = analysePage(html, url);
   const { document, blocks, meta } = page;
@@ -107,7 +108,7 @@ function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptio
 function isNavigation(owner: Element): boolean {
   let element: Element | undefined = owner;
   for (let level = 0; element && level < 16; level++, element = element.parent) {
-    if (element.tag === "nav" || element.attribute("role") === "navigation") return true;
+    if (element.tag === "nav" || element.role === "navigation") return true;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 import { WebError } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
-import { decodeText } from "./decode.js";
+import { Source } from "./html/source.js";
+import { decodeUnlessUtf8 } from "./decode.js";
 import { readXml } from "./formats/feed.js";
 import { readJson } from "./formats/json.js";
 import { readMarkdown } from "./formats/markdown.js";
@@ -41,11 +42,10 @@ export async function readContent(request: ReadRequest): Promise<ReadResult> {
     if (typeof source === "string") throw new WebError("invalid_input", "A PDF must be given as bytes.");
     return { reading: await readPdf(source) };
   }
-  const text =
-    typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeText(source, contentType, format === "html");
+  const decoded = typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeUnlessUtf8(source, contentType, format === "html");
+  if (format === "html") return readPage(new Source(decoded), request);
+  const text = decoded.toString();
   switch (format) {
-    case "html":
-      return readPage(text, request);
     case "markdown":
       return { reading: readMarkdown(text, url) };
     case "json":
@@ -57,22 +57,22 @@ export async function readContent(request: ReadRequest): Promise<ReadResult> {
   }
 }
 
-async function readPage(html: string, request: ReadRequest): Promise<ReadResult> {
+async function readPage(html: Source, request: ReadRequest): Promise<ReadResult> {
   const { reading, visibleChars, hasScripts, refresh } = request.plainText
-    ? htmlToPlainText(html)
+    ? htmlToPlainText(html.toString())
     : readWithFallback(html, request);
   const [, delay, target] =
     /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
-  const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html });
+  const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);
   const isSparse = isShell || reading.text.length < SPARSE_CHARS;
-  const data = isSparse && !wall && !request.plainText && /<script/i.test(html) ? (await import("./shell-data.js")).textInData(html, request.url) : "";
+  const data = isSparse && !wall && !request.plainText && /<script/i.test(html.markup) ? (await import("./shell-data.js")).textInData(html.toString(), request.url) : "";
   if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
     const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
     reading.notes.push("The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.");
     return { reading: { ...reading, text: shown + data, anchors: [] } };
   }
-  if (hasScripts && !isShell && reading.text.length < SPARSE_CHARS && html.length > 20_000) {
+  if (hasScripts && !isShell && reading.text.length < SPARSE_CHARS && html.markup.length > 20_000) {
     reading.notes.push("The page has very little text; JavaScript may add more in a browser.");
   }
   return {
@@ -83,11 +83,11 @@ async function readPage(html: string, request: ReadRequest): Promise<ReadResult>
   };
 }
 
-function readWithFallback(html: string, options: PageOptions): PageReading {
+function readWithFallback(html: Source, options: PageOptions): PageReading {
   try {
     return readHtml(html, options);
   } catch {
-    const page = htmlToPlainText(html);
+    const page = htmlToPlainText(html.toString());
     page.reading.notes.push(
       "Extraction failed on this page, so this is its plain text, with menus and any hidden text left in.",
     );

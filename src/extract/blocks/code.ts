@@ -5,7 +5,7 @@ const GUTTER =
   /(?:^|[\s_-])(?:gutter|line-?(?:no|nos|num|number|numbers-rows)|linenodiv|lnt?|blob-num|crayon-nums|hljs-ln-numbers)(?:\s|$)|lineNumber/;
 const CHROME = /copy|clipboard|toolbar|tooltip|code-?(?:block-?)?(?:header|title|lang)/i;
 const LINE = /(?:^|[\s_-])(?:line|codeLine)(?:[\s_]|$)/;
-const CODE_CONTAINER =
+export const CODE_CONTAINER =
   /(?:^|\s)(?:cm-content|CodeMirror-code|view-lines|w3-code|syntaxhighlighter|crayon-table|js-file-line-container|codeblock-lines)(?:\s|$)/;
 const NOT_A_LANGUAGE =
   /^(?:none|plain|plaintext|text|txt|default|nohighlight|undefined|null|auto|source|rouge|code|line|lines|en|de|fr|es|it|ja|zh|ko|ru|pt|nl|[a-z]{2}-[a-z]{2})$/;
@@ -14,7 +14,7 @@ const NOT_A_LANGUAGE =
 export function isCodeContainer(element: Element): boolean {
   if (element.tag === "code") {
     return (
-      /white-space\s*:\s*pre/.test(element.attribute("style") ?? "") || childElements(element).filter(isLine).length > 1
+      /white-space\s*:\s*pre/.test(element.style ?? "") || childElements(element).filter(isLine).length > 1
     );
   }
   return element.className.length > 6 && CODE_CONTAINER.test(element.className);
@@ -22,7 +22,7 @@ export function isCodeContainer(element: Element): boolean {
 
 /** A cell or a column of line numbers. */
 export function isGutter(element: Element): boolean {
-  const isMarked = (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.attribute("style") ?? "");
+  const isMarked = (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.style ?? "");
   return isMarked && /^[\d\s.:|]*$/.test(textOf(element));
 }
 

@@ -22,7 +22,7 @@ const MARKS = new Map<string, number>([
 ]);
 
 export function marksOf(element: Element): number {
-  const isStruck = element.className.includes("line-through") || element.attribute("style")?.includes("line-through");
+  const isStruck = element.className.includes("line-through") || element.style?.includes("line-through");
   return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0);
 }
 
@@ -41,7 +41,7 @@ export function footnoteMark(element: Element): { label: string; target: string 
   if (!target) return undefined;
   const isMark =
     link !== element ||
-    link.attribute("role") === "doc-noteref" ||
+    link.role === "doc-noteref" ||
     /footnote-ref/.test(link.className) ||
     link.children.some((child) => typeof child !== "string" && child.tag === "sup");
   const label = isMark
@@ -50,7 +50,7 @@ export function footnoteMark(element: Element): { label: string; target: string 
   return label ? { label: label.replace(" ", "-"), target } : undefined;
 }
 
-const FURNITURE_CLASS =
+export const FURNITURE_CLASS =
   /(?:^|\s)(?:mw-editsection|mw-cite-backlink|headerlink|material-(?:icons|symbols)[\w-]*|katex-html)(?:\s|$)/;
 
 /** Permalink signs, footnote back-links, icon names and copy buttons: on the page, but not part of its text. */
@@ -82,7 +82,6 @@ export function imageSource(image: Element): string | undefined {
 
 /** What a drawn icon, such as a tick in a table, says that it means. */
 export function iconLabel(svg: Element): string {
-  const title = svg.children.find((child) => typeof child !== "string" && child.tag === "title");
-  const label = oneLine(svg.attribute("aria-label") ?? (title ? textOf(title) : ""));
+  const label = oneLine(svg.attribute("aria-label") ?? textOf(svg));
   return label.length < 25 ? label : "";
 }

@@ -6,17 +6,20 @@ const SPACES = /[ \t\n\r\f\xa0\u2028\u2029]+/g;
 /** Where one element's text ends and the next one's begins a new word, though the markup has no space. */
 const FUSED_WORDS = /^(?:[\p{Ll}\d.,:!?)%][\p{Lu}$€£¥]|[\p{Ll}:]\d|\d\p{Ll})$/u;
 
-function isBlank(text: string): boolean {
+/** Never added to: a line's first span starts a list of its own. */
+const NO_SPANS: Span[] = [];
+
+export function isBlank(text: string): boolean {
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code > 32 && code !== 160) return false;
+    if (code !== 32 && code !== 10 && code !== 9 && code !== 13 && code !== 160 && code !== 12) return false;
   }
   return true;
 }
 
 /** Gathers inline content, collapsing white space as a browser does, until a block boundary ends it. */
 export class Line {
-  #spans: Span[] = [];
+  #spans = NO_SPANS;
   #gap: "" | " " | "\n" = "";
   /** Kept apart, since reading the end of a span that is still growing would copy all of it each time. */
   #lastText = "";
@@ -35,16 +38,12 @@ export class Line {
   }
 
   addText(source: string, marks: number, href: string | undefined, parent: Element): void {
-    if (isBlank(source)) {
-      if (source !== "") this.space();
-      return;
-    }
-    const text = LOOSE_SPACE.test(source) ? source.replace(SPACES, " ") : source;
-    const start = text.charCodeAt(0) === 32 ? 1 : 0;
-    const end = text.charCodeAt(text.length - 1) === 32 ? text.length - 1 : text.length;
-    if (start > 0) this.space();
-    this.add(text.slice(start, end), marks, href, parent);
-    if (end < text.length) this.#gap = " ";
+    if (source === "") return;
+    const text = source.trim();
+    if (text === "" || source.charCodeAt(0) !== text.charCodeAt(0)) this.space();
+    if (text === "") return;
+    this.add(LOOSE_SPACE.test(text) ? text.replace(SPACES, " ") : text, marks, href, parent);
+    if (source.charCodeAt(source.length - 1) !== text.charCodeAt(text.length - 1)) this.#gap = " ";
   }
 
   add(text: string, marks: number, href: string | undefined, parent: Element): void {
@@ -53,7 +52,7 @@ export class Line {
     let gap = this.#gap;
     if (!last) {
       this.#enclosing = parent;
-      spans.push({ text, marks, href });
+      this.#spans = [{ text, marks, href }];
     } else {
       if (gap === "" && this.seam && !((marks | last.marks) & (CODE | VERBATIM)) && startsNewWord(last, this.#lastText, text, href)) gap = " ";
       if (last.marks === marks && last.href === href && !(marks & (IMAGE | VERBATIM))) last.text += gap + text;
@@ -108,7 +107,7 @@ export class Line {
       block.kind = "image";
       block.text = "";
     }
-    this.#spans = [];
+    this.#spans = NO_SPANS;
     return block;
   }
 }

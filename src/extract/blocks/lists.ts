@@ -1,6 +1,7 @@
 import { childElements, type Element } from "../html/element.js";
-import type { Block } from "./block.js";
+import type { Block, Frame } from "./block.js";
 
+const POST_NAME = /post|comment|message|reply/i;
 const CARD_NAME = /post|comment|message|card|product|result|review|slide|item|thread|reply/i;
 
 /** Numbers the items of each ordered list as a browser does. */
@@ -25,11 +26,15 @@ function integer(text: string | undefined): number | undefined {
 }
 
 /** Whether a list item only lays out a card or a post, which reads better without a bullet and an indent. */
-export function isLayoutItem(item: Element, ownBlocks: readonly Block[]): boolean {
-  if (ownBlocks.length < 2) return ownBlocks[0]?.kind === "heading" && item.parent?.tag !== "ol";
-  const isNamedCard = CARD_NAME.test(`${item.className} ${item.id}`);
-  const hasHeading = ownBlocks.some(({ kind }) => kind === "heading");
-  return item.parent?.tag === "ol"
-    ? /post|comment|message|reply/i.test(`${item.className} ${item.id}`)
-    : hasHeading || (isNamedCard && ownBlocks.length > 3);
+export function isLayoutItem(frame: Frame, blocks: readonly Block[], first: number): boolean {
+  const item = frame.element;
+  const isNumbered = item.parent?.tag === "ol";
+  let count = 0;
+  for (let index = first; index < Math.min(blocks.length, first + 20); index++) {
+    const { frame: own, kind } = blocks[index] as Block;
+    if (own !== frame || kind === "image") continue;
+    if (kind === "heading" && !isNumbered) return true;
+    count += 1;
+  }
+  return isNumbered ? count > 1 && POST_NAME.test(`${item.className} ${item.id}`) : count > 3 && CARD_NAME.test(`${item.className} ${item.id}`);
 }

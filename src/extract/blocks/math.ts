@@ -7,7 +7,7 @@ export interface Formula {
   isDisplay: boolean;
 }
 
-const MATH_CLASS = /katex|MathJax|math|latex|(?:^|\s)tex(?:\s|$)/;
+export const MATH_CLASS = /katex|MathJax|math|latex|(?:^|\s)tex(?:\s|$)/;
 
 /** The formula that an element shows, however it was typeset. */
 export function formulaOf(element: Element): Formula | undefined {

@@ -1,15 +1,15 @@
 import { oneLine } from "../../core/text.js";
 import { type Element, textOf } from "../html/element.js";
 import type { HtmlDocument } from "../html/parse.js";
-import { BLOCK, HEADING, TABLE_PART, UNREAD } from "../html/tags.js";
+import { BLOCK, HEADING, MEANINGFUL, TABLE_PART, UNREAD } from "../html/tags.js";
 import { VisibilityJudge } from "../html/visibility.js";
 import { stripInvisible } from "../invisible.js";
 import { type Block, createBlock, type Frame, IMAGE, VERBATIM } from "./block.js";
-import { codeLanguage, codeText, countsUp, isCodeContainer, isGutter, languageLabel } from "./code.js";
-import { describeImage, footnoteMark, iconLabel, isFurniture, marksOf } from "./inline.js";
-import { Line } from "./line.js";
+import { CODE_CONTAINER, codeLanguage, codeText, countsUp, isCodeContainer, isGutter, languageLabel } from "./code.js";
+import { describeImage, FURNITURE_CLASS, footnoteMark, iconLabel, isFurniture, marksOf } from "./inline.js";
+import { isBlank, Line } from "./line.js";
 import { isLayoutItem, ListNumbering } from "./lists.js";
-import { type Formula, formulaOf } from "./math.js";
+import { type Formula, formulaOf, MATH_CLASS } from "./math.js";
 import { buildTable, holdsData, type SourceTable, TABLE_ROLES } from "./table.js";
 
 export interface Segmented {
@@ -30,6 +30,7 @@ export interface SegmentOptions {
 /** Indenting deeper says nothing more, and would let a small page render as a huge one. */
 const DEEPEST_FRAME = 8;
 const MOST_ANCHORS_PER_BLOCK = 16;
+const SPECIAL_CLASS = new RegExp([MATH_CLASS, CODE_CONTAINER, FURNITURE_CLASS].map(({ source }) => source).join("|"));
 
 /** Splits everything that a reader can see into blocks, in page order. */
 export function segment(
@@ -62,6 +63,8 @@ class Segmenter {
   readonly #numbering = new ListNumbering();
   /** The label of each footnote that has been referred to, by its id. */
   readonly #footnotes = new Map<string, string>();
+  /** By class number. */
+  readonly #isSpecialClass: (boolean | undefined)[] = [];
   #anchors: string[] | undefined;
   #marks = 0;
   #href: string | undefined;
@@ -81,7 +84,8 @@ class Segmenter {
     let adjoins = false;
     for (const child of parent.children) {
       if (typeof child === "string") {
-        this.#line.addText(this.#clean(child), this.#marks, this.#href, parent);
+        if (isBlank(child)) this.#line.space();
+        else this.#line.addText(this.#clean(child), this.#marks, this.#href, parent);
         adjoins = false;
       } else {
         if (adjoins) this.#line.seam = true;
@@ -121,13 +125,29 @@ class Segmenter {
       if (tag === "svg" && this.#table && this.#href === undefined) this.#line.addText(` ${this.#clean(iconLabel(element))} `, 0, undefined, element);
       return;
     }
-    const formula = formulaOf(element);
+    // Most elements are plain boxes and spans, which need none of the checks below.
+    const isSpecial = (flags & MEANINGFUL) !== 0 || this.#hasSpecialClass(element) || tag === "mjx-container";
+    const formula = isSpecial ? formulaOf(element) : undefined;
     if ((tag === "script" && !formula) || !this.#isRead(element, previous)) return;
     if (flags & BLOCK) this.endBlock();
     const anchor = element.id || (tag === "a" ? element.attribute("name") : undefined);
-    if (anchor) this.#anchors = [...(this.#anchors ?? []).slice(-MOST_ANCHORS_PER_BLOCK), anchor];
+    if (anchor) {
+      this.#anchors ??= [];
+      if (this.#anchors.push(anchor) > MOST_ANCHORS_PER_BLOCK) this.#anchors.shift();
+    }
 
-    if (isFurniture(element)) return;
+    if (!isSpecial) this.#enter(element);
+    else if (!isFurniture(element)) this.#visitSpecial(element, formula);
+  }
+
+  #hasSpecialClass({ className, classNumber }: Element): boolean {
+    while (this.#isSpecialClass.length <= classNumber) this.#isSpecialClass.push(undefined);
+    this.#isSpecialClass[classNumber] ??= SPECIAL_CLASS.test(className);
+    return this.#isSpecialClass[classNumber];
+  }
+
+  #visitSpecial(element: Element, formula: Formula | undefined): void {
+    const { tag } = element;
     if (formula) this.#addFormula(formula, element);
     else if (tag === "pre" || tag === "xmp" || isCodeContainer(element)) this.#addCode(element);
     else if (tag === "br") {
@@ -160,7 +180,7 @@ class Segmenter {
     const href = this.#href;
     this.#marks |= marksOf(element);
     if (element.tag === "a") this.#href = element.attribute("href") ?? href;
-    const role = element.attribute("role");
+    const role = element.role;
     const tablePart = role === undefined || element.flags & TABLE_PART ? undefined : TABLE_ROLES.get(role);
     if (tablePart) this.endBlock();
     if (element.flags & BLOCK || tablePart) this.#enterBlock(element, tablePart ?? element.tag, role);
@@ -202,10 +222,7 @@ class Segmenter {
       if (table.rows.length === 0) table.rows.push([]);
       table.rows.at(-1)?.push({ element, isHeader: tag === "th", blocks: this.blocks.slice(start, start + 100) });
     } else if (ownFrame?.kind === "item") {
-      const own = this.blocks
-        .slice(start, start + 20)
-        .filter((block) => block.frame === ownFrame && block.kind !== "image");
-      if (isLayoutItem(element, own)) ownFrame.marker = "";
+      if (isLayoutItem(ownFrame, this.blocks, start)) ownFrame.marker = "";
     }
     this.#frame = frame;
     this.#level = level;
@@ -219,17 +236,17 @@ class Segmenter {
     const footnote = id && this.#footnotes.size > 0 ? this.#footnotes.get(id) : undefined;
     if (!footnote && tag !== "li" && tag !== "blockquote" && tag !== "dd") return undefined;
     // Editors often nest a list directly in a list, meaning it to belong to the item before.
-    const previous = this.blocks.at(-1)?.frame;
     const outerList = tag === "li" ? element.parent?.parent : undefined;
-    const parent =
-      [previous, previous?.parent].find((frame) => frame?.kind === "item" && frame.element.parent === outerList) ??
-      this.#frame;
-    const depth = (parent?.depth ?? 0) + 1;
-    const place =
-      depth > DEEPEST_FRAME ? { parent: parent?.parent, depth: DEEPEST_FRAME, element } : { parent, depth, element };
-    if (footnote) return { ...place, kind: "footnote", marker: `[^${footnote}]: ` };
-    if (tag === "li") return { ...place, kind: "item", marker: this.#numbering.markerFor(element, this.#list) };
-    return tag === "dd" ? { ...place, kind: "definition", marker: ": " } : { ...place, kind: "quote", marker: "> " };
+    let parent = this.#frame;
+    if (outerList?.tag === "ul" || outerList?.tag === "ol") {
+      const previous = this.blocks.at(-1)?.frame;
+      if (previous?.element.parent === outerList) parent = previous;
+      else if (previous?.parent?.element.parent === outerList) parent = previous.parent;
+    }
+    if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
+    const kind = footnote ? "footnote" : tag === "li" ? "item" : tag === "dd" ? "definition" : "quote";
+    const marker = footnote ? `[^${footnote}]: ` : tag === "li" ? this.#numbering.markerFor(element, this.#list) : tag === "dd" ? ": " : "> ";
+    return { parent, depth: (parent?.depth ?? 0) + 1, element, kind, marker };
   }
 
   #finishTable(source: SourceTable, start: number): void {

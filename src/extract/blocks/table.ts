@@ -21,7 +21,7 @@ const LONGEST_REPEATED_CELL = 200;
 
 /** Tells a table of data from one that only arranges a page. `isLenient` accepts any that holds no other table. */
 export function holdsData({ element, rows, caption }: SourceTable, isLenient: boolean): boolean {
-  if (/^(presentation|none)$/.test(element.attribute("role") ?? "")) return false;
+  if (/^(presentation|none)$/.test(element.role ?? "")) return false;
   const cells = rows.flat();
   if (
     isLenient &&

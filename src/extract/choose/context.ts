@@ -7,8 +7,13 @@ import type { Matrix } from "./matrix.js";
 const ANCESTOR_LEVELS = 5;
 const LIKELY = 0.5;
 
-/** Adds to each block's row, from `column` on. */
-export function writeContext(layout: Layout, { items, titleIndex }: Features, first: Float32Array, row: Matrix, column: number): void {
+/** Most of a page is plainly menus or plainly prose, which the first pass settles alone. */
+export function isOpen(score: number): boolean {
+  return score > 0.03 && score < 0.95;
+}
+
+/** Adds to each block's row, from `column` on, and returns the rows' new width. */
+export function writeContext(layout: Layout, { items, titleIndex }: Features, first: Float32Array, row: Matrix, column: number): number {
   const { blocks, boxes, owners, size, templates, templateCount, headings } = layout;
   const count = blocks.length;
   const sizeOf = (index: number): number => size.between(index, index + 1);
@@ -40,7 +45,11 @@ export function writeContext(layout: Layout, { items, titleIndex }: Features, fi
   }
 
   let lastLikely = -999;
+  let width = column;
   for (let index = 0; index < count; index++) {
+    const previousLikely = lastLikely;
+if (isLikely(index)) lastLikely = index;
+if (!isOpen(first[index] as number)) continue;
     const owner = owners[index] as Box;
     const template = templates[index] as number;
     const heading = headings[index] as number;
@@ -62,7 +71,7 @@ export function writeContext(layout: Layout, { items, titleIndex }: Features, fi
     row.put((templateKept[template] as number) / (kept.all + 1));
     row.put(heading < 0 ? -1 : (first[heading] as number));
     row.put(around(heading + 1, nextHeading[index] as number, index));
-    row.put(index - lastLikely);
+    row.put(index - previousLikely);
     row.put((nextLikely[index] as number) - index);
     row.put(kept.between(0, index) / (kept.all + 1));
     row.put(kept.between(index + 1, count));
@@ -72,6 +81,7 @@ export function writeContext(layout: Layout, { items, titleIndex }: Features, fi
     row.put(fit(main));
     row.put(kept.all);
     row.put(kept.all / (size.all + 1));
-    if (isLikely(index)) lastLikely = index;
+    width = row.column;
   }
+  return width;
 }

@@ -2,11 +2,11 @@
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../html/element.js";
 import type { Box, Layout } from "./layout.js";
-import { isKind, type RegionKind } from "./regions.js";
+import { anyOf } from "./regions.js";
 import { keepThreads } from "./threads.js";
 
 const V = () => (globalThis as unknown as {V?: Record<string, number>}).V ?? {};
-const ASIDES: RegionKind[] = ["navTag", "navigation", "sharing", "promotion", "related", "overlay", "tags", "byline", "comments", "form", "control", "footer", "footerTag", "contents"];
+const isAside = anyOf("navTag", "navigation", "sharing", "promotion", "related", "overlay", "tags", "byline", "comments", "form", "control", "footer", "footerTag", "contents");
 
 export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number): boolean[] {
   const { blocks } = layout;
@@ -85,7 +85,7 @@ function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void
   for (const box of boxes) {
     const isBody = (bodies.get(box)?.prose ?? 0) > (V().bodymin ?? 150);
     const above = box.parent?.index ?? box.index;
-    within.push(isBody ? box : isKind(box.naming, ASIDES) ? undefined : within[above]);
+    within.push(isBody ? box : isAside(box.naming) ? undefined : within[above]);
     isPlain.push(isBody || (isPlain[above] === true && (box.element.className === "" || CALLOUT.test(box.element.className))));
   }
   blocks.forEach((block, index) => {

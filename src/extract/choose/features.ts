@@ -24,6 +24,8 @@ export interface PageFacts {
 const KIND_CODES: Record<Block["kind"], number> = { image: 0, heading: 1, term: 2, text: 3, table: 4, math: 5, code: 6 };
 const TAG_CODES = new Map(["p", "li", "dd", "td", "blockquote", "div", "figcaption"].map((tag, code) => [tag, code]));
 const ANCESTOR_LEVELS = 4;
+const MOST_REGIONS = 32;
+const MENU_NAMES = -2.5;
 /** What an address says of the kind of page. */
 const ADDRESS_HINTS = [
   /forum|thread|topic|communit|discuss|question|\/t\/|\/r\/|\/comments\/|\/issues\/|item\?/i,
@@ -36,10 +38,11 @@ export class Features {
   readonly #layout: Layout;
   readonly #row: Matrix;
   readonly words: WordScores;
-  /** By box: for each kind of region, the share of the page's text in the nearest one around it; negative for none. */
-  readonly #regions: number[][] = [];
+  /** By box: the nearest one, itself included, that is some kind of region. */
+  readonly #regions: (Box | undefined)[];
+  readonly #revealed: ReadonlySet<Element>;
   /** By box: the nearest one around it that is one of several from a template, such as a card or a post. */
-  readonly items: (Box | undefined)[] = [];
+  readonly items: (Box | undefined)[];
   readonly #titleWords: Set<number>;
   /** The heading that most looks like the page's title. */
   readonly titleIndex: number;
@@ -80,7 +83,10 @@ export class Features {
     this.#core = this.#findCore();
     this.#withCore = commonAncestors(boxes, this.#core);
     this.#withTitle = commonAncestors(boxes, layout.owners[this.titleIndex] ?? this.#core);
-    const largest = this.#describeRegions(facts.revealed);
+    this.#revealed = facts.revealed;
+    this.#regions = new Array(boxes.length);
+    this.items = new Array(boxes.length);
+    const largest = this.#findRegions();
     const largestOf = (...kinds: (typeof REGION_KINDS)[number][]): number[] => kinds.map((kind) => largest[REGION_KINDS.indexOf(kind)] ?? 0);
     this.#page = [
       ...[size.all, prose.all / (size.all + 1), linked.all / (size.all + 1), this.#prices.all, prose.in(this.#core) / (prose.all + 1), prose.in(this.#core)],
@@ -111,7 +117,9 @@ export class Features {
     for (let index = blocks.length - 2; index >= 0; index--) nextHeadings[index] = blocks[index + 1]?.kind === "heading" ? index + 1 : (nextHeadings[index + 1] as number);
 
     const row = this.#row;
+    let width = 0;
     for (let index = 0; index < blocks.length; index++) {
+      if (this.isMenuLink(index)) continue;
       row.seek(index, 0);
       this.#writeOwn(index);
       row.put(copiesBefore[index] as number);
@@ -125,8 +133,16 @@ export class Features {
       this.#writePlace(index);
       this.#writeNeighbours(index, nextHeadings[index] as number);
       row.putAll(this.#page);
+      width = row.column;
     }
-    return row.column;
+    return width;
+  }
+
+  /** A short link under names that speak strongly against content. It gets no row, which saves a good part of the work. */
+  isMenuLink(index: number): boolean {
+    const { blocks, owners } = this.#layout;
+    const { linkChars, text } = blocks[index] as Block;
+    return text.length < 60 && linkChars === text.length && (this.words.nameSum[(owners[index] as Box).index] as number) < MENU_NAMES;
   }
 
   #writeOwn(index: number): void {
@@ -135,7 +151,9 @@ export class Features {
     const shape = this.#layout.shapes[index] as TextShape;
     const { owner, text, spans } = block;
     const holder = owner.flags & BLOCK || !owner.parent ? owner : owner.parent.flags & BLOCK ? owner.parent : (owner.parent.parent ?? owner);
-    let [bold, italic, control] = [0, 0, 0];
+    let bold = 0;
+let italic = 0;
+let control = 0;
     let href: string | undefined;
     for (const span of spans) {
       if (span.marks & BOLD) bold += span.text.length;
@@ -174,7 +192,7 @@ export class Features {
     const { size, linked, prose, owners } = this.#layout;
     const { nameSum, nameLeast, nameMost } = this.words;
     const owner = owners[index] as Box;
-    row.putAll(this.#regions[owner.index] as number[]);
+    this.#writeRegions(owner);
     row.put(nameSum[owner.index] as number);
     row.put(nameLeast[owner.index] as number);
     row.put(nameMost[owner.index] as number);
@@ -211,7 +229,8 @@ export class Features {
     const { blocks, size, prose, owners } = this.#layout;
     const owner = owners[index] as Box;
     const core = this.#core;
-    const [withCore, withTitle] = [this.#withCore[owner.index] as Box, this.#withTitle[owner.index] as Box];
+    const withCore = this.#withCore[owner.index] as Box;
+const withTitle = this.#withTitle[owner.index] as Box;
     const title = this.titleIndex;
     row.put(index / blocks.length);
     row.put(prose.between(0, index) / (prose.all + 1));
@@ -290,27 +309,30 @@ export class Features {
     return boxes.reduce((best, box) => (worth(box) > worth(best) ? box : best));
   }
 
+  /** For each kind of region, and last for a closed panel: the share of the page's text in the nearest one, or -1. */
+  #writeRegions(owner: Box): void {
+    const { size } = this.#layout;
+    const { values } = this.#row;
+    const start = this.#row.reserve(REGION_KINDS.length + 1, -1);
+    let region = this.#regions[owner.index];
+    for (let level = 0; region?.parent && level < MOST_REGIONS; level++, region = this.#regions[region.parent.index]) {
+      const share = size.in(region) / (size.all + 1);
+      for (const kind of region.naming.kinds) if (values[start + kind] === -1) values[start + kind] = share;
+      if (this.#revealed.size > 0 && this.#revealed.has(region.element)) values[start + REGION_KINDS.length] = share;
+    }
+  }
+
   /** Returns the largest share of the page that each kind of region has. */
-  #describeRegions(revealed: ReadonlySet<Element>): number[] {
+  #findRegions(): Float32Array {
     const { boxes, size } = this.#layout;
-    // One more place than there are kinds, for a panel that is closed.
-    const none = new Array<number>(REGION_KINDS.length + 1).fill(-0.5);
-    const largest = none.map(() => 0);
+    const largest = new Float32Array(REGION_KINDS.length);
     for (const box of boxes) {
-      const { parent } = box;
-      let shares = parent ? (this.#regions[parent.index] as number[]) : none;
-      const isClosed = revealed.size > 0 && revealed.has(box.element);
-      if (parent && (box.naming.kinds.length > 0 || isClosed)) {
-        const share = size.in(box) / (size.all + 1);
-        shares = shares.slice();
-        if (isClosed) shares[REGION_KINDS.length] = share;
-        for (const kind of box.naming.kinds) {
-          shares[kind] = share;
-          largest[kind] = Math.max(largest[kind] as number, share);
-        }
-      }
-      this.#regions.push(shares);
-      this.items.push(box.twins > 2 && box.end - box.first > 1 ? box : parent && this.items[parent.index]);
+      const { parent, naming, index } = box;
+      if (!parent) continue;
+      const isRegion = naming.kinds.length > 0 || (this.#revealed.size > 0 && this.#revealed.has(box.element));
+      for (const kind of naming.kinds) largest[kind] = Math.max(largest[kind] as number, size.in(box) / (size.all + 1));
+      this.#regions[index] = isRegion ? box : this.#regions[parent.index];
+      this.items[index] = box.twins > 2 && box.end - box.first > 1 ? box : this.items[parent.index];
     }
     return largest;
   }
@@ -320,7 +342,7 @@ export class Features {
 export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
   const onPath = new Uint8Array(boxes.length);
   for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
-  const common: Box[] = [];
-  for (const box of boxes) common.push(onPath[box.index] || !box.parent ? box : (common[box.parent.index] as Box));
+  const common = boxes.slice();
+  for (const { index, parent } of boxes) if (parent && !onPath[index]) common[index] = common[parent.index] as Box;
   return common;
 }

@@ -1,49 +1,69 @@
 const LEAF = 255;
 const NODE_BYTES = 5;
+const DEPTH = 7;
+const LEAVES = 1 << DEPTH;
+/** Trees are walked this many at a time, so that one's waits for memory overlap with the others'. */
+const ABREAST = 4;
 
 /**
  * Gradient-boosted trees. Each is stored in preorder, five bytes a node: a feature's column (255 for a leaf),
- * then its threshold or the leaf's value as a little-endian float.
+ * then its threshold or the leaf's value as a little-endian float. In memory each is a full binary tree, which
+ * can be walked with no branch to mispredict: node n's children are 2n and 2n + 1.
  */
 export class Forest {
   readonly #columns: Uint8Array;
-  readonly #values: Float32Array;
-  /** A node's left child follows it; this is its right one. */
-  readonly #rights: Int32Array;
-  readonly #roots: number[] = [];
+  readonly #thresholds: Float32Array;
+  readonly #leaves: Float32Array;
 
   constructor(base64: string) {
     const bytes = Buffer.from(base64, "base64");
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const count = bytes.length / NODE_BYTES;
-    this.#columns = new Uint8Array(count);
-    this.#values = new Float32Array(count);
-    this.#rights = new Int32Array(count);
-    const awaitingRight: number[] = [];
-    for (let node = 0; node < count; node++) {
-      if (node === 0 || this.#columns[node - 1] === LEAF) {
-        const parent = awaitingRight.pop();
-        if (parent === undefined) this.#roots.push(node);
-        else this.#rights[parent] = node;
+    // Each tree has one more leaf than it has other nodes.
+    let trees = 0;
+    for (let at = 0; at < bytes.length; at += NODE_BYTES) trees += bytes[at] === LEAF ? 1 : -1;
+    const size = Math.ceil(trees / ABREAST) * ABREAST * LEAVES;
+    this.#columns = new Uint8Array(size);
+    this.#thresholds = new Float32Array(size);
+    this.#leaves = new Float32Array(size);
+
+    let at = 0;
+    const read = (base: number, node: number, depth: number): void => {
+      const column = view.getUint8(at);
+      const value = view.getFloat32(at + 1, true);
+      at += NODE_BYTES;
+      if (column === LEAF) {
+        // A shallow leaf stands for every leaf below its place.
+        const first = base + (node << (DEPTH - depth)) - LEAVES;
+        this.#leaves.fill(value, first, first + (LEAVES >> depth));
+        return;
       }
-      this.#columns[node] = view.getUint8(node * NODE_BYTES);
-      this.#values[node] = view.getFloat32(node * NODE_BYTES + 1, true);
-      if (this.#columns[node] !== LEAF) awaitingRight.push(node);
-    }
+      this.#columns[base + node] = column;
+      this.#thresholds[base + node] = value;
+      read(base, 2 * node, depth + 1);
+      read(base, 2 * node + 1, depth + 1);
+    };
+    for (let tree = 0; tree < trees; tree++) read(tree * LEAVES, 1, 0);
   }
 
   /** The probability for the row of features that starts at `offset`. */
   predict(features: Float32Array, offset: number): number {
     const columns = this.#columns;
-    const values = this.#values;
-    const rights = this.#rights;
+    const thresholds = this.#thresholds;
+    const leaves = this.#leaves;
+    const step = (base: number, node: number): number => 2 * node + Number((features[offset + (columns[base + node] as number)] as number) > (thresholds[base + node] as number));
     let sum = 0;
-    for (const root of this.#roots) {
-      let node = root;
-      for (let column = columns[node] as number; column !== LEAF; column = columns[node] as number) {
-        node = (features[offset + column] as number) <= (values[node] as number) ? node + 1 : (rights[node] as number);
+    for (let base = 0; base < leaves.length; base += ABREAST * LEAVES) {
+      let a = 1;
+      let b = 1;
+      let c = 1;
+      let d = 1;
+      for (let depth = 0; depth < DEPTH; depth++) {
+        a = step(base, a);
+        b = step(base + LEAVES, b);
+        c = step(base + 2 * LEAVES, c);
+        d = step(base + 3 * LEAVES, d);
       }
-      sum += values[node] as number;
+      sum += (leaves[base + a - LEAVES] as number) + (leaves[base + b] as number) + (leaves[base + c + LEAVES] as number) + (leaves[base + d + 2 * LEAVES] as number);
     }
     return 1 / (1 + Math.exp(-sum));
   }

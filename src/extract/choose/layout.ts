@@ -33,13 +33,17 @@ export class Box {
 
 /** Running totals of one number for each block. */
 export class Totals {
-  readonly #sums: Float64Array;
+  // Negative zero makes this a list of doubles from the start, whatever is added.
+  readonly #sums: number[] = [-0];
   readonly all: number;
 
-  constructor(count: number, valueOf: (index: number) => number) {
-    this.#sums = new Float64Array(count + 1);
-    for (let index = 0; index < count; index++) this.#sums[index + 1] = (this.#sums[index] as number) + valueOf(index);
-    this.all = this.#sums[count] as number;
+  constructor(count: number, valueAt: (index: number) => number) {
+    let sum = 0;
+    for (let index = 0; index < count; index++) {
+      sum += valueAt(index);
+      this.#sums.push(sum);
+    }
+    this.all = sum;
   }
 
   /** The range is clamped to the page. */

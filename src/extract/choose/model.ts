@@ -1,4 +1,4 @@
-import { writeContext } from "./context.js";
+import { isOpen, writeContext } from "./context.js";
 import { Features, type PageFacts } from "./features.js";
 import { Forest } from "./forest.js";
 import type { Layout } from "./layout.js";
@@ -14,8 +14,6 @@ export interface Weights {
   widths?: number[];
 }
 
-/** Most of a page is menus, which the first pass settles alone. */
-export const HOPELESS = 0.02;
 
 /** Scores each block in two passes: on its own features, then on what the first pass made of those around it. */
 export class Model {
@@ -38,16 +36,18 @@ export class Model {
     const features = new Features(layout, facts, this.#vocabulary, matrix);
     const firstWidth = features.write();
     const scores = new Float32Array(layout.blocks.length);
-    for (let index = 0; index < scores.length; index++) scores[index] = this.#first.predict(matrix.values, index * ROW_WIDTH);
-    writeContext(layout, features, scores, matrix, firstWidth);
-    return { rows: matrix.values, scores, titleIndex: features.titleIndex, firstWidth, width: matrix.column };
+    for (let index = 0; index < scores.length; index++) {
+if (!features.isMenuLink(index)) scores[index] = this.#first.predict(matrix.values, index * ROW_WIDTH);
+}
+    const width = writeContext(layout, features, scores, matrix, firstWidth);
+    return { rows: matrix.values, scores, titleIndex: features.titleIndex, firstWidth, width };
   }
 
   /** The probability that each block is main content. */
   score(layout: Layout, facts: PageFacts): { scores: Float32Array; titleIndex: number } {
     const { rows, scores, titleIndex } = this.describe(layout, facts);
     for (let index = 0; index < scores.length; index++) {
-      if ((scores[index] as number) > HOPELESS) scores[index] = this.#second.predict(rows, index * ROW_WIDTH);
+      if (isOpen(scores[index] as number)) scores[index] = this.#second.predict(rows, index * ROW_WIDTH);
     }
     return { scores, titleIndex };
   }

@@ -1,16 +1,21 @@
 import type { Box, Layout } from "./layout.js";
-import { isKind, type RegionKind } from "./regions.js";
+import { anyOf, type Naming } from "./regions.js";
 
-const NAMED: [name: string, kinds: RegionKind[]][] = [
-  ["reader comments", ["comments"]],
-  ["reviews", ["reviews"]],
-  ["related links", ["related"]],
-  ["pop-ups and promotions", ["overlay", "promotion"]],
-  ["sidebars", ["asideTag", "sidebar"]],
-  ["menus and footers", ["navTag", "navigation", "footerTag", "footer"]],
+const NAMED: [name: string, matches: (naming: Naming) => boolean][] = [
+  ["reader comments", anyOf("comments")],
+  ["reviews", anyOf("reviews")],
+  ["related links", anyOf("related")],
+  ["pop-ups and promotions", anyOf("overlay", "promotion")],
+  ["sidebars", anyOf("asideTag", "sidebar")],
+  ["menus and footers", anyOf("navTag", "navigation", "footerTag", "footer")],
 ];
 const OTHER = "other text";
 const CHROME = new Set(["menus and footers", "pop-ups and promotions"]);
+
+function nameOf(naming: Naming): string | undefined {
+  for (const named of NAMED) if (named[1](naming)) return named[0];
+  return undefined;
+}
 
 /** A note on what the choice left out, unless that was only the site's chrome. */
 export function describeOmissions(layout: Layout, kept: readonly boolean[]): string | undefined {
@@ -18,7 +23,7 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   for (const box of layout.boxes) {
     const above = box.parent && names[box.parent.index];
     // Page-wide wrappers have such names too, as in `has-sidebar`.
-    const own = box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? NAMED.find(([, kinds]) => isKind(box.naming, kinds))?.[0] : undefined;
+    const own = box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? nameOf(box.naming) : undefined;
     names.push(above === "reader comments" || above === "reviews" ? above : (own ?? above ?? OTHER));
   }
   const left = new Map<string, number>();

@@ -1,4 +1,4 @@
-import type { Element } from "../html/element.js";
+import { type Element, HAS_LABEL, HAS_ROLE } from "../html/element.js";
 import { addNameWords, tagHash } from "./words.js";
 
 /** Kinds of page region, each known by its tags or by the words in its class, id or role. */
@@ -54,6 +54,7 @@ for (const [kind, { tags = "", words = "" }] of Object.values<{ tags?: string; w
 }
 const AUTHOR_WORDS: number[] = [];
 addNameWords("author username user poster creator nickname hnuser fn", AUTHOR_WORDS);
+const NO_KINDS: number[] = [];
 const ROLE_TAGS = new Map(Object.entries({ main: "main", navigation: "nav", banner: "header", contentinfo: "footer", complementary: "aside", article: "article" }));
 
 /** What an element's tag and names say. */
@@ -64,39 +65,48 @@ export interface Naming {
   /** Equal for elements of one template, whatever their ids. */
   signature: number;
   namesAuthor: boolean;
+  /** The vocabulary's weight for its words, once that has been looked up. */
+  weight: number;
 }
 
-export function isKind({ kinds }: Naming, wanted: readonly RegionKind[]): boolean {
-  return kinds.some((kind) => wanted.includes(REGION_KINDS[kind] as RegionKind));
+/** A test for whether a naming is of any of some kinds. */
+export function anyOf(...wanted: RegionKind[]): (naming: Naming) => boolean {
+  const isWanted = REGION_KINDS.map((kind) => wanted.includes(kind));
+  return ({ kinds }) => {
+    for (const kind of kinds) if (isWanted[kind]) return true;
+    return false;
+  };
 }
 
 /** Names elements, remembering each tag and class: a page repeats a few hundred of them thousands of times. */
 export class Namer {
-  readonly #known = new Map<string, Map<string, Naming>>();
+  /** By class number, with the tag that it was last seen on. */
+  readonly #byClass: ({ tag: string; naming: Naming } | undefined)[] = [];
+  readonly #classless = new Map<string, Naming>();
 
   of(element: Element): Naming {
-    const { tag, className, id } = element;
-    let byClass = this.#known.get(tag);
-    if (!byClass) {
-      byClass = new Map();
-      this.#known.set(tag, byClass);
-    }
-    let naming = byClass.get(className);
-    if (!naming) {
-      const words: number[] = [];
-      addNameWords(className, words);
-      // Later class words often mark one element's state, such as `odd` or `active`.
-      naming = describe(tag, words, (Math.imul(words[0] ?? 0, 31) + Math.imul(words[1] ?? 0, 7) + tagHash(tag)) | 0);
-      byClass.set(className, naming);
-    }
-    if (!id && !element.attributes) return naming;
-    const role = element.attribute("role");
-    const extra = role ?? element.attribute("itemprop") ?? element.attribute("data-testid") ?? (element.attribute("aria-hidden") === "true" ? "hidden" : undefined);
-    if (!id && !extra) return naming;
+    const naming = this.#ofClass(element);
+    if (!element.id && !(element.has & (HAS_ROLE | HAS_LABEL))) return naming;
+    const { role } = element;
+    const extra = role ?? element.attribute("itemprop") ?? element.attribute("data-testid") ?? (element.attribute("aria-hidden") === "true" ? "hidden" : "");
     const words = naming.words.slice(0, -1);
-    addNameWords(id, words);
-    addNameWords(extra ?? "", words);
-    return describe(ROLE_TAGS.get(role ?? "") ?? tag, words, naming.signature);
+    addNameWords(element.id, words);
+    addNameWords(extra, words);
+    return describe(ROLE_TAGS.get(role ?? "") ?? element.tag, words, naming.signature);
+  }
+
+  #ofClass({ tag, className, classNumber }: Element): Naming {
+    while (this.#byClass.length <= classNumber) this.#byClass.push(undefined);
+    const last = this.#byClass[classNumber];
+    const known = classNumber === 0 ? this.#classless.get(tag) : last?.tag === tag ? last.naming : undefined;
+    if (known) return known;
+    const words: number[] = [];
+    addNameWords(className, words);
+    // Later class words often mark one element's state, such as `odd` or `active`.
+    const naming = describe(tag, words, (Math.imul(words[0] ?? 0, 31) + Math.imul(words[1] ?? 0, 7) + tagHash(tag)) & 0x3fffffff);
+    if (classNumber === 0) this.#classless.set(tag, naming);
+    else this.#byClass[classNumber] = { tag, naming };
+    return naming;
   }
 }
 
@@ -104,8 +114,13 @@ export class Namer {
 function describe(tag: string, words: number[], signature: number): Naming {
   // A custom element's name does the work of a class.
   if (tag.includes("-")) addNameWords(tag, words);
-  const kinds = [...(kindsByTag.get(tag) ?? [])];
-  for (const word of words) for (const kind of kindsByWord.get(word) ?? []) if (!kinds.includes(kind)) kinds.push(kind);
+  let kinds = kindsByTag.get(tag) ?? NO_KINDS;
+  let namesAuthor = false;
+  for (const word of words) {
+    const more = kindsByWord.get(word);
+    if (more) kinds = kinds.length === 0 ? more : kinds.concat(more);
+    namesAuthor ||= AUTHOR_WORDS.includes(word);
+  }
   words.push(tagHash(tag));
-  return { words, kinds, signature, namesAuthor: words.some((word) => AUTHOR_WORDS.includes(word)) };
+  return { words, kinds, signature, namesAuthor, weight: Number.NaN };
 }

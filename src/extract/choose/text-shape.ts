@@ -1,6 +1,6 @@
 import { extendHash, TEXT_SEED } from "./words.js";
 
-/** What a block's opening characters look like, in any language. Counts are per character read. */
+/** What a block's opening characters look like, in any language. Counts are per thousand characters. */
 export interface TextShape {
   /** Length in Latin letters' worth: an ideograph counts for three. */
   size: number;
@@ -19,7 +19,7 @@ export interface TextShape {
   fingerprint: number;
 }
 
-const READ_CHARS = 160;
+const READ_CHARS = 120;
 const MOST_WORDS = 14;
 
 const [OTHER, LOWER, UPPER, DIGIT, COMMA, STOP, SYMBOL, CURRENCY, IDEOGRAPH] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
@@ -43,7 +43,13 @@ function classOf(code: number): number {
 export function shapeOf(text: string): TextShape {
   const read = Math.min(text.length, READ_CHARS);
   const words: number[] = [];
-  let [digits, capitals, commas, stops, symbols, ideographs, currencies] = [0, 0, 0, 0, 0, 0, 0];
+  let digits = 0;
+let capitals = 0;
+let commas = 0;
+let stops = 0;
+let symbols = 0;
+let ideographs = 0;
+let currencies = 0;
   let hasYear = false;
   let hasCopyright = false;
   let digitRun = 0;
@@ -74,14 +80,15 @@ export function shapeOf(text: string): TextShape {
     else if (kind === CURRENCY) currencies += 1;
     else ideographs += 1;
   }
-  const scale = 1 / (read + 2 * ideographs || 1);
+  // Whole numbers need no allocation.
+const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
   return {
-    size: text.length * (1 + (2 * ideographs) / (read || 1)),
-    digits: digits * scale,
-    capitals: capitals * scale,
-    commas: commas * scale,
-    stops: stops * scale,
-    symbols: symbols * scale,
+    size: (text.length * (1 + (2 * ideographs) / (read || 1))) | 0,
+    digits: perMille(digits),
+    capitals: perMille(capitals),
+    commas: perMille(commas),
+    stops: perMille(stops),
+    symbols: perMille(symbols),
     hasPrice: currencies > 0 && digits > 0,
     hasYear,
     hasCopyright,

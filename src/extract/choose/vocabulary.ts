@@ -28,11 +28,14 @@ export class WordScores {
       for (const word of words) sum += vocabulary.get(word) ?? 0;
       return sum;
     };
+    for (const { naming } of boxes) naming.weight = Number.NaN;
     this.nameSum = new Float32Array(boxes.length);
     this.nameLeast = new Float32Array(boxes.length);
     this.nameMost = new Float32Array(boxes.length);
     for (const box of boxes) {
-      const own = weigh(box.naming.words) * nameStrength(box, shapes.length);
+      const { naming } = box;
+      if (Number.isNaN(naming.weight)) naming.weight = weigh(naming.words);
+      const own = naming.weight * nameStrength(box, shapes.length);
       const above = box.parent?.index ?? box.index;
       this.nameSum[box.index] = (this.nameSum[above] as number) + own;
       this.nameLeast[box.index] = Math.min(this.nameLeast[above] as number, own);

@@ -1,19 +1,33 @@
-import { decodeHTMLAttribute } from "entities/decode";
+import type { AttributeTable } from "./attributes.js";
 import { BLOCK, type Tag, UNREAD } from "./tags.js";
 
 export type Node = Element | string;
 
+/** Which of the attributes that every element is asked about it has. */
+export const HAS_STYLE = 1;
+export const HAS_ROLE = 2;
+export const HAS_HIDDEN = 4;
+/** `itemprop`, `data-testid` or `aria-hidden`, which describe an element as a class does. */
+export const HAS_LABEL = 8;
+
+const NO_CHILDREN: readonly Node[] = [];
+
 export class Element {
   readonly tag: string;
   readonly flags: number;
-  parent: Element | undefined = undefined;
-  children: Node[] = [];
-  /** Names and undecoded values, alternating. `class` and `id` are read so often that they stand apart. */
-  attributes: string[] | undefined = undefined;
-  className = "";
-  id = "";
   /** Its place among the document's elements. */
   readonly index: number;
+  parent: Element | undefined = undefined;
+  children: readonly Node[] = NO_CHILDREN;
+  id = "";
+  className = "";
+  /** The same for elements with the same `className`, so that what is learned of a class can be kept in a list. */
+  classNumber = 0;
+  has = 0;
+  /** Its other attributes. */
+  table: AttributeTable | undefined = undefined;
+  firstAttribute = 0;
+  endAttribute = 0;
 
   constructor({ name, flags }: Tag, index: number) {
     this.tag = name;
@@ -22,14 +36,19 @@ export class Element {
   }
 
   attribute(name: string): string | undefined {
-    const { attributes } = this;
-    if (!attributes) return undefined;
-    for (let at = 0; at < attributes.length; at += 2) {
-      if (attributes[at] !== name) continue;
-      const value = attributes[at + 1] ?? "";
-      return value.includes("&") ? decodeHTMLAttribute(value) : value;
-    }
-    return undefined;
+    return this.table?.find(this.firstAttribute, this.endAttribute, name);
+  }
+
+  attributeNames(): string[] {
+    return this.table?.names(this.firstAttribute, this.endAttribute) ?? [];
+  }
+
+  get style(): string | undefined {
+    return this.has & HAS_STYLE ? this.attribute("style") : undefined;
+  }
+
+  get role(): string | undefined {
+    return this.has & HAS_ROLE ? this.attribute("role") : undefined;
   }
 
   hasClass(name: string): boolean {

@@ -1,7 +1,10 @@
 import { decodeHTML } from "entities/decode";
-import { Tokenizer } from "htmlparser2";
-import { Element } from "./element.js";
-import { INDEXED, RAW_TEXT, tagNamed } from "./tags.js";
+import type { Tokenizer } from "htmlparser2";
+import { AttributeTable, spells } from "./attributes.js";
+import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
+import { Source } from "./source.js";
+import { createTokenizer } from "./tokenizer.js";
+import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
 import { TreeBuilder } from "./tree-builder.js";
 
 export interface HtmlDocument {
@@ -21,14 +24,32 @@ export interface HtmlDocument {
   flattened: boolean;
 }
 
-const CONTROL_ATTRIBUTES = new Set([
-  "aria-controls",
-  "data-target",
-  "data-bs-target",
-  "data-tab",
-  "popovertarget",
-  "commandfor",
-]);
+type Use = "class" | "id" | "href" | "control" | "property" | number;
+
+/** What to do with each attribute that matters while parsing, by the length of its name. A number is a flag to set. */
+const USES: [name: string, use: Use][][] = [];
+for (const [names, use] of [
+  ["class", "class"],
+  ["id", "id"],
+  ["href", "href"],
+  ["itemprop", "property"],
+  ["aria-controls data-target data-bs-target data-tab popovertarget commandfor", "control"],
+  ["style", HAS_STYLE],
+  ["role", HAS_ROLE],
+  ["hidden", HAS_HIDDEN],
+  ["data-testid aria-hidden", HAS_LABEL],
+] as const) {
+  for (const name of names.split(" ")) USES[name.length] = [...(USES[name.length] ?? []), [name, use]];
+}
+
+function useOf(html: string, start: number, end: number): Use {
+  const candidates = end - start < USES.length ? USES[end - start] : undefined;
+  if (candidates) for (const candidate of candidates) if (spells(html, start, end, candidate[0])) return candidate[1];
+  return 0;
+}
+
+/** A drawing ends plainly if its end tag comes before another drawing, or HTML that shows it to be unclosed. */
+const SVG_EDGE = /<\/svg|<(?:svg|div|p)[\s>]/gi;
 const RAW_TEXT_ENDS = new Map<string, RegExp>();
 
 function rawTextEnd(html: string, tag: string, from: number): number {
@@ -48,6 +69,7 @@ class Reader {
   readonly index = new Map<string, Element[]>();
   readonly properties: Element[] = [];
   readonly controlled = new Set<string>();
+  readonly #source: Source;
   readonly #html: string;
   readonly #xml: boolean;
   readonly #tokenizer: Tokenizer;
@@ -56,14 +78,21 @@ class Reader {
   #resumeAt: number | undefined = 0;
   #nextCdata = -1;
   #element: Element;
-  #name = "";
-  #value = "";
+  readonly #attributes: AttributeTable;
+  readonly #classNumbers = new Map<string, number>([["", 0]]);
+  readonly #classNames = [""];
+  #nameStart = 0;
+  #nameEnd = 0;
+  #valueStart = 0;
+  #valueEnd = 0;
 
-  constructor(html: string, xml: boolean) {
-    this.#html = html;
+  constructor(source: Source, xml: boolean) {
+    this.#source = source;
+    this.#html = source.markup;
     this.#xml = xml;
     this.#element = this.tree.root;
-    this.#tokenizer = new Tokenizer({ decodeEntities: false, xmlMode: xml, recognizeSelfClosing: true }, this);
+    this.#tokenizer = createTokenizer(xml, this);
+    this.#attributes = new AttributeTable(source);
   }
 
   // Scripts and styles are most of a page's bytes. Restarting the tokenizer after each one lets a native
@@ -76,6 +105,7 @@ class Reader {
       this.#feed();
     }
     this.#tokenizer.end();
+    this.tree.finish();
   }
 
   /** In HTML a CDATA section is a comment that ends at the next `>`, but the tokenizer would look for `]]>`. */
@@ -94,7 +124,7 @@ class Reader {
   }
 
   #slice(start: number, end: number): string {
-    return this.#html.slice(this.#base + start, this.#base + end);
+    return this.#source.slice(this.#base + start, this.#base + end);
   }
 
   ontext(start: number, end: number): void {
@@ -109,39 +139,60 @@ class Reader {
     if (end - start <= 4) this.tree.suspenseMarker(this.#slice(start, end - closerLength));
   }
 
+  #tagAt(start: number, end: number): Tag {
+    return this.#xml ? { name: this.#slice(start, end).toLowerCase(), flags: 0 } : tagAt(this.#html, this.#base + start, this.#base + end);
+  }
+
   onopentagname(start: number, end: number): void {
-    const name = this.#slice(start, end);
-    this.#element = new Element(
-      this.#xml ? { name: name.toLowerCase(), flags: 0 } : tagNamed(name),
-      this.tree.elementCount++,
-    );
+    this.#element = new Element(this.#tagAt(start, end), this.tree.elementCount++);
+    this.#element.firstAttribute = this.#attributes.count;
+    this.#element.endAttribute = this.#attributes.count;
   }
 
   onattribname(start: number, end: number): void {
-    this.#name = this.#slice(start, end).toLowerCase();
-    this.#value = "";
+    this.#nameStart = this.#base + start;
+    this.#nameEnd = this.#base + end;
+    this.#valueStart = this.#valueEnd = 0;
   }
 
   onattribdata(start: number, end: number): void {
-    this.#value = this.#slice(start, end);
+    this.#valueStart = this.#base + start;
+    this.#valueEnd = this.#base + end;
   }
 
   onattribend(): void {
     const element = this.#element;
-    const name = this.#name;
-    const value = this.#value;
-    if (name === "class") element.className ||= value;
-    else if (name === "id") element.id ||= value;
+    const html = this.#html;
+    const start = this.#valueStart;
+    const end = this.#valueEnd;
+    const use = useOf(html, this.#nameStart, this.#nameEnd);
+    if (use === "class") this.#setClass(element, start, end);
+    else if (use === "id") element.id ||= this.#source.slice(start, end);
     else {
-      if (element.attributes) element.attributes.push(name, value);
-      else element.attributes = [name, value];
-      if (name === "href") {
-        if (value.charCodeAt(0) === 35) this.controlled.add(value.slice(1));
-      } else if (name === "itemprop") this.properties.push(element);
-      else if (name.length > 7 && CONTROL_ATTRIBUTES.has(name)) {
-        for (const id of value.split(/[\s#,]+/)) this.controlled.add(id);
+      this.#attributes.add(this.#nameStart, this.#nameEnd, start, end);
+      element.table = this.#attributes;
+      element.endAttribute += 1;
+      if (typeof use === "number") element.has |= use;
+      else if (use === "control") for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
+      else if (use === "href") {
+        if (end > start && html.charCodeAt(start) === 35) this.controlled.add(this.#source.slice(start + 1, end));
+      } else {
+        element.has |= HAS_LABEL;
+        if (this.properties.at(-1) !== element) this.properties.push(element);
       }
     }
+  }
+
+  #setClass(element: Element, start: number, end: number): void {
+    if (element.classNumber !== 0) return;
+    const className = this.#html.slice(start, end);
+    let number = this.#classNumbers.get(className);
+    if (number === undefined) {
+      number = this.#classNames.push(this.#source.slice(start, end)) - 1;
+      this.#classNumbers.set(className, number);
+    }
+    element.classNumber = number;
+    element.className = this.#classNames[number] as string;
   }
 
   onopentagend(end: number): void {
@@ -163,27 +214,38 @@ class Reader {
     // A self-closed script or iframe is XHTML; taken as HTML it would swallow the page.
     const isRaw = (element.flags & RAW_TEXT) !== 0 && !selfClosing && !inForeign;
     this.tree.open(element, selfClosing && (this.#xml || inForeign || (element.flags & RAW_TEXT) !== 0), selfClosing);
-    if (!isRaw) return;
     const start = this.#base + end + 1;
+    if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml) this.#skipDrawing(element, start);
+    if (!isRaw) return;
     let stop = rawTextEnd(this.#html, element.tag, start);
     if (stop === this.#html.length && element.tag === "title") {
       const next = this.#html.indexOf("<", start);
       stop = next < 0 ? stop : next;
     }
-    const text = this.#html.slice(start, stop);
-    element.children.push(element.tag === "title" || element.tag === "textarea" ? decodeText(text) : text);
-    this.tree.close(element);
+    // Of code and styles only the ASCII is ever read; a caller that wants more passes decoded text.
+    const isCode = element.tag === "style" || (element.tag === "script" && !/ld\+json|math/i.test(element.attribute("type") ?? ""));
+    const text = isCode ? this.#html.slice(start, stop) : this.#source.slice(start, stop);
+    this.tree.text(element.tag === "title" || element.tag === "textarea" ? decodeText(text) : text);
+    this.tree.close(element.tag, element.flags);
     this.#resumeAt = stop;
     this.#tokenizer.pause();
   }
 
+  /** An icon's shapes are many of a page's elements, and say nothing. Only its title is kept, as its text. */
+  #skipDrawing(svg: Element, start: number): void {
+    SVG_EDGE.lastIndex = start;
+    const edge = SVG_EDGE.exec(this.#html);
+    if (edge?.[0].toLowerCase() !== "</svg") return;
+    const title = /^\s*<title[^<>]*>([^<]*)/i.exec(this.#source.slice(start, Math.min(edge.index, start + 300)))?.[1];
+    if (title) this.tree.text(decodeText(title));
+    this.tree.close(svg.tag, svg.flags);
+    this.#resumeAt = edge.index;
+    this.#tokenizer.pause();
+  }
+
   onclosetag(start: number, end: number): void {
-    const name = this.#slice(start, end);
-    if (this.#xml) this.tree.close({ tag: name.toLowerCase(), flags: 0 });
-    else {
-      const { name: tag, flags } = tagNamed(name);
-      if (!(flags & RAW_TEXT) || this.tree.inForeignContent()) this.tree.close({ tag, flags });
-    }
+    const { name, flags } = this.#tagAt(start, end);
+    if (!(flags & RAW_TEXT) || this.tree.inForeignContent()) this.tree.close(name, flags);
   }
 
   isInForeignContext(): boolean {
@@ -199,8 +261,8 @@ class Reader {
 }
 
 /** Reads any text as a tree, in time linear in its length. It never fails. */
-export function parseHtml(html: string, { xml = false }: { xml?: boolean } = {}): HtmlDocument {
-  const reader = new Reader(html, xml);
+export function parseHtml(html: string | Source, { xml = false }: { xml?: boolean } = {}): HtmlDocument {
+  const reader = new Reader(typeof html === "string" ? new Source(html) : html, xml);
   reader.read();
   const { root, body, elementCount, flattened } = reader.tree;
   const { index, properties, controlled } = reader;

@@ -1,4 +1,4 @@
-import { type Element, textOf, walk } from "./element.js";
+import { type Element, type Node, textOf, walk } from "./element.js";
 import type { HtmlDocument } from "./parse.js";
 import { DEEPEST_NESTING, PENDING } from "./tree-builder.js";
 
@@ -41,14 +41,17 @@ export function applyStreamedContent(document: HtmlDocument): void {
 function graft(parent: Element, replacements: Map<Element, Element>, depth: number): void {
   if (depth >= DEEPEST_NESTING) return;
   const pending = parent.children.toReversed();
-  const children: Element["children"] = [];
+  const children: Node[] = [];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     const segment = typeof node === "string" ? undefined : replacements.get(node);
     if (!segment || contains(segment, parent)) children.push(node);
-    else for (const inner of segment.children.splice(0).reverse()) pending.push(inner);
+    else {
+for (const inner of segment.children.toReversed()) pending.push(inner);
+segment.children = [];
+}
   }
   parent.children = children;
-  for (const child of [...children]) {
+  for (const child of children) {
     if (typeof child === "string") continue;
     child.parent = parent;
     graft(child, replacements, depth + 1);

@@ -47,22 +47,37 @@ export function showsElement(declarations: string): boolean {
   return SHOWS.test(declarations);
 }
 
-const SIMPLE_SELECTOR = /^[a-z\d]*[.#][\w-]+$/i;
+const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w-]+)$/i;
+/** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
+const HIDING_DECLARATION = /:(?:\s*none(?<=display\s?:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
+const SHOWING_DECLARATION = /:(?:(?<=display\s?:)\s*(?!none)[a-z]|(?<=visibility\s?:)\s*v|(?<=opacity\s?:)\s*(?:1|0?\.\d*[1-9])|(?<=max-height\s?:)\s*[1-9n])/gi;
+
+export interface ClassRule {
+  /** Empty for any tag. */
+  tag: string;
+  hiding: Hiding;
+}
 
 /** What a page's own style sheets say about `.class`, `#id`, `tag.class` and `tag#id`. */
 export class StyleRules {
-  readonly hidden = new Map<string, Hiding>();
+  /** By `.class` or `#id`. */
+  readonly hidden = new Map<string, ClassRule[]>();
+  hidesIds = false;
   readonly #sheets: string[];
   #shown: Set<string> | undefined;
 
   constructor(sheets: string[]) {
     this.#sheets = sheets.map(withoutComments);
     for (const sheet of this.#sheets) {
-      eachRule(sheet, (selectors, declarations, conditional) => {
-        const hiding = conditional ? undefined : hidingOf(declarations);
+      eachRule(sheet, HIDING_DECLARATION, (selectors, declarations, conditional) => {
+        if (conditional) return;
+        const simple = selectors.split(",").map((selector) => SIMPLE_SELECTOR.exec(selector.trim())).filter((match) => match !== null);
+        const hiding = simple.length > 0 ? hidingOf(declarations) : undefined;
         if (!hiding) return;
-        for (const selector of selectors.split(","))
-          if (SIMPLE_SELECTOR.test(selector.trim())) this.hidden.set(selector.trim(), hiding);
+        for (const [, tag = "", name = ""] of simple) {
+          this.hidden.set(name, [{ tag: tag.toLowerCase(), hiding }, ...(this.hidden.get(name) ?? []).slice(0, 8)]);
+          this.hidesIds ||= name.startsWith("#");
+        }
       });
     }
   }
@@ -76,16 +91,15 @@ export class StyleRules {
   #findShown(): Set<string> {
     const shown = new Set<string>();
     for (const sheet of this.#sheets) {
-      eachRule(sheet, (selectors, declarations, conditional) => {
-        if (!SHOWS.test(declarations) || hidingOf(declarations)) return;
+      eachRule(sheet, SHOWING_DECLARATION, (selectors, declarations, conditional) => {
         for (const selector of selectors.split(",")) {
           const trimmed = selector.trim();
+          const plain = conditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];
           // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
-          if (!conditional && SIMPLE_SELECTOR.test(trimmed) && !this.hidden.has(trimmed)) continue;
-          const subject = trimmed.slice(
-            Math.max(...[" ", ">", "+", "~"].map((combinator) => trimmed.lastIndexOf(combinator))) + 1,
-          );
-          for (const name of subject.match(/[.#](?:[\w-]|\\.)+/g) ?? []) shown.add(name.replaceAll("\\", ""));
+          if (plain && (!this.hidden.has(plain) || hidingOf(declarations))) continue;
+          let start = trimmed.length;
+          while (start > 0 && !" >+~".includes(trimmed.charAt(start - 1))) start -= 1;
+          for (const name of trimmed.slice(start).match(/[.#][\w-]+/g) ?? []) shown.add(name);
         }
       });
     }
@@ -97,30 +111,36 @@ function withoutComments(sheet: string): string {
   return sheet.includes("/*") ? sheet.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, "") : sheet;
 }
 
-/** `conditional` is true inside `@media` and other blocks that apply only sometimes. */
-function eachRule(sheet: string, visit: (selectors: string, declarations: string, conditional: boolean) => void): void {
+/** Visits the rules in which `wanted` is found. `conditional` is true inside `@media` and the like. */
+function eachRule(sheet: string, wanted: RegExp, visit: (selectors: string, declarations: string, conditional: boolean) => void): void {
+  const nextWanted = (from: number): number => {
+    wanted.lastIndex = from;
+    return wanted.test(sheet) ? wanted.lastIndex : Infinity;
+  };
   const conditions: boolean[] = [];
   let at = 0;
+  let found = nextWanted(0);
   let open = sheet.indexOf("{");
   let close = sheet.indexOf("}");
-  while (open >= 0 && close >= 0) {
+  while (open >= 0 && close >= 0 && found !== Infinity) {
     if (close < open) {
       conditions.pop();
       at = close + 1;
       close = sheet.indexOf("}", at);
       continue;
     }
-    const prelude = sheet.slice(at, open);
     const nextOpen = sheet.indexOf("{", open + 1);
+    const isConditional = conditions.length > 0 && conditions[conditions.length - 1] === true;
     if (nextOpen >= 0 && nextOpen < close) {
-      conditions.push(conditions.at(-1) === true || !/^\s*@(layer|media\s+(all|screen)\s*$)/.test(prelude));
+      conditions.push(isConditional || !/@(layer|media\s+(all|screen)\s*$)/.test(sheet.slice(at, open)));
       at = open + 1;
     } else {
-      visit(
-        prelude.includes(";") ? prelude.slice(prelude.lastIndexOf(";") + 1) : prelude,
-        sheet.slice(open + 1, close),
-        conditions.at(-1) === true,
-      );
+      if (found <= open) found = nextWanted(open);
+      if (found <= close) {
+        const prelude = sheet.slice(at, open);
+        visit(prelude.slice(prelude.lastIndexOf(";") + 1), sheet.slice(open + 1, close), isConditional);
+        found = nextWanted(close);
+      }
       at = close + 1;
       close = sheet.indexOf("}", at);
     }

@@ -17,6 +17,10 @@ export const FOREIGN = 256;
 export const HEAD_CONTENT = 512;
 /** Listed by the parser, so that nobody need walk the tree to find it. */
 export const INDEXED = 1024;
+/** Its start tag may end an element of its own kind. */
+export const ENDS_SIBLING = 2048;
+/** Means something in Markdown beyond being a block or not. */
+export const MEANINGFUL = 4096;
 
 const GROUPS: [flags: number, names: string][] = [
   [VOID, "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"],
@@ -37,6 +41,8 @@ const GROUPS: [flags: number, names: string][] = [
   [FOREIGN, "svg math"],
   [HEAD_CONTENT, "base link meta noscript script style template title"],
   [INDEXED, "base link meta script style template title h1 main"],
+  [ENDS_SIBLING, "a button dd dt li option rp rt tbody td tfoot th thead tr"],
+  [MEANINGFUL, "a br button code img input math noscript pre script sup template xmp"],
   [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
 ];
 
@@ -52,8 +58,26 @@ for (const [flags, names] of GROUPS) {
 }
 
 export function tagNamed(spelling: string): Tag {
-  const known = KNOWN.get(spelling);
-  if (known) return known;
   const name = spelling.toLowerCase();
   return KNOWN.get(name) ?? { name, flags: 0 };
+}
+
+/** Up to six letters and digits as one number, in any case; 0 for any other name. */
+function shortCode(text: string, start: number, end: number): number {
+  let packed = 0;
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at) | 32;
+    const digit = code >= 97 && code <= 122 ? code - 96 : code >= 49 && code <= 53 && text.charCodeAt(at) === code ? code - 22 : 0;
+    if (digit === 0 || at - start > 5) return 0;
+    packed = packed * 32 + digit;
+  }
+  return packed;
+}
+
+const BY_CODE = new Map([...KNOWN.values()].map((tag) => [shortCode(tag.name, 0, tag.name.length), tag]));
+BY_CODE.delete(0);
+
+/** The tag whose name stands between two offsets, found without copying the name where it is a common one. */
+export function tagAt(html: string, start: number, end: number): Tag {
+  return BY_CODE.get(shortCode(html, start, end)) ?? tagNamed(html.slice(start, end));
 }

@@ -1,5 +1,5 @@
-import { Element } from "./element.js";
-import { BLOCK, CLOSES_PARAGRAPH, FOREIGN, HEAD_CONTENT, HEADING, SCOPE, TABLE_PART, tagNamed, VOID } from "./tags.js";
+import { Element, type Node } from "./element.js";
+import { BLOCK, CLOSES_PARAGRAPH, ENDS_SIBLING, FOREIGN, HEAD_CONTENT, HEADING, SCOPE, TABLE_PART, tagNamed, VOID } from "./tags.js";
 
 export const DEEPEST_NESTING = 512;
 /** Wraps the placeholder that streamed rendering shows until the real content arrives. */
@@ -29,6 +29,9 @@ export class TreeBuilder {
   flattened = false;
   #current = this.#head;
   readonly #stack: Element[] = [this.#head];
+  /** The open elements' children so far, and where each one's begin. A list cut to size at the end wastes no memory. */
+  readonly #children: Node[] = [];
+  readonly #childStarts = [0];
   /** Each tag's places in the stack, so that finding an open element takes one step at any depth. */
   readonly #places = new Map<string, number[]>();
   readonly #scopes: number[] = [];
@@ -41,7 +44,7 @@ export class TreeBuilder {
   readonly #suspense: boolean[] = [];
 
   constructor() {
-    this.root.children.push(this.#head, this.body);
+    this.root.children = [this.#head, this.body];
     this.#head.parent = this.root;
     this.body.parent = this.root;
   }
@@ -55,7 +58,7 @@ export class TreeBuilder {
       if (text.trim() === "") return;
       this.#enterBody();
     }
-    const { children } = this.#current;
+    const children = this.#children;
     const last = children.length - 1;
     if (last >= 0 && typeof children[last] === "string") children[last] += text;
     else children.push(text);
@@ -71,8 +74,7 @@ export class TreeBuilder {
     if (this.#current === this.#head && !(flags & HEAD_CONTENT)) this.#enterBody();
     if (flags & BLOCK && this.#foreignPlace > 0 && this.#placeOf("foreignobject") === 0)
       this.#closeFrom(this.#foreignPlace);
-    if (flags & BLOCK || tag === "a" || tag === "button" || tag === "rt" || tag === "rp")
-      this.#closeImplied(tag, flags);
+    if (flags & (CLOSES_PARAGRAPH | ENDS_SIBLING)) this.#closeImplied(tag, flags);
 
     const staysOpen = !(flags & VOID) && !isEmpty && !(selfClosing && flags & FOREIGN);
     if (staysOpen && this.#stack.length >= DEEPEST_NESTING) {
@@ -81,11 +83,11 @@ export class TreeBuilder {
       this.#closeFrom(this.#stack.length - 1);
     }
     element.parent = this.#current;
-    this.#current.children.push(element);
+    this.#children.push(element);
     if (staysOpen) this.#push(element);
   }
 
-  close({ tag, flags }: { tag: string; flags: number }): void {
+  close(tag: string, flags: number): void {
     const top = this.#stack.length - 1;
     if (top > 0 && this.#current.tag === tag && !(top === DEEPEST_NESTING - 2 && this.#overflow.get(tag))) {
       this.#closeFrom(top);
@@ -117,16 +119,23 @@ export class TreeBuilder {
     }
   }
 
-  #enterBody(): void {
+  /** Closes all that is open. */
+  finish(): void {
     this.#closeFrom(1);
+    this.#current.children = this.#children.splice(0);
+  }
+
+  #enterBody(): void {
+    this.finish();
     this.#current = this.body;
     this.#stack[0] = this.body;
   }
 
   #adoptAttributes(element: Element): void {
     const target = element.tag === "html" ? this.root : this.body;
-    target.attributes ??= element.attributes;
-    target.className ||= element.className;
+    const { table, firstAttribute, endAttribute, has, className, classNumber } = element;
+    if (!target.table) Object.assign(target, { table, firstAttribute, endAttribute, has });
+    if (!target.className) Object.assign(target, { className, classNumber });
     target.id ||= element.id;
     if (target === this.body && this.#stack[0] === this.#head) this.#enterBody();
   }
@@ -134,10 +143,11 @@ export class TreeBuilder {
   #closeImplied(tag: string, flags: number): void {
     if (flags & CLOSES_PARAGRAPH) {
       const paragraph = this.#placeOf("p");
-      if (paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript")))
+      if (paragraph > 0 && paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript")))
         this.#closeFrom(paragraph);
       if (flags & this.#current.flags & HEADING) this.#closeFrom(this.#stack.length - 1);
     }
+    if (!(flags & ENDS_SIBLING)) return;
     if (tag === "a") {
       const link = this.#placeOf("a");
       if (link > (this.#blocks.at(-1) ?? 0)) this.#closeFrom(link);
@@ -147,7 +157,9 @@ export class TreeBuilder {
     if (!implied) return;
     let place = 0;
     for (const name of implied.ends) place = Math.max(place, this.#placeOf(name));
-    if (place > 0 && implied.within.every((name) => this.#placeOf(name) < place)) this.#closeFrom(place);
+    if (place === 0) return;
+for (const name of implied.within) if (this.#placeOf(name) > place) return;
+this.#closeFrom(place);
   }
 
   #openHeading(): number {
@@ -162,6 +174,7 @@ export class TreeBuilder {
 
   #push(element: Element): void {
     const place = this.#stack.push(element) - 1;
+    this.#childStarts.push(this.#children.length);
     const places = this.#places.get(element.tag);
     if (places) places.push(place);
     else this.#places.set(element.tag, [place]);
@@ -175,6 +188,8 @@ export class TreeBuilder {
     const stack = this.#stack;
     while (stack.length > place || (this.#endsWithChild.size > 0 && this.#endsWithChild.delete(this.#current))) {
       const { tag, flags } = this.#current;
+      const start = this.#childStarts.pop() as number;
+      if (start < this.#children.length) this.#current.children = this.#children.splice(start);
       stack.pop();
       this.#places.get(tag)?.pop();
       if (flags & SCOPE) this.#scopes.pop();

@@ -1,6 +1,6 @@
-import { type Element, find, textOf } from "./element.js";
+import { type Element, find, HAS_HIDDEN, textOf } from "./element.js";
 import type { HtmlDocument } from "./parse.js";
-import { type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
+import { type ClassRule, type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
 
 /** `revealed` is hidden until a reader opens a tab, an accordion or a dialog. `spoken` is for screen readers. */
 export type Visibility = "visible" | "revealed" | "spoken" | "hidden";
@@ -12,6 +12,9 @@ const PANEL_NAME =
 const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak|preload/i;
 const CONTROL_ATTRIBUTES = ["aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle", "onclick"];
 
+/** Utility classes such as `md:block`. */
+const SHOWN_WHEN_WIDE = /^\.(\w+:(block|flex|grid|inline|table)|d-(sm|md|lg|xl)-(?!none))/;
+const NO_RULES: readonly ClassRule[] = [];
 const LEAST_CLOAKED_CHARS = 1000;
 
 /** Judges elements as a browser with the page's own styles would show them. */
@@ -20,15 +23,14 @@ export class VisibilityJudge {
   readonly cloaks = new Set<Element>();
   readonly #rules: StyleRules;
   readonly #controlled: Set<string>;
-  readonly #byClassName = new Map<string, Hiding | undefined>();
-  readonly #hasTagRules: boolean;
+  /** By class number: the rules that hide it, each for one tag or for any. */
+  #byClass: (readonly ClassRule[] | undefined)[] = [];
 
   constructor(document: HtmlDocument) {
     const applies = (style: Element): boolean =>
       style.parent?.tag !== "noscript" && /^(all|screen|)$/.test(style.attribute("media")?.trim() ?? "");
     this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
     this.#controlled = document.controlled;
-    this.#hasTagRules = [...this.#rules.hidden.keys()].some((selector) => /^\w/.test(selector));
     for (const wrapper of pageWrappers(document)) this.uncloak(wrapper);
   }
 
@@ -39,7 +41,7 @@ export class VisibilityJudge {
     this.cloaks.add(wrapper);
     // A rule that fades the page is undone by a script wherever it applies.
     if (hiding === "faded") for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${name}`);
-    this.#byClassName.clear();
+    this.#byClass = [];
 return true;
   }
 
@@ -50,7 +52,7 @@ return true;
     // A container zeroes its font to close the gaps between children, which then set their own.
     if (
       hiding === "no-font" &&
-      find(element, (inner) => inner.className !== "" || inner.attribute("style") !== undefined)
+      find(element, (inner) => inner.className !== "" || inner.style !== undefined)
     )
       return "visible";
     if (hiding === "off-screen") return "spoken";
@@ -59,51 +61,36 @@ return true;
   }
 
   #hidingOf(element: Element): Hiding | undefined {
-    const style = element.attribute("style");
+    const style = element.style;
     if (style) {
       const hiding =
         hidingOf(style) ??
         (isCamouflaged(style) && !element.children.some((child) => typeof child !== "string") ? "no-font" : undefined);
       if (hiding || showsElement(style)) return hiding;
     }
-    if (element.attribute("hidden") !== undefined) return "removed";
-    const { id, className, tag } = element;
-    const byId = id && this.#rules.hidden.size > 0 ? this.#byRule(tag, [`#${id}`]) : undefined;
-    if (byId || !className) return byId;
-    const key = this.#hasTagRules ? `${tag} ${className}` : className;
-    if (!this.#byClassName.has(key)) this.#byClassName.set(key, this.#byClasses(tag, className));
-    return this.#byClassName.get(key);
+    if (element.has & HAS_HIDDEN) return "removed";
+    const { id, className, classNumber, tag } = element;
+    while (this.#byClass.length <= classNumber) this.#byClass.push(undefined);
+    const byClass = this.#byClass[classNumber] ?? this.#rulesForClass(className);
+    this.#byClass[classNumber] = byClass;
+    const rules = id && this.#rules.hidesIds ? [...this.#rulesFor([`#${id}`]), ...byClass] : byClass;
+    return rules.length === 0 ? undefined : rules.find((rule) => rule.tag === "" || rule.tag === tag)?.hiding;
   }
 
-  #byClasses(tag: string, className: string): Hiding | undefined {
-    if (SPOKEN_CLASS.test(className)) return "off-screen";
-    if (this.#rules.hidden.size === 0) return undefined;
-    return this.#byRule(
-      tag,
-      className.split(/\s+/).map((name) => `.${name}`),
-    );
+  #rulesForClass(className: string): readonly ClassRule[] {
+    if (SPOKEN_CLASS.test(className)) return [{ tag: "", hiding: "off-screen" }];
+    return this.#rules.hidden.size > 0 && className !== "" ? this.#rulesFor(className.split(/\s+/).map((name) => `.${name}`)) : NO_RULES;
   }
 
-  #byRule(tag: string, names: string[]): Hiding | undefined {
-    for (const name of names) {
-      const hiding =
-        this.#rules.hidden.get(name) ?? (this.#hasTagRules ? this.#rules.hidden.get(tag + name) : undefined);
-      // Utility classes such as `md:block` show an element on wider screens.
-      if (hiding)
-        return names.some(
-          (other) =>
-            /^\.(\w+:(block|flex|grid|inline|table)|d-(sm|md|lg|xl)-(?!none))/.test(other) ||
-            this.#rules.canShow(other),
-        )
-          ? undefined
-          : hiding;
-    }
-    return undefined;
+  #rulesFor(names: string[]): readonly ClassRule[] {
+    if (!names.some((name) => this.#rules.hidden.has(name))) return NO_RULES;
+    const isShown = names.some((name) => SHOWN_WHEN_WIDE.test(name) || this.#rules.canShow(name));
+    return isShown ? NO_RULES : names.flatMap((name) => this.#rules.hidden.get(name) ?? []);
   }
 
   #isRevealed(element: Element, previous: Element | undefined): boolean {
     if (element.id && this.#controlled.has(element.id)) return true;
-    if (element.attribute("hidden") === "until-found" || /^(tabpanel|region)$/.test(element.attribute("role") ?? ""))
+    if (element.attribute("hidden") === "until-found" || /^(tabpanel|region)$/.test(element.role ?? ""))
       return true;
     if (["aria-labelledby", "x-show", "v-show", "data-state"].some((name) => element.attribute(name) !== undefined))
       return true;
@@ -134,9 +121,9 @@ function isControl(element: Element): boolean {
 /** Starts invisible, and fades in as the reader scrolls to it. */
 function isEntrance(element: Element): boolean {
   const isSection = element.children.slice(0, 20).some((child) => typeof child !== "string" && (child.tag === "img" || child.className !== ""));
-  if (isSection && /opacity/.test(element.attribute("style") ?? "")) return true;
+  if (isSection && /opacity/.test(element.style ?? "")) return true;
   return (
     ENTRANCE_NAME.test(element.className) ||
-    (element.attributes ?? []).some((name, at) => at % 2 === 0 && /^data-(w-id|aos|framer|anim|scroll|sal)/.test(name))
+    element.attributeNames().some((name) => /^data-(w-id|aos|framer|anim|scroll|sal)/.test(name))
   );
 }
