@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import { untilAborted } from "../core/deadline.js";
@@ -29,8 +28,7 @@ export function runInWorker<Name extends TaskName>(
     const startedAt = performance.now();
     let outcome: Outcome;
     try {
-      worker.postMessage({ name, input } satisfies Order);
-      [outcome] = await untilAborted(once(worker, "message"), signal);
+      outcome = await untilAborted(ask(worker, { name, input }), signal);
     } catch (error) {
       void worker.terminate();
       if (systemCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
@@ -44,6 +42,19 @@ export function runInWorker<Name extends TaskName>(
     else release(worker);
     if ("output" in outcome) return outcome.output as Tasks[Name][1];
     throw outcome.code ? new WebError(outcome.code, outcome.message) : new Error(outcome.message);
+  });
+}
+
+/** A thread can end with no error, and its caller must not be left to wait for the deadline. */
+function ask(worker: Worker, order: Order): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    const ended = (): void => reject(new Error("the worker thread ended early"));
+    worker.once("error", reject).once("exit", ended);
+    worker.once("message", (outcome: Outcome) => {
+      worker.off("error", reject).off("exit", ended);
+      resolve(outcome);
+    });
+    worker.postMessage(order);
   });
 }
 
