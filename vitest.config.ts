@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/pi/**", "test/install/**"],
+    exclude: ["test/pi/**", "test/install/**", "test/redis/**"],
     setupFiles: ["test/support/loopback-only.ts"],
     testTimeout: 30_000,
     hookTimeout: 60_000,

@@ -12,7 +12,8 @@ import { Store } from "./store.js";
 function openBackend(settings: Settings, env: Env): { backend: Backend; pacing: Pacing; isShared: boolean } {
   const location = storeLocation(settings, env);
   const capBytes = settings.AGENT_WEB_STORE_MAX_MB * 1024 * 1024;
-  if (location.kind === "disk") return { backend: new DiskBackend(location.folder, capBytes), pacing: processPacing, isShared: false };
+  if (location.kind === "disk")
+    return { backend: new DiskBackend(location.folder, capBytes), pacing: processPacing, isShared: false };
   const connection = new RedisConnection(location.url);
   return { backend: new RedisBackend(connection, capBytes), pacing: redisPacing(connection), isShared: true };
 }

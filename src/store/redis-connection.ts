@@ -1,10 +1,14 @@
+import { isIP } from "node:net";
 import type { Redis } from "ioredis";
 import { messageOf } from "../core/errors.js";
+import { percentDecode } from "../core/url.js";
 
 const CONNECT_MS = 1500;
 const COMMAND_MS = 3000;
 /** A server that hangs is left alone for a while, or every step of every call would wait for it. */
 const REST_AFTER_HANG_MS = 5000;
+/** A host may drop a kit without closing it, and firewalls forget quiet connections. */
+const IDLE_MS = 60_000;
 
 /** One connection, opened when it is first needed and again after it is lost. It never keeps the process alive. */
 export class RedisConnection {
@@ -26,7 +30,11 @@ export class RedisConnection {
     } catch (error) {
       if (/timed out|ETIMEDOUT/i.test(messageOf(error))) this.#restUntil = Date.now() + REST_AFTER_HANG_MS;
       // A refusal, such as for want of memory, leaves the connection sound.
-      if (!(error instanceof Error && error.name === "ReplyError") || /^(?:NOAUTH|WRONGPASS|READONLY)/.test(error.message)) await this.#drop(client);
+      if (
+        !(error instanceof Error && error.name === "ReplyError") ||
+        /^(?:NOAUTH|WRONGPASS|READONLY)/.test(error.message)
+      )
+        await this.#drop(client);
       throw error;
     }
   }
@@ -38,24 +46,37 @@ export class RedisConnection {
 
   async #drop(client: Promise<Redis>): Promise<void> {
     if (this.#client === client) this.#client = undefined;
-    (await client.catch(() => undefined))?.disconnect();
+    await client.then(hangUp, () => {});
   }
 
   #connect(): Promise<Redis> {
-    const client = openClient(this.#url).then((redis) =>
-      redis.once("end", () => {
-        if (this.#client === client) this.#client = undefined;
-      }),
-    );
+    const client = openClient(this.#url).then((redis) => {
+      const drop = (): void => void this.#drop(client);
+      redis.stream.setTimeout(IDLE_MS, drop);
+      return redis.once("end", drop);
+    });
     client.catch(() => this.#drop(client));
     return client;
   }
 }
 
+/** Disconnecting a closed client would start a timer that nothing clears. */
+function hangUp(redis: Redis): void {
+  if (redis.status !== "end") redis.disconnect();
+}
+
 async function openClient(url: string): Promise<Redis> {
   const ioredis = await import("ioredis");
-  const { protocol, hostname } = new URL(url);
-  const redis = new ioredis.Redis(url, {
+  // Taken apart here, since ioredis throws on a password with a bare "%".
+  const { protocol, hostname, port, pathname, username, password } = new URL(url);
+  const host = hostname.replace(/^\[|\]$/g, "");
+  const redis = new ioredis.Redis({
+    host,
+    port: Number(port || 6379),
+    db: Number(pathname.slice(1)),
+    username: percentDecode(username),
+    password: percentDecode(password),
+    ...(protocol === "rediss:" && { tls: isIP(host) ? {} : { servername: host } }),
     lazyConnect: true,
     connectTimeout: CONNECT_MS,
     commandTimeout: COMMAND_MS,
@@ -63,18 +84,21 @@ async function openClient(url: string): Promise<Redis> {
     // We reconnect on the next use. Its own retries would hold a timer, and queue commands behind it.
     retryStrategy: () => null,
     enableOfflineQueue: false,
-    ...(protocol === "rediss:" && !/^[\d.]+$|^\[/.test(hostname) && { tls: { servername: hostname } }),
+    // The check would hold every call for as long as a restarted server takes to load its data.
+    enableReadyCheck: false,
   });
   // `connect` says only that the connection closed; the event says why.
   let cause: unknown;
   redis.on("error", (error) => {
     cause ??= error;
   });
-  try {
-    await redis.connect();
-  } catch (error) {
-    redis.disconnect();
-    throw cause ?? error;
+  await redis.connect().catch((error: unknown) => {
+    cause ??= error;
+  });
+  // Even once connected: refused its database, ioredis would carry on in database 0.
+  if (cause) {
+    hangUp(redis);
+    throw cause;
   }
   redis.stream.unref();
   return redis;

@@ -42,7 +42,10 @@ export function redisPacing(connection: RedisConnection): Pacing {
 
     async slow(key, change) {
       const { intervalMs, pauseMs = 0 } = change;
-      await Promise.all([processPacing.slow(key, change), run(SLOW, key, intervalMs ? Math.ceil(intervalMs) : "", Math.ceil(pauseMs))]);
+      await Promise.all([
+        processPacing.slow(key, change),
+        run(SLOW, key, intervalMs ? Math.ceil(intervalMs) : "", Math.ceil(pauseMs)),
+      ]);
     },
 
     async rest(key, reason, ms) {

@@ -3,6 +3,8 @@ import type { RedisConnection } from "./redis-connection.js";
 
 export const KEY_PREFIX = `web-research-kit:${FORMAT}`;
 const SESSION_LIFE_S = 30 * 86_400;
+/** Roughly what Redis spends on a value's key and bookkeeping. Uncounted, tiny values would outgrow the cap. */
+const OVERHEAD_BYTES = 500;
 
 /**
  * Stores a value and evicts the oldest past the cap, as one step.
@@ -13,8 +15,9 @@ const WRITE = `
 local time = redis.call("TIME")
 local now = time[1] .. string.format("%06d", time[2])
 redis.call("SET", KEYS[1], ARGV[1])
-local total = redis.call("INCRBY", KEYS[5], #ARGV[1] - (redis.call("HGET", KEYS[4], KEYS[1]) or 0))
-redis.call("HSET", KEYS[4], KEYS[1], #ARGV[1])
+local size = #ARGV[1] + ${OVERHEAD_BYTES}
+local total = redis.call("INCRBY", KEYS[5], size - (redis.call("HGET", KEYS[4], KEYS[1]) or 0))
+redis.call("HSET", KEYS[4], KEYS[1], size)
 redis.call("ZADD", KEYS[2], now, ARGV[2])
 redis.call("ZADD", KEYS[3], now, KEYS[1])
 while total > tonumber(ARGV[3]) do
@@ -45,7 +48,9 @@ export class RedisBackend implements Backend {
   async write(scope: string, shelf: Shelf, key: string, value: string): Promise<void> {
     const listing = `${KEY_PREFIX}:${scope}:${shelf}`;
     const keys = [`${listing}:${key}`, listing, `${KEY_PREFIX}:ages`, `${KEY_PREFIX}:sizes`, `${KEY_PREFIX}:total`];
-    await this.#connection.run((redis) => redis.eval(WRITE, keys.length, ...keys, Buffer.from(value), key, this.#capBytes));
+    await this.#connection.run((redis) =>
+      redis.eval(WRITE, keys.length, ...keys, Buffer.from(value), key, this.#capBytes),
+    );
   }
 
   documentKeys(scope: string): Promise<string[]> {
@@ -55,7 +60,10 @@ export class RedisBackend implements Backend {
   async append(scope: string, log: string, line: string): Promise<void> {
     const key = `${KEY_PREFIX}:${scope}:log:${log}`;
     await this.#connection.run((redis) => {
-      const upkeep = (): Promise<unknown>[] => [redis.ltrim(key, -MOST_SESSION_LINES, -1), redis.expire(key, SESSION_LIFE_S)];
+      const upkeep = (): Promise<unknown>[] => [
+        redis.ltrim(key, -MOST_SESSION_LINES, -1),
+        redis.expire(key, SESSION_LIFE_S),
+      ];
       return Promise.all([redis.rpush(key, line), ...(log === FINDINGS ? [] : upkeep())]);
     });
   }
