@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scorePage, summarize } from "../../bench/score.mjs";
 import { labelledPages, tempFolder } from "../../bench/support.mjs";
+import { isOpen } from "../../src/extract/choose/context.js";
 import { Layout } from "../../src/extract/choose/layout.js";
 import { ROW_WIDTH } from "../../src/extract/choose/matrix.js";
-import { isOpen } from "../../src/extract/choose/context.js";
 import { Model } from "../../src/extract/choose/model.js";
 import { nameStrength, textStrength } from "../../src/extract/choose/vocabulary.js";
 import { decodeText } from "../../src/extract/decode.js";
@@ -22,7 +22,7 @@ const LEAST_WEIGHT = 0.004;
 /** These pages are trained on as if they were in another language, whose words the vocabulary does not know. */
 const SHARE_WITHOUT_WORDS = 0.3;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const folder = process.env.KEEP ?? tempFolder();
+const folder = tempFolder();
 
 /** A number from 0 to 1 that depends only on the text: the seed of every draw. */
 const draw = (text) => createHash("sha256").update(text).digest().readUInt32LE() / 2 ** 32;
@@ -42,22 +42,40 @@ function prepare(page) {
   // A block weighs what it can do to its page's F1, and a little more if it is short.
   const samples = [...blocks.keys()].flatMap((index) => {
     const weight = wordCounts[index] === 0 ? 0 : Math.min(0.15, (wordCounts[index] + 3) / (referenceWords + 100));
-    return draw(`${page.id} ${index}`) * LEAST_WEIGHT < weight ? { index, label: labels[index], weight: Math.max(weight, LEAST_WEIGHT) } : [];
+    return draw(`${page.id} ${index}`) * LEAST_WEIGHT < weight
+      ? { index, label: labels[index], weight: Math.max(weight, LEAST_WEIGHT) }
+      : [];
   });
   return { ...page, layout, facts, samples };
 }
 
-const write = (name, values, Type = Float32Array) => writeFileSync(join(folder, name), values instanceof Type ? values : Type.from(values));
+const write = (name, values, Type = Float32Array) =>
+  writeFileSync(join(folder, name), values instanceof Type ? values : Type.from(values));
 
 /** Returns the part as fitted without each fold, and last as fitted on every page. */
 function fit(part, pages, samplesOf) {
   const column = (value) => pages.flatMap((page) => samplesOf(page).map((sample) => value(sample, page)));
-  write("labels", column(({ label }) => label));
-  write("weights", column(({ weight }) => weight));
-  write("folds", column((_, { fold }) => fold));
-  write("sites", column((_, { site }) => site));
+  write(
+    "labels",
+    column(({ label }) => label),
+  );
+  write(
+    "weights",
+    column(({ weight }) => weight),
+  );
+  write(
+    "folds",
+    column((_, { fold }) => fold),
+  );
+  write(
+    "sites",
+    column((_, { site }) => site),
+  );
   console.error(`Fitting the ${part} part on ${column(() => 1).length} blocks`);
-  const output = execFileSync(process.env.PYTHON ?? "python3", [here("fit.py"), folder, part], { maxBuffer: 2 ** 26, stdio: ["ignore", "pipe", "inherit"] });
+  const output = execFileSync(process.env.PYTHON ?? "python3", [here("fit.py"), folder, part], {
+    maxBuffer: 2 ** 26,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   return JSON.parse(output);
 }
 
@@ -69,8 +87,10 @@ function fitVocabulary(pages) {
   };
   for (const { layout, samples } of pages) {
     for (const { index } of samples) {
-      for (let box = layout.owners[index]; box; box = box.parent) add(box.naming.words, nameStrength(box, layout.blocks.length));
+      for (let box = layout.owners[index]; box; box = box.parent)
+        add(box.naming.words, nameStrength(box, layout.blocks.length));
       add(layout.shapes[index].words, textStrength(layout.shapes[index]));
+      add([layout.shapes[index].linkWord].filter(Boolean), 1);
       starts.push(hashes.length);
     }
   }
@@ -84,10 +104,25 @@ function fitVocabulary(pages) {
 function fitForest(part, pages, models) {
   const chosen = new Map();
   const rows = pages.flatMap((page) => {
-    const { rows: all, scores, firstWidth, width } = models[page.fold].describe(page.layout, { ...page.facts, isEnglish: page.facts.isEnglish && draw(`words ${page.id}`) > SHARE_WITHOUT_WORDS });
+    const {
+      rows: all,
+      scores,
+      firstWidth,
+      width,
+    } = models[page.fold].describe(page.layout, {
+      ...page.facts,
+      isEnglish: page.facts.isEnglish && draw(`words ${page.id}`) > SHARE_WITHOUT_WORDS,
+    });
     if (width > firstWidth) weights[FOLDS].widths = [firstWidth, width];
-    chosen.set(page, page.samples.filter(({ index }) => part === "first" ? scores[index] > 0 : isOpen(scores[index])));
-    return chosen.get(page).map(({ index }) => Buffer.from(all.slice(index * ROW_WIDTH, index * ROW_WIDTH + (part === "first" ? firstWidth : width)).buffer));
+    chosen.set(
+      page,
+      page.samples.filter(({ index }) => (part === "first" ? scores[index] > 0 : isOpen(scores[index]))),
+    );
+    return chosen
+      .get(page)
+      .map(({ index }) =>
+        Buffer.from(all.slice(index * ROW_WIDTH, index * ROW_WIDTH + (part === "first" ? firstWidth : width)).buffer),
+      );
   });
   writeFileSync(join(folder, "rows"), Buffer.concat(rows));
   return fit(part, pages, (page) => chosen.get(page));
@@ -95,7 +130,11 @@ function fitForest(part, pages, models) {
 
 const listed = labelledPages("wcxb");
 const sites = [...new Set(listed.map(siteOf))];
-const all = listed.map((page) => ({ ...page, site: sites.indexOf(siteOf(page)), fold: Math.floor(draw(siteOf(page)) * FOLDS) }));
+const all = listed.map((page) => ({
+  ...page,
+  site: sites.indexOf(siteOf(page)),
+  fold: Math.floor(draw(siteOf(page)) * FOLDS),
+}));
 const pages = all.flatMap(prepare);
 
 const weights = Array.from({ length: FOLDS + 1 }, () => ({ vocabulary: "", first: "", second: "" }));
@@ -104,11 +143,31 @@ const adopt = (part, fitted) => weights.forEach((parts, fold) => void Object.ass
 
 adopt("vocabulary", fitVocabulary(pages));
 adopt("first", fitForest("first", pages, models()));
+const firstPass = models();
+// Some references stop halfway, or take the reviews where others leave them. Such pages count for less.
+for (const page of pages) {
+  const { scores } = firstPass[page.fold].describe(page.layout, page.facts);
+  const total = (value) => page.samples.reduce((sum, sample) => sum + sample.weight * value(sample), 0);
+  const agreement =
+    (2 * total(({ index, label }) => label * scores[index])) / total(({ index, label }) => label + scores[index]);
+  for (const sample of page.samples) sample.weight *= Math.min(1, 0.2 + (agreement || 0));
+}
 adopt("second", fitForest("second", pages, models()));
-if (process.env.FOLD_WEIGHTS) writeFileSync(process.env.FOLD_WEIGHTS, JSON.stringify({ weights, folds: Object.fromEntries(all.map(({ id, fold }) => [id, fold])) }));
+if (process.env.FOLD_WEIGHTS)
+  writeFileSync(
+    process.env.FOLD_WEIGHTS,
+    JSON.stringify({ weights, folds: Object.fromEntries(all.map(({ id, fold }) => [id, fold])) }),
+  );
 
 const heldOut = models();
-const figures = summarize(all.map((page) => scorePage(readHtml(decodeText(page.read(), "", true), { url: page.url ?? undefined }, heldOut[page.fold]).reading.text, page)));
+const figures = summarize(
+  all.map((page) =>
+    scorePage(
+      readHtml(decodeText(page.read(), "", true), { url: page.url ?? undefined }, heldOut[page.fold]).reading.text,
+      page,
+    ),
+  ),
+);
 console.log(`${FOLDS}-fold cross-validation on ${all.length} pages, grouped by site:`, figures);
 writeFileSync(here("../../bench/cross-validation.json"), `${JSON.stringify(figures, undefined, 2)}\n`);
 writeFileSync(

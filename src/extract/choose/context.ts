@@ -9,11 +9,17 @@ const LIKELY = 0.5;
 
 /** Most of a page is plainly menus or plainly prose, which the first pass settles alone. */
 export function isOpen(score: number): boolean {
-  return score > 0.03 && score < 0.95;
+  return score > 0.03 && score < 0.98;
 }
 
 /** Adds to each block's row, from `column` on, and returns the rows' new width. */
-export function writeContext(layout: Layout, { items, titleIndex }: Features, first: Float32Array, row: Matrix, column: number): number {
+export function writeContext(
+  layout: Layout,
+  { items, titleIndex }: Features,
+  first: Float32Array,
+  row: Matrix,
+  column: number,
+): number {
   const { blocks, boxes, owners, size, templates, templateCount, headings } = layout;
   const count = blocks.length;
   const sizeOf = (index: number): number => size.between(index, index + 1);
@@ -48,8 +54,8 @@ export function writeContext(layout: Layout, { items, titleIndex }: Features, fi
   let width = column;
   for (let index = 0; index < count; index++) {
     const previousLikely = lastLikely;
-if (isLikely(index)) lastLikely = index;
-if (!isOpen(first[index] as number)) continue;
+    if (isLikely(index)) lastLikely = index;
+    if (!isOpen(first[index] as number)) continue;
     const owner = owners[index] as Box;
     const template = templates[index] as number;
     const heading = headings[index] as number;

@@ -5,17 +5,39 @@ import type { Box, Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
 import { keepThreads } from "./threads.js";
 
-const V = () => (globalThis as unknown as {V?: Record<string, number>}).V ?? {};
-const isAside = anyOf("navTag", "navigation", "sharing", "promotion", "related", "overlay", "tags", "byline", "comments", "form", "control", "footer", "footerTag", "contents");
+/** The most that a block's score need be. It leans toward keeping: a stray line costs less than a lost one. */
+const HIGHEST_THRESHOLD = 0.37;
+/** The least score that keeps a block in an article's body, by where it stands and whether it is the body's own text. */
+const LEAST_IN_BODY = { ownBetween: 0, ownAfter: 0.05, ownElsewhere: 0.2, otherBetween: 0.15 };
+const LEAST_BODY_PROSE = 150;
+const LONG_TEXT_CHARS = 1500;
+const SURE = 0.8;
+const isAside = anyOf(
+  "navTag",
+  "navigation",
+  "sharing",
+  "promotion",
+  "related",
+  "overlay",
+  "tags",
+  "byline",
+  "comments",
+  "form",
+  "control",
+  "footer",
+  "footerTag",
+  "contents",
+);
 
 export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number): boolean[] {
   const { blocks } = layout;
-  const scores = V().nolist ? rawScores : poolLists(layout, rawScores);
+  const scores = poolLists(layout, rawScores);
   const threshold = thresholdFor(layout, scores);
   const kept = Array.from(scores, (score, index) => score > threshold && blocks[index]?.kind !== "image");
-  if (!V().nothread) keepThreads(layout, scores, kept);
-  if (!V().nobody) fillBodies(layout, scores, kept);
-  if (!V().nohead) matchHeadings(layout, scores, kept, titleIndex);
+  dropCopies(layout, scores, kept);
+  keepThreads(layout, scores, kept);
+  fillBodies(layout, scores, kept);
+  matchHeadings(layout, scores, kept, titleIndex);
   keepFootnotes(layout, kept);
   keepFigures(layout, kept);
   return kept;
@@ -27,7 +49,8 @@ export function decide(layout: Layout, rawScores: Float32Array, titleIndex: numb
  */
 function thresholdFor({ size }: Layout, scores: Float32Array): number {
   let expected = 0;
-  for (let index = 0; index < scores.length; index++) expected += (scores[index] as number) * size.between(index, index + 1);
+  for (let index = 0; index < scores.length; index++)
+    expected += (scores[index] as number) * size.between(index, index + 1);
   let threshold = 0;
   for (let round = 0; round < 4; round++) {
     let [right, taken] = [0, 0];
@@ -36,10 +59,36 @@ function thresholdFor({ size }: Layout, scores: Float32Array): number {
       right += (scores[index] as number) * size.between(index, index + 1);
       taken += size.between(index, index + 1);
     }
-    threshold = ((V().t ?? 0.9) * right) / (taken + expected + 1e-9);
+    threshold = (0.95 * right) / (taken + expected + 1e-9);
   }
-  return Math.min(threshold, V().cap ?? 0.35);
+  return Math.min(threshold, HIGHEST_THRESHOLD);
 }
+
+/**
+ * Carousels and layouts for several screen widths repeat whole cards. Reference pages repeat themselves with
+ * reason, so a copy stays where the model is sure of it, or where it stands beside its original.
+ */
+function dropCopies({ blocks, shapes, owners }: Layout, scores: Float32Array, kept: boolean[]): void {
+  const originals = new Map<number, number>();
+  const isSame = (a: number, b: number): boolean => a >= 0 && b < blocks.length && blocks[a]?.text === blocks[b]?.text;
+  blocks.forEach(({ text, kind }, index) => {
+    if (!kept[index] || kind === "code") return;
+    const fingerprint = shapes[index]?.fingerprint ?? 0;
+    const original = originals.get(fingerprint);
+    if (original === undefined) originals.set(fingerprint, index);
+    else if (
+      isSame(original, index) &&
+      (scores[index] as number) < SURE &&
+      owners[original]?.parent !== owners[index]?.parent
+    ) {
+      const isCopied = (step: number): boolean =>
+        isSame(original + step, index + step) && (blocks[index + step]?.text.length ?? 0) >= LEAST_COPY_CHARS;
+      if (text.length >= LEAST_COPY_CHARS || isCopied(-1) || isCopied(1)) kept[index] = false;
+    }
+  });
+}
+
+const LEAST_COPY_CHARS = 25;
 
 /** The items of a plain list stand or fall together. */
 function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array {
@@ -83,10 +132,12 @@ function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void
   const within: (Box | undefined)[] = [];
   const isPlain: boolean[] = [];
   for (const box of boxes) {
-    const isBody = (bodies.get(box)?.prose ?? 0) > (V().bodymin ?? 150);
+    const isBody = (bodies.get(box)?.prose ?? 0) > LEAST_BODY_PROSE;
     const above = box.parent?.index ?? box.index;
     within.push(isBody ? box : isAside(box.naming) ? undefined : within[above]);
-    isPlain.push(isBody || (isPlain[above] === true && (box.element.className === "" || CALLOUT.test(box.element.className))));
+    isPlain.push(
+      isBody || (isPlain[above] === true && (box.element.className === "" || CALLOUT.test(box.element.className))),
+    );
   }
   blocks.forEach((block, index) => {
     const owner = owners[index] as Box;
@@ -94,15 +145,22 @@ function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void
     const body = box && bodies.get(box);
     if (kept[index] || !body || block.kind === "image" || block.kind === "heading") return;
     const isBetween = index > body.first && index < body.last;
-    const isStructured = block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
+    const isStructured =
+      block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
     const isOwnText = isPlain[owner.index] === true && layout.linkShare(index) < 0.6;
-    let least = isBetween ? (V().between ?? 0.15) : 1;
-    if (isStructured || isOwnText) least = isBetween ? (V().own ?? 0) : index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading") ? (V().tail ?? 0.05) : (V().lead ?? 0.2);
+    let least = isBetween ? LEAST_IN_BODY.otherBetween : 1;
+    if (isStructured || isOwnText)
+      least = isBetween
+        ? LEAST_IN_BODY.ownBetween
+        : index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading")
+          ? LEAST_IN_BODY.ownAfter
+          : LEAST_IN_BODY.ownElsewhere;
     kept[index] = (scores[index] as number) >= least;
   });
 }
 
-const CALLOUT = /warn|caution|danger|note|notice|alert|tip|callout|admonition|important|price|wp-block-(?:para|list|table|quote)/i;
+const CALLOUT =
+  /warn|caution|danger|note|notice|alert|tip|callout|admonition|important|price|wp-block-(?:para|list|table|quote)/i;
 
 /** A heading goes with its section: kept when the text under it is, and dropped when none is. */
 function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[], titleIndex: number): void {
@@ -125,8 +183,8 @@ function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[]
     }
     const leadsOn: boolean = distance === 0 && (level < levelBelow || kept[index] === true);
     const isTitle = index === titleIndex && distance < 12;
-    if (index === titleIndex && keptChars > (V().title ?? 1500)) continue;
-    kept[index] = isTitle || (leadsOn ? score > (V().hlead ?? 0.02) : kept[index] === true && (sectionKept || score > (V().horphan ?? 0.5)));
+    if (index === titleIndex && keptChars > LONG_TEXT_CHARS) continue;
+    kept[index] = isTitle || (leadsOn ? score > 0.02 : kept[index] === true && (sectionKept || score > 0.5));
     distance = kept[index] && leadsOn ? 0 : distance + 1;
     levelBelow = level;
   }
@@ -147,13 +205,16 @@ const CHARS_PER_FIGURE = 1500;
 
 /** An image's address costs as much as a sentence, so only those set among kept prose stay, and only a few. */
 function keepFigures({ blocks, prose, size }: Layout, kept: boolean[]): void {
-  let room = 2 + kept.reduce((chars, isKept, index) => chars + (isKept ? size.between(index, index + 1) : 0), 0) / CHARS_PER_FIGURE;
+  let room =
+    2 +
+    kept.reduce((chars, isKept, index) => chars + (isKept ? size.between(index, index + 1) : 0), 0) / CHARS_PER_FIGURE;
   const described = new Set<string>();
   blocks.forEach(({ kind, spans }, index) => {
     const description = spans[0]?.text ?? "";
     if (kind !== "image" || room < 1 || described.has(description) || spans.length > 3) return;
-    const isAmongProse = kept[index - 1] && (kept[index + 1] || kept[index + 2]) && prose.between(index - 2, index + 3) > 150;
-    if (!isAmongProse || blocks[index + 1]?.kind === "heading" && blocks[index - 1]?.kind !== "text") return;
+    const isAmongProse =
+      kept[index - 1] && (kept[index + 1] || kept[index + 2]) && prose.between(index - 2, index + 3) > 150;
+    if (!isAmongProse || (blocks[index + 1]?.kind === "heading" && blocks[index - 1]?.kind !== "text")) return;
     kept[index] = true;
     described.add(description);
     room -= 1;

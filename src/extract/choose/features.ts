@@ -21,7 +21,15 @@ export interface PageFacts {
   isEnglish: boolean;
 }
 
-const KIND_CODES: Record<Block["kind"], number> = { image: 0, heading: 1, term: 2, text: 3, table: 4, math: 5, code: 6 };
+const KIND_CODES: Record<Block["kind"], number> = {
+  image: 0,
+  heading: 1,
+  term: 2,
+  text: 3,
+  table: 4,
+  math: 5,
+  code: 6,
+};
 const TAG_CODES = new Map(["p", "li", "dd", "td", "blockquote", "div", "figcaption"].map((tag, code) => [tag, code]));
 const ANCESTOR_LEVELS = 4;
 const MOST_REGIONS = 32;
@@ -67,7 +75,9 @@ export class Features {
     this.words = new WordScores(layout, vocabulary, facts.isEnglish);
     this.#titleWords = new Set(shapeOf(facts.title).words);
     this.titleIndex = this.#findTitle();
-    this.#prices = new Totals(blocks.length, (index) => (shapes[index]?.hasPrice && (shapes[index]?.size ?? 0) < 80 ? 1 : 0));
+    this.#prices = new Totals(blocks.length, (index) =>
+      shapes[index]?.hasPrice && (shapes[index]?.size ?? 0) < 80 ? 1 : 0,
+    );
     this.#headingCount = new Totals(blocks.length, (index) => (blocks[index]?.kind === "heading" ? 1 : 0));
     this.#wordScore = new Totals(blocks.length, (index) => this.words.text[index] ?? 0);
     const descriptionWords = new Set(shapeOf(facts.description).words);
@@ -78,7 +88,8 @@ export class Features {
       return (shared / Math.max(8, words.length)) ** 3;
     });
     this.#roles = new Uint8Array(blocks.length);
-    for (const [position, { box, author }] of layout.posts.entries()) this.#roles.fill(position === 0 ? 1 : 2, box.first, box.end)[author] = 3;
+    for (const [position, { box, author }] of layout.posts.entries())
+      this.#roles.fill(position === 0 ? 1 : 2, box.first, box.end)[author] = 3;
     this.#posts = new Totals(blocks.length, (index) => Math.sign(this.#roles[index] ?? 0));
     this.#core = this.#findCore();
     this.#withCore = commonAncestors(boxes, this.#core);
@@ -87,9 +98,17 @@ export class Features {
     this.#regions = new Array(boxes.length);
     this.items = new Array(boxes.length);
     const largest = this.#findRegions();
-    const largestOf = (...kinds: (typeof REGION_KINDS)[number][]): number[] => kinds.map((kind) => largest[REGION_KINDS.indexOf(kind)] ?? 0);
+    const largestOf = (...kinds: (typeof REGION_KINDS)[number][]): number[] =>
+      kinds.map((kind) => largest[REGION_KINDS.indexOf(kind)] ?? 0);
     this.#page = [
-      ...[size.all, prose.all / (size.all + 1), linked.all / (size.all + 1), this.#prices.all, prose.in(this.#core) / (prose.all + 1), prose.in(this.#core)],
+      ...[
+        size.all,
+        prose.all / (size.all + 1),
+        linked.all / (size.all + 1),
+        this.#prices.all,
+        prose.in(this.#core) / (prose.all + 1),
+        prose.in(this.#core),
+      ],
       facts.type.includes("article") ? 1 : facts.type.includes("product") ? -1 : 0,
       ...ADDRESS_HINTS.map((hint) => Number(hint.test(facts.address))),
       this.#posts.all / blocks.length,
@@ -106,7 +125,12 @@ export class Features {
       copies.set(fingerprint, before + 1);
       return before;
     });
-    const [counts, sizes, links, proses] = [0, 1, 2, 3].map(() => new Float64Array(templateCount)) as [Float64Array, Float64Array, Float64Array, Float64Array];
+    const [counts, sizes, links, proses] = [0, 1, 2, 3].map(() => new Float64Array(templateCount)) as [
+      Float64Array,
+      Float64Array,
+      Float64Array,
+      Float64Array,
+    ];
     templates.forEach((template, index) => {
       counts[template] = (counts[template] as number) + 1;
       sizes[template] = (sizes[template] as number) + this.#layout.size.between(index, index + 1);
@@ -114,7 +138,8 @@ export class Features {
       proses[template] = (proses[template] as number) + this.#layout.prose.between(index, index + 1);
     });
     const nextHeadings = new Int32Array(blocks.length + 1).fill(blocks.length);
-    for (let index = blocks.length - 2; index >= 0; index--) nextHeadings[index] = blocks[index + 1]?.kind === "heading" ? index + 1 : (nextHeadings[index + 1] as number);
+    for (let index = blocks.length - 2; index >= 0; index--)
+      nextHeadings[index] = blocks[index + 1]?.kind === "heading" ? index + 1 : (nextHeadings[index + 1] as number);
 
     const row = this.#row;
     let width = 0;
@@ -142,7 +167,11 @@ export class Features {
   isMenuLink(index: number): boolean {
     const { blocks, owners } = this.#layout;
     const { linkChars, text } = blocks[index] as Block;
-    return text.length < 60 && linkChars === text.length && (this.words.nameSum[(owners[index] as Box).index] as number) < MENU_NAMES;
+    return (
+      text.length < 60 &&
+      linkChars === text.length &&
+      (this.words.nameSum[(owners[index] as Box).index] as number) < MENU_NAMES
+    );
   }
 
   #writeOwn(index: number): void {
@@ -150,10 +179,15 @@ export class Features {
     const block = this.#layout.blocks[index] as Block;
     const shape = this.#layout.shapes[index] as TextShape;
     const { owner, text, spans } = block;
-    const holder = owner.flags & BLOCK || !owner.parent ? owner : owner.parent.flags & BLOCK ? owner.parent : (owner.parent.parent ?? owner);
+    const holder =
+      owner.flags & BLOCK || !owner.parent
+        ? owner
+        : owner.parent.flags & BLOCK
+          ? owner.parent
+          : (owner.parent.parent ?? owner);
     let bold = 0;
-let italic = 0;
-let control = 0;
+    let italic = 0;
+    let control = 0;
     let href: string | undefined;
     for (const span of spans) {
       if (span.marks & BOLD) bold += span.text.length;
@@ -185,6 +219,7 @@ let control = 0;
     row.put(this.#titleShare(shape));
     row.put(this.#described.between(index, index + 1));
     row.put(this.words.text[index] as number);
+    row.put(this.words.link[index] as number);
   }
 
   #writeAncestors(index: number): void {
@@ -230,7 +265,7 @@ let control = 0;
     const owner = owners[index] as Box;
     const core = this.#core;
     const withCore = this.#withCore[owner.index] as Box;
-const withTitle = this.#withTitle[owner.index] as Box;
+    const withTitle = this.#withTitle[owner.index] as Box;
     const title = this.titleIndex;
     row.put(index / blocks.length);
     row.put(prose.between(0, index) / (prose.all + 1));
@@ -288,7 +323,10 @@ const withTitle = this.#withTitle[owner.index] as Box;
     let [best, bestScore] = [-1, 0.55];
     this.#layout.blocks.forEach(({ kind, level }, index) => {
       if (kind !== "heading") return;
-      const score = this.#titleShare(this.#layout.shapes[index] as TextShape) + (level === 1 ? 0.7 : 0) - 0.2 * this.#layout.linkShare(index);
+      const score =
+        this.#titleShare(this.#layout.shapes[index] as TextShape) +
+        (level === 1 ? 0.7 : 0) -
+        0.2 * this.#layout.linkShare(index);
       if (score > bestScore) [best, bestScore] = [index, score];
     });
     return best;
@@ -300,7 +338,11 @@ const withTitle = this.#withTitle[owner.index] as Box;
     const scores = new Float64Array(boxes.length);
     owners.forEach((owner, index) => {
       let gain = prose.between(index, index + 1) / (1 + Math.exp(-(this.words.nameSum[owner.index] as number)));
-      for (let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0; gain > 0 && level < 4; level++, box = box.wider) {
+      for (
+        let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0;
+        gain > 0 && level < 4;
+        level++, box = box.wider
+      ) {
         scores[box.index] = (scores[box.index] as number) + gain;
         gain *= box.wider === box ? 0 : 0.55;
       }

@@ -1,8 +1,8 @@
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../html/element.js";
 import { Namer, type Naming } from "./regions.js";
-import { findPosts, type Post } from "./threads.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
+import { findPosts, type Post } from "./threads.js";
 
 /** An element that holds text. Its blocks are consecutive, so any sum over them is one subtraction. */
 export class Box {
@@ -49,7 +49,10 @@ export class Totals {
   /** The range is clamped to the page. */
   between(first: number, end: number): number {
     const sums = this.#sums;
-    return (sums[end < 0 ? 0 : end < sums.length ? end : sums.length - 1] as number) - (sums[first < 0 ? 0 : first < sums.length ? first : sums.length - 1] as number);
+    return (
+      (sums[end < 0 ? 0 : end < sums.length ? end : sums.length - 1] as number) -
+      (sums[first < 0 ? 0 : first < sums.length ? first : sums.length - 1] as number)
+    );
   }
 
   in(box: Box): number {
@@ -80,14 +83,15 @@ export class Layout {
 
   constructor(blocks: readonly Block[], elementCount: number) {
     this.blocks = blocks;
-    this.shapes = blocks.map(({ text }) => shapeOf(text));
+    this.shapes = blocks.map(({ text, spans }) => shapeOf(text, spans[0]?.href));
     this.owners = this.#buildBoxes(elementCount);
     this.#relateBoxes();
 
     const numbers = new Map<number, number>();
     this.templates = this.owners.map((owner) => {
       let signature = 0;
-      for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++) signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
+      for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++)
+        signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
       if (!numbers.has(signature)) numbers.set(signature, numbers.size);
       return numbers.get(signature) ?? 0;
     });
@@ -101,7 +105,9 @@ export class Layout {
     const sizeOf = (index: number): number => (this.shapes[index] as TextShape).size;
     this.size = new Totals(blocks.length, sizeOf);
     this.linked = new Totals(blocks.length, (index) => sizeOf(index) * this.linkShare(index));
-    this.prose = new Totals(blocks.length, (index) => Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50));
+    this.prose = new Totals(blocks.length, (index) =>
+      Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
+    );
     this.posts = findPosts(this);
   }
 
@@ -140,7 +146,8 @@ export class Layout {
       const { parent, end } = boxes[index] as Box;
       if (parent && parent.end < end) parent.end = end;
     }
-    const twinKey = (box: Box): number => (Math.imul(box.parent?.index ?? 0, 0x9e3779b1) + box.naming.signature) & 0x3fffffff;
+    const twinKey = (box: Box): number =>
+      (Math.imul(box.parent?.index ?? 0, 0x9e3779b1) + box.naming.signature) & 0x3fffffff;
     const twins = new Map<number, number>();
     for (const box of boxes) {
       const { parent } = box;

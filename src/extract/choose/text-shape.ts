@@ -1,4 +1,4 @@
-import { extendHash, TEXT_SEED } from "./words.js";
+import { extendHash, LINK_SEED, TEXT_SEED } from "./words.js";
 
 /** What a block's opening characters look like, in any language. Counts are per thousand characters. */
 export interface TextShape {
@@ -15,6 +15,8 @@ export interface TextShape {
   /** 1 for a full stop, 2 a question or exclamation, 3 a colon, 4 an ellipsis or arrow, 5 a digit, else 0. */
   ending: number;
   words: number[];
+  /** The first word in the path of the link that it opens with, such as `author` or `products`; 0 for none. */
+  linkWord: number;
   /** Equal for blocks that open alike and are as long. */
   fingerprint: number;
 }
@@ -40,16 +42,16 @@ function classOf(code: number): number {
   return CLASSES[code] as number;
 }
 
-export function shapeOf(text: string): TextShape {
+export function shapeOf(text: string, href?: string): TextShape {
   const read = Math.min(text.length, READ_CHARS);
   const words: number[] = [];
   let digits = 0;
-let capitals = 0;
-let commas = 0;
-let stops = 0;
-let symbols = 0;
-let ideographs = 0;
-let currencies = 0;
+  let capitals = 0;
+  let commas = 0;
+  let stops = 0;
+  let symbols = 0;
+  let ideographs = 0;
+  let currencies = 0;
   let hasYear = false;
   let hasCopyright = false;
   let digitRun = 0;
@@ -81,7 +83,7 @@ let currencies = 0;
     else ideographs += 1;
   }
   // Whole numbers need no allocation.
-const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
+  const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
   return {
     size: (text.length * (1 + (2 * ideographs) / (read || 1))) | 0,
     digits: perMille(digits),
@@ -94,8 +96,21 @@ const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideogr
     hasCopyright,
     ending: endingOf(text),
     words,
+    linkWord: href === undefined ? 0 : linkWordOf(href),
     fingerprint,
   };
+}
+
+function linkWordOf(href: string): number {
+  const host = href.indexOf("//");
+  let at = host >= 0 && host < 7 ? href.indexOf("/", host + 2) + 1 || href.length : href.startsWith("/") ? 1 : 0;
+  let hash = LINK_SEED;
+  for (const end = Math.min(href.length, at + 12); at < end; at++) {
+    const code = href.charCodeAt(at) | 32;
+    if (code < 97 || code > 122) return extendHash(hash, code === 35 ? code : 0);
+    hash = extendHash(hash, code);
+  }
+  return extendHash(hash, 0);
 }
 
 function endingOf(text: string): number {

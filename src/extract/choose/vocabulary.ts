@@ -21,6 +21,7 @@ export class WordScores {
   readonly nameMost: Float32Array;
   /** By block. */
   readonly text: Float32Array;
+  readonly link: number[];
 
   constructor({ boxes, shapes }: Layout, vocabulary: Vocabulary, readsText: boolean) {
     const weigh = (words: number[]): number => {
@@ -42,6 +43,7 @@ export class WordScores {
       this.nameMost[box.index] = Math.max(this.nameMost[above] as number, own);
     }
     this.text = new Float32Array(shapes.length);
+    this.link = shapes.map(({ linkWord }) => (linkWord === 0 ? 0 : (vocabulary.get(linkWord) ?? 0)));
     if (!readsText) return;
     shapes.forEach((shape, index) => {
       this.text[index] = weigh(shape.words) * textStrength(shape);

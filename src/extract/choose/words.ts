@@ -1,6 +1,7 @@
 /** Words are known to the model by these hashes. The seed keeps a class name apart from the same word in text. */
 export const NAME_SEED = 17;
 export const TEXT_SEED = 29;
+export const LINK_SEED = 43;
 
 export function extendHash(hash: number, code: number): number {
   return (Math.imul(hash, 31) + code) & 0x3fffffff;

@@ -1,0 +1,106 @@
+// Each path on hostile shapes of input, at one size and at ten times that size. Time is the best of four runs.
+// Memory is all that a run allocates: the young generation is made large enough that nothing is collected meanwhile.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { printTable } from "./support.mjs";
+
+const SMALL_CHARS = 150_000;
+
+const fill = (size, unit) =>
+  Array.from({ length: Math.ceil(size / unit(1000).length) }, (_, index) => unit(index)).join("");
+const SHAPES = {
+  text: (size) =>
+    fill(size, (n) => `<p>The pear tree number ${n} grows well on the south slope, and it is pruned in winter.</p>`),
+  "one paragraph": (size) => `<p>${fill(size, (n) => `<b>pear ${n}</b><i>a_b*</i>`)}`,
+  "one word": (size) => `<p>${"a".repeat(size)}`,
+  "table rows": (size) =>
+    `<table><tr><th>Tree<th>Age${fill(size, (n) => `<tr><td rowspan=3>pear ${n}<td colspan=2>${n}`)}`,
+  "list items": (size) => `<ol reversed>${fill(size, (n) => `<li id=i${n}><a href="/u/${n}">pear ${n}</a>`)}`,
+  nesting: (size) => fill(size, (n) => `<div class=c><blockquote>pear ${n}`),
+  "unclosed tags": (size) => fill(size, (n) => `<b><sup><span><a href=#n>pear ${n}`),
+  "stray tags": (size) => `${"<div>".repeat(400)}${fill(size, (n) => `</span></table></li>pear ${n} <`)}`,
+  attributes: (size) => `<p ${fill(size, (n) => `a${n}="${n}" `)}>pear`,
+  "style rules": (size) =>
+    `<style>${fill(size / 2, (n) => `.c${n}{display:none}.d .c${n * 2}{display:block}`)}</style>${fill(size / 2, (n) => `<p class=c${n}>pear ${n}</p>`)}`,
+  code: (size) => `<pre>${fill(size, (n) => `<span class=line>pear(${n})\`</span>`)}`,
+};
+
+/** Each takes a page, does any preparation, and returns the work to measure. */
+const PATHS = {
+  async extraction(html) {
+    const { readHtml } = await import("../src/extract/page.js");
+    return () => readHtml(html, { url: "https://a.test/", withOutside: true, withAssets: true });
+  },
+  async "regex path"(html) {
+    const { htmlToPlainText } = await import("../src/extract/plain-text.js");
+    return () => htmlToPlainText(html);
+  },
+  async selectors(source) {
+    const { extractStructured } = await import("../src/extract/structured/structured.js");
+    return () =>
+      extractStructured({
+        source,
+        format: "html",
+        each: "p, tr:nth-child(odd), ol > li, div b",
+        fields: [
+          { name: "id", attribute: "id" },
+          { name: "next", selector: "td + td" },
+        ],
+      });
+  },
+  async ranking(html) {
+    const [{ bestPassages }, text] = [await import("../src/passages/best.js"), await markdownOf(html)];
+    return () => bestPassages({ text, outside: "", query: "when is the pear pruned", budget: 2000 });
+  },
+  async quotes(html) {
+    const [{ matchQuote }, text] = [await import("../src/passages/quote.js"), await markdownOf(html)];
+    return () => matchQuote({ texts: [text], quote: "pear pear tree is not pruned in winter" });
+  },
+};
+
+async function markdownOf(html) {
+  const { readHtml } = await import("../src/extract/page.js");
+  return readHtml(html, { mode: "full" }).reading.text;
+}
+
+async function measure(path, shape) {
+  const figures = [];
+  for (const size of [SMALL_CHARS, SMALL_CHARS * 10]) {
+    const work = await PATHS[path](SHAPES[shape](size));
+    const runs = [];
+    for (let run = 0; run < 4; run++) {
+      globalThis.gc();
+      const [start, before] = [performance.now(), process.memoryUsage()];
+      await work();
+      const after = process.memoryUsage();
+      runs.push({
+        ms: performance.now() - start,
+        bytes: after.heapUsed - before.heapUsed + after.arrayBuffers - before.arrayBuffers,
+      });
+    }
+    figures.push({ ms: Math.min(...runs.map(({ ms }) => ms)), bytes: runs.at(-1).bytes });
+  }
+  return figures;
+}
+
+if (process.argv[2] === "--child") {
+  const results = [];
+  for (const path of Object.keys(PATHS)) results.push(await measure(path, process.argv[3]));
+  console.log(JSON.stringify(results));
+} else {
+  const flags = ["--expose-gc", "--min-semi-space-size=1024", "--max-semi-space-size=1024", "--import", "tsx"];
+  const rows = Object.keys(SHAPES).map((shape) => {
+    const results = JSON.parse(
+      execFileSync(process.execPath, [...flags, fileURLToPath(import.meta.url), "--child", shape]),
+    );
+    const cell = ([small, large]) =>
+      large.ms < 1
+        ? "under 1 ms"
+        : `${(large.ms / small.ms).toFixed(0)}× ${(large.bytes / small.bytes).toFixed(0)}× (${large.ms.toFixed(0)} ms)`;
+    return [shape, ...results.map(cell)];
+  });
+  console.log(
+    `From ${SMALL_CHARS} characters to ten times that: growth in time, growth in memory allocated, and the larger input's time.`,
+  );
+  printTable([["", ...Object.keys(PATHS)], ...rows]);
+}
