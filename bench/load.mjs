@@ -70,6 +70,8 @@ async function fetchPage(path, args = {}) {
   });
   const reply = await response.json();
   if (!response.ok || !reply.details.body) failures.push(`${path}: ${reply.error ?? "no text"}`);
+  else if (reply.details.notes.some((note) => note.includes("its plain text")))
+    failures.push(`${path}: fell back to plain text`);
 }
 
 const latencies = [];

@@ -1,4 +1,4 @@
-// Each path on hostile shapes of input, at one size and at ten times that size. Time is the best of four runs.
+// Each path on hostile shapes of input, at one size and at ten times that size. Time is the best of six runs.
 // Memory is all that a run allocates: the young generation is made large enough that nothing is collected meanwhile.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
@@ -68,8 +68,8 @@ async function measure(path, shape) {
   for (const size of [SMALL_CHARS, SMALL_CHARS * 10]) {
     const work = await PATHS[path](SHAPES[shape](size));
     const runs = [];
-    for (let run = 0; run < 4; run++) {
-      globalThis.gc();
+    for (let run = 0; run < 6; run++) {
+      globalThis.gc({ type: "minor" });
       const [start, before] = [performance.now(), process.memoryUsage()];
       await work();
       const after = process.memoryUsage();
@@ -96,7 +96,7 @@ if (process.argv[2] === "--child") {
     const cell = ([small, large]) =>
       large.ms < 1
         ? "under 1 ms"
-        : `${(large.ms / small.ms).toFixed(0)}× ${(large.bytes / small.bytes).toFixed(0)}× (${large.ms.toFixed(0)} ms)`;
+        : `${(large.ms / small.ms).toFixed(0)}× ${large.bytes < 2e6 ? "<2 MB" : `${(large.bytes / small.bytes).toFixed(0)}×`} (${large.ms.toFixed(0)} ms)`;
     return [shape, ...results.map(cell)];
   });
   console.log(

@@ -19,7 +19,7 @@ FOLDS = 5
 LEAST_SITES_PER_WORD = 8
 TREES = {
     "first": {"num_iterations": 40, "num_leaves": 96, "learning_rate": 0.14},
-    "second": {"num_iterations": 96, "num_leaves": 96, "learning_rate": 0.06, "feature_fraction": 0.2},
+    "second": {"num_iterations": 112, "num_leaves": 96, "learning_rate": 0.055, "feature_fraction": 0.2},
 }
 SHARED = {
     "objective": "cross_entropy",
@@ -56,7 +56,7 @@ def vocabulary_fitter():
         own = rows[chosen]
         by_site = csr_matrix((np.ones(own.shape[0]), (sites[chosen].astype(int), np.arange(own.shape[0])))) @ own
         common = np.flatnonzero(np.asarray((by_site > 0).sum(axis=0)).ravel() >= LEAST_SITES_PER_WORD)
-        model = LogisticRegression(C=0.03, max_iter=300).fit(own[:, common], labels[chosen] > 0.5, weights[chosen])
+        model = LogisticRegression(C=0.05, max_iter=300).fit(own[:, common], labels[chosen] > 0.5, weights[chosen])
         steps = np.clip(np.round(model.coef_[0] * 32), -127, 127).astype(int)
         return b"".join(struct.pack("<ib", word, step) for word, step in zip(hashes[common], steps) if abs(step) > 1)
 

@@ -59,7 +59,9 @@ function undecodable(subject: string): WebError {
 }
 
 function decoderFor(encoding: string, bytes: Buffer, subject: string): Transform | undefined {
-  const options = { chunkSize: 64 * 1024 };
+  // gzip ends with its content's size. Room for all of it saves joining pieces; a false size only wastes some.
+  const stated = encoding.endsWith("gzip") && bytes.length > 18 ? bytes.readUInt32LE(bytes.length - 4) : 0;
+  const options = { chunkSize: stated > 0 && stated < 4 * MEGABYTE ? Math.max(stated + 64, 16_384) : 64 * 1024 };
   if (encoding === "br") return zlib.createBrotliDecompress(options);
   if (encoding === "zstd") throw undecodable(subject);
   // Some servers label plain bytes as gzip, and some send deflate without its zlib header.
@@ -85,5 +87,17 @@ async function collect(stream: Readable, subject: string, mayHidePdf: boolean): 
     stream.on("error", () => resolve(false));
     stream.on("close", () => resolve(false));
   });
-  return { bytes: Buffer.concat(chunks, size), complete };
+  // The listeners above keep this list alive for as long as the stream is.
+  const parts = chunks.splice(0);
+  return { bytes: join(parts, size), complete };
+}
+
+/** A large body goes into shared memory, so that the worker thread that parses it needs no copy. */
+function join(parts: Buffer[], size: number): Buffer {
+  if (parts.length === 1 && parts[0]) return parts[0];
+  if (size < 4 * MEGABYTE) return Buffer.concat(parts, size);
+  const whole = Buffer.from(new SharedArrayBuffer(size));
+  let at = 0;
+  for (const part of parts) at += part.copy(whole, at);
+  return whole;
 }

@@ -32,6 +32,7 @@ const WIDEST_JOIN = 4;
 /** Weaker pieces would only fill the budget. */
 const LEAST_SHARE_OF_BEST = 0.3;
 const OUTSIDE_WEIGHT = 0.8;
+const BATCH_CHARS = 1_000_000;
 const MOST_CANDIDATES = 3000;
 
 /** What a page's queries have in common. It holds no text, only numbers. */
@@ -40,12 +41,12 @@ interface PreparedPage {
   /** How many of the pieces are from the main text. */
   mainCount: number;
   groupStarts: number[];
-  terms: TermList;
+  terms?: TermList;
 }
 
 const preparedPages = new LRUCache<string, PreparedPage>({
   maxSize: 16_000_000,
-  sizeCalculation: ({ terms, pieces }) => terms.hashes.byteLength + 100 * pieces.length,
+  sizeCalculation: ({ terms, pieces }) => (terms?.hashes.byteLength ?? 1) + 100 * pieces.length,
 });
 
 function prepare({ text, outside, budget }: PassageRequest): PreparedPage {
@@ -60,24 +61,35 @@ function prepare({ text, outside, budget }: PassageRequest): PreparedPage {
       frames: piece.frames?.map((frame) => frame + mainCount),
     });
   }
-  const terms = new TermList();
   const groupStarts: number[] = [];
-  pieces.forEach(({ start, end, group }, index) => {
+  for (const [index, { group }] of pieces.entries()) if (group === groupStarts.length) groupStarts.push(index);
+  return { pieces, mainCount, groupStarts };
+}
+
+/** The pieces' terms, in batches: all at once, those of a very long text would take many times its memory. */
+function* termsOf({ pieces, mainCount }: PreparedPage, { text, outside }: PassageRequest): Generator<TermList> {
+  const terms = new TermList();
+  for (const [index, { start, end }] of pieces.entries()) {
     terms.add(index < mainCount ? text : outside, start, end);
-    if (group === groupStarts.length) groupStarts.push(index);
-  });
-  return { pieces, mainCount, groupStarts, terms };
+    if ((terms.charStarts.at(-1) ?? 0) < BATCH_CHARS) continue;
+    yield terms;
+    terms.clear();
+  }
+  yield terms;
 }
 
 export function bestPassages(request: PassageRequest): Passages {
-  const { id, budget } = request;
+  const { id, budget, text, outside } = request;
   const page = preparedPages.get(`${id} ${budget}`) ?? prepare(request);
-  if (id) preparedPages.set(`${id} ${budget}`, page);
+  if (id && !page.terms && text.length + outside.length < BATCH_CHARS) {
+    [page.terms] = termsOf(page, request);
+    preparedPages.set(`${id} ${budget}`, page);
+  }
   const { pieces, mainCount } = page;
-  const sourceOf = (index: number): string => (index < mainCount ? request.text : request.outside);
+  const sourceOf = (index: number): string => (index < mainCount ? text : outside);
   const query = new Query(request.query, request.goal);
   const ranker = new Ranker(query);
-  ranker.add(page.terms);
+  for (const terms of page.terms ? [page.terms] : termsOf(page, request)) ranker.add(terms);
 
   const scores = scorePieces(page, ranker);
   for (let index = mainCount; index < scores.length; index++) scores[index] = (scores[index] ?? 0) * OUTSIDE_WEIGHT;

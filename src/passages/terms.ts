@@ -34,6 +34,12 @@ export class TermList implements TermSink {
     return this;
   }
 
+  clear(): void {
+    this.#count = 0;
+    this.termStarts.length = 1;
+    this.charStarts.length = 1;
+  }
+
   term(hash: number): void {
     this.hashes[this.#count++] = hash;
   }

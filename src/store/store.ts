@@ -93,7 +93,7 @@ export class Store {
 
   #problem(error: unknown): string {
     return this.#isShared
-      ? "the Redis store at AGENT_WEB_STORE is unavailable"
+      ? "the Redis store at AGENT_WEB_STORE is unavailable or refused the request (`web-research doctor` says why)"
       : `the store on disk cannot be used (${systemCode(error) ?? "error"}; see AGENT_WEB_STORE)`;
   }
 }

@@ -8,10 +8,8 @@ import { startWorker, WORKER_HEAP_MB } from "./start.js";
 import type { TaskName, Tasks } from "./tasks.js";
 
 /** At least two, so that one long PDF does not hold up every other. */
-const MOST_WORKERS = Math.max(2, Math.min(4, availableParallelism() - 1));
+export const MOST_WORKERS = Math.max(2, Math.min(4, availableParallelism() - 1));
 const IDLE_MS = 10_000;
-/** A worker that has been busy this long has grown a heap that only its end gives back. */
-const RETIRE_AFTER_MS = 1500;
 
 // One pool for the process, however many kits it has.
 const limiter = new Limiter();
@@ -24,8 +22,7 @@ export function runInWorker<Name extends TaskName>(
   signal: AbortSignal,
 ): Promise<Tasks[Name][1]> {
   return limiter.run("", MOST_WORKERS, signal, async () => {
-    const { worker, isWarm } = takeWorker();
-    const startedAt = performance.now();
+    const worker = takeWorker();
     let outcome: Outcome;
     try {
       outcome = await untilAborted(ask(worker, { name, input }), signal);
@@ -37,8 +34,7 @@ export function runInWorker<Name extends TaskName>(
         `Reading this needs more than the ${WORKER_HEAP_MB} MB of memory allowed. Look for a smaller page, or one part of it.`,
       );
     }
-    // A cold start from source is slow without using much memory.
-    if (performance.now() - startedAt > RETIRE_AFTER_MS * (isWarm ? 1 : 2)) void worker.terminate();
+    if (!outcome.isLean) await worker.terminate();
     else release(worker);
     if ("output" in outcome) return outcome.output as Tasks[Name][1];
     throw outcome.code ? new WebError(outcome.code, outcome.message) : new Error(outcome.message);
@@ -58,13 +54,13 @@ function ask(worker: Worker, order: Order): Promise<Outcome> {
   });
 }
 
-function takeWorker(): { worker: Worker; isWarm: boolean } {
+function takeWorker(): Worker {
   const [waiting] = idle.keys();
   const worker = waiting ?? startWorker();
   if (!waiting) worker.on("error", () => forget(worker)).on("exit", () => forget(worker));
   forget(worker);
   worker.ref();
-  return { worker, isWarm: waiting !== undefined };
+  return worker;
 }
 
 function release(worker: Worker): void {

@@ -1,6 +1,10 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Limiter } from "../core/limiter.js";
 import { runHere, type TaskName, type Tasks } from "./tasks.js";
 
 const MOST_BYTES_HERE = 2 * 1024 * 1024;
+const HUGE_BYTES = 8 * 1024 * 1024;
+const HUGE_PDF_BYTES = 1024 * 1024;
 const MOST_TAGS_HERE = 20_000;
 const MOST_CHARS_HERE = { passages: 1_000_000, quote: 200_000 };
 
@@ -26,12 +30,28 @@ const IS_HEAVY: { [Name in TaskName]: (input: Tasks[Name][0]) => boolean } = {
   quote: ({ texts }) => texts.reduce((chars, text) => chars + text.length, 0) > MOST_CHARS_HERE.quote,
 };
 
+function isHuge(input: Tasks[TaskName][0]): boolean {
+  if ("source" in input) return input.source.length > (input.format === "pdf" ? HUGE_PDF_BYTES : HUGE_BYTES);
+  return ("texts" in input ? input.texts : [input.text]).some((text) => text.length > HUGE_BYTES);
+}
+
+const turns = new Limiter();
+
 /** Does quick work on the spot, and anything that could stall the host in a worker thread. */
 export async function runTask<Name extends TaskName>(
   name: Name,
   input: Tasks[Name][0],
   signal: AbortSignal,
 ): Promise<Tasks[Name][1]> {
-  if (IS_HEAVY[name](input)) return (await import("./pool.js")).runInWorker(name, input, signal);
-  return runHere(name, input);
+  if (IS_HEAVY[name](input)) {
+    const { runInWorker, MOST_WORKERS } = await import("./pool.js");
+    const run = (): Promise<Tasks[Name][1]> => runInWorker(name, input, signal);
+    // The largest get half the pool, which bounds memory and leaves workers for the rest.
+    return isHuge(input) ? turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, run) : run();
+  }
+  // One in each turn of the event loop, so that a burst of pages cannot keep it from its other work.
+  return turns.run("here", 1, signal, async () => {
+    await nextTurn();
+    return runHere(name, input);
+  });
 }

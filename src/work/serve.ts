@@ -7,7 +7,12 @@ export interface Order {
   input: Tasks[TaskName][0];
 }
 
-export type Outcome = { output: Tasks[TaskName][1] } | { message: string; code?: ErrorCode };
+type Result = { output: Tasks[TaskName][1] } | { message: string; code?: ErrorCode };
+
+export type Outcome = Result & { isLean: boolean };
+
+/** A worker that has grown past this is ended, since nothing else gives its memory back. */
+const LEAN_BYTES = 64 * 1024 * 1024;
 
 /** The worker thread's side: one order in, one outcome out. */
 export function serveTasks(): void {
@@ -16,10 +21,11 @@ export function serveTasks(): void {
   // It also leaves promises rejected after a fault that it has already reported.
   process.on("unhandledRejection", () => {});
   parentPort?.on("message", async ({ name, input }: Order) => {
-    const outcome: Outcome = await runHere(name, input).then(
+    const outcome: Result = await runHere(name, input).then(
       (output) => ({ output }),
       (error: unknown) => ({ message: messageOf(error), code: error instanceof WebError ? error.code : undefined }),
     );
-    parentPort?.postMessage(outcome);
+    const { heapTotal, external } = process.memoryUsage();
+    parentPort?.postMessage({ ...outcome, isLean: heapTotal + external < LEAN_BYTES });
   });
 }

@@ -54,7 +54,13 @@ export class Line {
       this.#enclosing = parent;
       this.#spans = [{ text, marks, href }];
     } else {
-      if (gap === "" && this.seam && !((marks | last.marks) & (CODE | VERBATIM)) && startsNewWord(last, this.#lastText, text, href)) gap = " ";
+      if (
+        gap === "" &&
+        this.seam &&
+        !((marks | last.marks) & (CODE | VERBATIM)) &&
+        startsNewWord(last, this.#lastText, text, href)
+      )
+        gap = " ";
       if (last.marks === marks && last.href === href && !(marks & (IMAGE | VERBATIM))) last.text += gap + text;
       else if (gap === "" || (last.marks === 0 && last.href === undefined)) {
         last.text += gap;
@@ -98,11 +104,13 @@ export class Line {
     let lastHref: string | undefined;
     for (const { text, marks, href } of spans) {
       if (marks & IMAGE) continue;
-      block.text += text;
+      if (spans.length <= 3) block.text += text;
       if (href !== undefined) block.linkChars += text.length;
       if (href !== undefined && href !== lastHref) block.linkCount += 1;
       lastHref = href;
     }
+    // Joined at once where there are many spans: adding them one by one would keep a node for each.
+    if (spans.length > 3) block.text = spans.map(({ text, marks }) => (marks & IMAGE ? "" : text)).join("");
     if (isBlank(block.text)) {
       block.kind = "image";
       block.text = "";

@@ -14,6 +14,7 @@ export async function serve(env: Env, { host, port, prefix }: ServeFlags): Promi
     throw new WebError("invalid_input", "--port must be a number from 0 to 65535.");
   const { ApiServer } = await import("../http/server.js");
   const server = new ApiServer({ env, host: host.trim(), port: Number(port), prefix: prefix.trim(), log: warn });
+  (await import("./memory.js")).keepMemoryLevel();
   const base = await server.listen();
   // Once each, so that a second signal ends the process at once.
   for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => void server.stop());

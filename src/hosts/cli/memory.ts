@@ -1,0 +1,24 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const CHECK_EVERY_MS = 100;
+const GARBAGE_ALLOWED = 40 * 1024 * 1024;
+
+/**
+ * V8 sizes its garbage by the machine's memory, and a busy server would hold hundreds of megabytes of pages that
+ * it has finished with. This is only for `serve`, where the process is ours to tune.
+ */
+export function keepMemoryLevel(): void {
+  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--expose-gc");
+  const collect: unknown = runInNewContext("globalThis.gc");
+  if (typeof collect !== "function") return;
+  const outsideHeap = (): number => process.memoryUsage().external;
+  let floor = outsideHeap();
+  setInterval(() => {
+    floor = Math.min(floor, outsideHeap());
+    if (outsideHeap() - floor < GARBAGE_ALLOWED) return;
+    collect();
+    floor = outsideHeap();
+  }, CHECK_EVERY_MS).unref();
+}
