@@ -101,8 +101,20 @@ settings:
       type: text
       restricted: true
       description: "A folder, or a `redis://` or `rediss://` URL. Unset: `web-research-kit` in the user's state folder."
-    AGENT_WEB_STORE_MAX_MB: { type: integer, default: 500, min: 1, restricted: true, description: "The store's size cap. The oldest documents are evicted, and findings never are." }
-    AGENT_WEB_CACHE_TTL_S: { type: integer, default: 900, description: "How long a fetched page is reused, in seconds. 0 turns the cache off." }
+    AGENT_WEB_STORE_MAX_MB:
+      {
+        type: integer,
+        default: 500,
+        min: 1,
+        restricted: true,
+        description: "The store's size cap. The oldest documents are evicted, and findings never are.",
+      }
+    AGENT_WEB_CACHE_TTL_S:
+      {
+        type: integer,
+        default: 900,
+        description: "How long a fetched page is reused, in seconds. 0 turns the cache off.",
+      }
 
   Hosts:
     AGENT_WEB_TOOLS:
@@ -110,10 +122,25 @@ settings:
       default: [all]
       choices: [all, web_search, web_fetch, read_artifact, http_request, extract_structured, research_state]
       description: The tools that Pi and MCP list.
-    AGENT_WEB_TOOL_PREFIX: { type: text, description: "Put before each tool's name in Pi and MCP, against name clashes. For example `kit_`." }
-    WEB_ACCESS_KIT_URL: { type: url, restricted: true, description: "Send every call to this direct API: its base URL, with any prefix. The server's guard and settings then apply. `serve` ignores it." }
-    WEB_ACCESS_KIT_TOKEN: { type: text, secret: true, description: "The direct API's bearer token, for its server and its clients." }
-    AGENT_WEB_MAX_QUEUE: { type: integer, default: 256, description: "Calls that `serve` lets wait beyond AGENT_WEB_MAX_CONCURRENCY before it answers 429." }
+    AGENT_WEB_TOOL_PREFIX:
+      {
+        type: text,
+        description: "Put before each tool's name in Pi and MCP, against name clashes. For example `kit_`.",
+      }
+    WEB_ACCESS_KIT_URL:
+      {
+        type: url,
+        restricted: true,
+        description: "Send every call to this direct API: its base URL, with any prefix. The server's guard and settings then apply. `serve` ignores it.",
+      }
+    WEB_ACCESS_KIT_TOKEN:
+      { type: text, secret: true, description: "The direct API's bearer token, for its server and its clients." }
+    AGENT_WEB_MAX_QUEUE:
+      {
+        type: integer,
+        default: 256,
+        description: "Calls that `serve` lets wait beyond AGENT_WEB_MAX_CONCURRENCY before it answers 429.",
+      }
 
   Provider addresses:
     AGENT_WEB_TAVILY_URL:

@@ -15,9 +15,12 @@ const turndown = new TurndownService({ headingStyle: "atx", codeBlockStyle: "fen
 /** Each takes bytes and gives Markdown. */
 const EXTRACTORS = {
   "web-research-kit": async (bytes, url) => (await extractPage(bytes, { url })).content,
-  Readability: async (bytes) => turndown.turndown(new Readability(parseHTML(bytes.toString()).document).parse()?.content ?? ""),
+  Readability: async (bytes) =>
+    turndown.turndown(new Readability(parseHTML(bytes.toString()).document).parse()?.content ?? ""),
   // `useAsync` would let it call other services.
-  Defuddle: async (bytes, url) => (await Defuddle(parseHTML(bytes.toString()).document, url ?? FALLBACK_URL, { markdown: true, useAsync: false })).content,
+  Defuddle: async (bytes, url) =>
+    (await Defuddle(parseHTML(bytes.toString()).document, url ?? FALLBACK_URL, { markdown: true, useAsync: false }))
+      .content,
 };
 
 async function run(name, bytes, url) {
@@ -39,16 +42,22 @@ async function scoresOf(name, pages) {
 function printFigures(title, columns) {
   console.log(title);
   const figures = Object.values(columns);
-  printTable([["", ...Object.keys(columns)], ...Object.keys(figures[0]).map((row) => [row, ...figures.map((column) => column[row].toFixed(3))])]);
+  printTable([
+    ["", ...Object.keys(columns)],
+    ...Object.keys(figures[0]).map((row) => [row, ...figures.map((column) => column[row].toFixed(3))]),
+  ]);
 }
 
 async function quality(pages) {
   const heldOut = JSON.parse(readFileSync(new URL("cross-validation.json", import.meta.url), "utf8"));
-  printFigures(`WCXB, ${pages.length} pages. The model was trained on these, so its accuracy is the held-out column, which \`npm run train\` writes.`, {
-    "ours, held out": heldOut,
-    "ours, trained on (not accuracy)": await scoresOf("web-research-kit", pages),
-    Readability: await scoresOf("Readability", pages),
-  });
+  printFigures(
+    `WCXB, ${pages.length} pages. The model was trained on these, so its accuracy is the held-out column, which \`npm run train\` writes.`,
+    {
+      "ours, held out": heldOut,
+      "ours, trained on (not accuracy)": await scoresOf("web-research-kit", pages),
+      Readability: await scoresOf("Readability", pages),
+    },
+  );
   const multilingual = labelledPages("multilingual");
   printFigures(`Multilingual, ${multilingual.length} pages, never trained on. Readability is given UTF-8.`, {
     ours: await scoresOf("web-research-kit", multilingual),
@@ -61,12 +70,26 @@ async function metadata(pages) {
   const results = [];
   for (const page of pages) results.push({ page, got: await extractPage(page.read(), { url: page.url ?? undefined }) });
   const rows = ["title", "author", "published"].map((field) => {
-    const isRight = ({ page, got }) => got[field] !== null && letters(got[field]) === letters(field === "published" ? page[field].slice(0, 10) : page[field]);
-    const [labelled, unlabelled] = [results.filter(({ page }) => page[field]), results.filter(({ page }) => !page[field])];
+    const isRight = ({ page, got }) =>
+      got[field] !== null &&
+      letters(got[field]) === letters(field === "published" ? page[field].slice(0, 10) : page[field]);
+    const [labelled, unlabelled] = [
+      results.filter(({ page }) => page[field]),
+      results.filter(({ page }) => !page[field]),
+    ];
     const given = ({ got }) => got[field] !== null;
-    return [field, labelled.length, percent(mean(labelled.map(isRight))), percent(mean(labelled.map((result) => given(result) && !isRight(result)))), percent(mean(labelled.map((result) => !given(result)))), `${unlabelled.filter(given).length} of ${unlabelled.length}`];
+    return [
+      field,
+      labelled.length,
+      percent(mean(labelled.map(isRight))),
+      percent(mean(labelled.map((result) => given(result) && !isRight(result)))),
+      percent(mean(labelled.map((result) => !given(result)))),
+      `${unlabelled.filter(given).length} of ${unlabelled.length}`,
+    ];
   });
-  console.log("Metadata against WCXB's labels: the same letters and digits, in any case. The set has no language labels.");
+  console.log(
+    "Metadata against WCXB's labels: the same letters and digits, in any case. The set has no language labels.",
+  );
   printTable([["", "labelled", "same", "different", "null", "given where unlabelled"], ...rows]);
 }
 
@@ -86,11 +109,19 @@ async function speed(pages) {
       times[name].push((user + system) / 1000);
     }
   }
-  console.log(`CPU per page, bytes to Markdown, interleaved over ${chosen.length} pages that still have their scripts:`);
+  console.log(
+    `CPU per page, bytes to Markdown, interleaved over ${chosen.length} pages that still have their scripts:`,
+  );
   const [baseMean, baseMedian] = [mean(times.Readability), percentile(times.Readability, 0.5)];
   const row = (name) => {
     const [average, median] = [mean(times[name]), percentile(times[name], 0.5)];
-    return [name, average.toFixed(1), median.toFixed(1), `${(baseMean / average).toFixed(1)}×`, `${(baseMedian / median).toFixed(1)}×`];
+    return [
+      name,
+      average.toFixed(1),
+      median.toFixed(1),
+      `${(baseMean / average).toFixed(1)}×`,
+      `${(baseMedian / median).toFixed(1)}×`,
+    ];
   };
   printTable([["", "mean ms", "median ms", "speed by mean", "by median"], ...names.map(row)]);
 }

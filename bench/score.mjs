@@ -4,7 +4,9 @@ import { mean } from "./support.mjs";
 const TARGET = String.raw`\((?:[^()]|\([^()]*\))*\)`;
 
 function tokens(markdown) {
-  const text = markdown.replace(new RegExp(String.raw`!\[[^\]]*\]${TARGET}|(?<=\])${TARGET}`, "g"), " ").replace(/\\(?=[_*])/g, "");
+  const text = markdown
+    .replace(new RegExp(String.raw`!\[[^\]]*\]${TARGET}|(?<=\])${TARGET}`, "g"), " ")
+    .replace(/\\(?=[_*])/g, "");
   return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
@@ -26,9 +28,17 @@ export function scorePage(markdown, page) {
   const words = tokens(markdown);
   const spaced = (list) => list.join(" ").replaceAll("_", " ").replace(/ +/g, " ").trim();
   const haystack = spaced(words);
-  const present = (snippets) => snippets.filter((snippet) => haystack.includes(spaced(snippet.match(/[\p{L}\p{N}_]+/gu) ?? []))).length;
+  const present = (snippets) =>
+    snippets.filter((snippet) => haystack.includes(spaced(snippet.match(/[\p{L}\p{N}_]+/gu) ?? []))).length;
   const f1 = page.text === undefined ? undefined : wordF1(words, page.text.match(/[\p{L}\p{N}_]+/gu) ?? []);
-  return { type: page.type, f1, kept: present(page.with), wanted: page.with.length, leaked: present(page.without), unwanted: page.without.length };
+  return {
+    type: page.type,
+    f1,
+    kept: present(page.with),
+    wanted: page.with.length,
+    leaked: present(page.without),
+    unwanted: page.without.length,
+  };
 }
 
 export function summarize(scores) {

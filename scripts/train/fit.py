@@ -74,7 +74,7 @@ def forest_fitter():
 
     def fit(chosen):
         data = lightgbm.Dataset(rows[chosen], labels[chosen], weight=weights[chosen])
-        trees = lightgbm.train({**SHARED, **TREES[part], **json.loads(os.environ.get("TUNE", "{}"))}, data).dump_model()["tree_info"]
+        trees = lightgbm.train({**SHARED, **TREES[part]}, data).dump_model()["tree_info"]
         return b"".join(pack(tree["tree_structure"]) for tree in trees)
 
     return fit

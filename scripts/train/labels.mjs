@@ -24,7 +24,8 @@ export function labelBlocks(blocks, reference) {
 
   const runLength = (own, from, at) => {
     let length = 0;
-    while (from + length < own.length && own[from + length] === truth[at + length] && !claimed[at + length]) length += 1;
+    while (from + length < own.length && own[from + length] === truth[at + length] && !claimed[at + length])
+      length += 1;
     return length;
   };
 
@@ -55,7 +56,11 @@ export function labelBlocks(blocks, reference) {
     const isLine = (at) => lineEdges.has(at) && lineEdges.has(at + own.length);
     const distance = (at) => (near < 0 ? 0 : Math.abs(at - near));
     const [at] = (places.get(own[0]) ?? [])
-      .filter((place) => runLength(own, 0, place) === own.length && (near < 0 ? isLine(place) || own.length > RUN : distance(place) < (isLine(place) ? 150 : 25)))
+      .filter(
+        (place) =>
+          runLength(own, 0, place) === own.length &&
+          (near < 0 ? isLine(place) || own.length > RUN : distance(place) < (isLine(place) ? 150 : 25)),
+      )
       .sort((a, b) => distance(a) - distance(b));
     if (at === undefined) return;
     claimed.fill(1, at, at + own.length);
@@ -67,7 +72,8 @@ export function labelBlocks(blocks, reference) {
     for (const step of [1, -1]) {
       let last = -1;
       for (let index = step > 0 ? 0 : blocks.length - 1; index >= 0 && index < blocks.length; index += step) {
-        if (last >= 0 && Math.abs(index - last) <= 10 && isShort(index)) claimShort(index, ends[last] - (step < 0 ? words[last].length : 0));
+        if (last >= 0 && Math.abs(index - last) <= 10 && isShort(index))
+          claimShort(index, ends[last] - (step < 0 ? words[last].length : 0));
         if (ends[index] >= 0) last = index;
       }
     }

@@ -111,7 +111,7 @@ function fitForest(part, pages, models) {
       width,
     } = models[page.fold].describe(page.layout, {
       ...page.facts,
-      isEnglish: page.facts.isEnglish && draw(`words ${page.id}`) > SHARE_WITHOUT_WORDS,
+      readsWords: page.facts.readsWords && draw(`words ${page.id}`) > SHARE_WITHOUT_WORDS,
     });
     if (width > firstWidth) weights[FOLDS].widths = [firstWidth, width];
     chosen.set(

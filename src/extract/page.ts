@@ -45,7 +45,10 @@ export interface AnalysedPage extends Segmented {
 const MOST_BLOCKS_CHOSEN_FROM = 40_000;
 
 export function baseUrlOf(document: HtmlDocument, url: string | undefined): string | undefined {
-  const declared = document.indexed("base").map((base) => base.attribute("href")).find(Boolean);
+  const declared = document
+    .indexed("base")
+    .map((base) => base.attribute("href"))
+    .find(Boolean);
   const base = declared === undefined ? undefined : URL.parse(declared, url);
   return base && /^https?:$/.test(base.protocol) ? base.href : url;
 }
@@ -63,7 +66,7 @@ export function analysePage(html: string | Source, url: string | undefined): Ana
     description: meta.get("og:description") ?? meta.get("description") ?? "",
     type: meta.get("og:type") ?? "",
     address: (url ?? meta.get("og:url") ?? "").slice(0, 300),
-    isEnglish: true,
+    readsWords: true,
   };
   return { ...segmented, document, meta, facts };
 }
@@ -81,15 +84,25 @@ export function readHtml(html: string | Source, options: PageOptions, model?: Mo
 
   const notes = [
     !isWhole && choice.note,
-    droppedLinks && 'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.',
+    droppedLinks &&
+      'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.',
     page.hiddenChars > 0 && `Removed ${count(page.hiddenChars, "character")} of hidden text that no reader sees.`,
     page.invisibleChars > 0 && `Removed ${count(page.invisibleChars, "invisible Unicode character")}.`,
     page.isUncloaked && "The page hides its whole body until its scripts run; it was read as shown.",
     document.flattened && `Nesting past ${DEEPEST_NESTING} levels was flattened, with its text kept.`,
   ].filter((note) => typeof note === "string");
   const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
-  if (withOutside && !isWhole) reading.outside = renderBlocks(blocks.filter((_, index) => !choice.kept[index]), { base, links: "none" }).markdown;
-  if (withAssets) reading.assets = listAssets(document, base, new Set(kept.flatMap(({ spans }) => spans.flatMap(({ href }) => href ?? []))));
+  if (withOutside && !isWhole)
+    reading.outside = renderBlocks(
+      blocks.filter((_, index) => !choice.kept[index]),
+      { base, links: "none" },
+    ).markdown;
+  if (withAssets)
+    reading.assets = listAssets(
+      document,
+      base,
+      new Set(kept.flatMap(({ spans }) => spans.flatMap(({ href }) => href ?? []))),
+    );
   return {
     reading,
     visibleChars: blocks.reduce((chars, { text }) => chars + text.length, 0),
@@ -100,9 +113,16 @@ export function readHtml(html: string | Source, options: PageOptions, model?: Mo
 
 /** Made in full mode too, since it shows where the title and the byline are. */
 function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptions, model: Model | undefined): Choice {
-  if (!isBare && blocks.length <= MOST_BLOCKS_CHOSEN_FROM) return chooseMain(blocks, document.elementCount, facts, model);
-  const note = isBare ? undefined : "The page is too long to choose its main content from, so only its menus are left out.";
-  return { kept: blocks.map((block: Block) => !isNavigation(block.owner)), titleIndex: blocks.findIndex(({ level }) => level === 1), note };
+  if (!isBare && blocks.length <= MOST_BLOCKS_CHOSEN_FROM)
+    return chooseMain(blocks, document.elementCount, facts, model);
+  const note = isBare
+    ? undefined
+    : "The page is too long to choose its main content from, so only its menus are left out.";
+  return {
+    kept: blocks.map((block: Block) => !isNavigation(block.owner)),
+    titleIndex: blocks.findIndex(({ level }) => level === 1),
+    note,
+  };
 }
 
 function isNavigation(owner: Element): boolean {

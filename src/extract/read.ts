@@ -1,12 +1,12 @@
 import { WebError } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
-import { Source } from "./html/source.js";
 import { decodeUnlessUtf8 } from "./decode.js";
 import { readXml } from "./formats/feed.js";
 import { readJson } from "./formats/json.js";
 import { readMarkdown } from "./formats/markdown.js";
 import { readPdf } from "./formats/pdf.js";
 import type { Format } from "./formats/sniff.js";
+import { Source } from "./html/source.js";
 import { cleanText } from "./invisible.js";
 import { type PageOptions, type PageReading, readHtml } from "./page.js";
 import { htmlToPlainText } from "./plain-text.js";
@@ -42,7 +42,10 @@ export async function readContent(request: ReadRequest): Promise<ReadResult> {
     if (typeof source === "string") throw new WebError("invalid_input", "A PDF must be given as bytes.");
     return { reading: await readPdf(source) };
   }
-  const decoded = typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeUnlessUtf8(source, contentType, format === "html");
+  const decoded =
+    typeof source === "string"
+      ? source.replace(/^\ufeff/, "")
+      : decodeUnlessUtf8(source, contentType, format === "html");
   if (format === "html") return readPage(new Source(decoded), request);
   const text = decoded.toString();
   switch (format) {
@@ -66,10 +69,15 @@ async function readPage(html: Source, request: ReadRequest): Promise<ReadResult>
   const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);
   const isSparse = isShell || reading.text.length < SPARSE_CHARS;
-  const data = isSparse && !wall && !request.plainText && /<script/i.test(html.markup) ? (await import("./shell-data.js")).textInData(html.toString(), request.url) : "";
+  const data =
+    isSparse && !wall && !request.plainText && /<script/i.test(html.markup)
+      ? (await import("./shell-data.js")).textInData(html.toString(), request.url)
+      : "";
   if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
     const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
-    reading.notes.push("The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.");
+    reading.notes.push(
+      "The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.",
+    );
     return { reading: { ...reading, text: shown + data, anchors: [] } };
   }
   if (hasScripts && !isShell && reading.text.length < SPARSE_CHARS && html.markup.length > 20_000) {

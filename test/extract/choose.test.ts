@@ -9,7 +9,8 @@ import { articlePage, paragraph } from "../support/pages.js";
 import { extract } from "./support.js";
 
 const withChrome = (content) => articlePage().replace(/<main>[\s\S]*<\/main>/, () => content);
-const inOrder = (content, texts) => texts.map((text) => content.indexOf(text)).every((at, index, all) => at >= 0 && (index === 0 || at > all[index - 1]));
+const inOrder = (content, texts) =>
+  texts.map((text) => content.indexOf(text)).every((at, index, all) => at >= 0 && (index === 0 || at > all[index - 1]));
 
 describe("the main content", () => {
   it("leaves out the site's chrome, which full mode keeps", async () => {
@@ -17,38 +18,69 @@ describe("the main content", () => {
     expect((await extract(articlePage(), { mode: "full" })).content).toMatch(/Front page[\s\S]*Legal notice/);
   });
 
-  it.each(["<p>£4.50</p>", '<div class="warning">Do not eat the pips.</div>', "<ul><li>Cox<li>Gala</ul>", "<h2>Q</h2><p>No.</p>"])("keeps the short %s inside an article", async (inner) => {
+  it.each([
+    "<p>£4.50</p>",
+    '<div class="warning">Do not eat the pips.</div>',
+    "<ul><li>Cox<li>Gala</ul>",
+    "<h2>Q</h2><p>No.</p>",
+  ])("keeps the short %s inside an article", async (inner) => {
     const { content } = await extract(articlePage(inner));
     for (const text of inner.match(/(?<=>)[^<]+/g)) expect(content).toContain(text);
   });
 
   it("keeps a short last paragraph", async () => {
-    expect((await extract(articlePage().replace("</article>", "<p>That is all.</p></article>"))).content).toMatch(/That is all\.$/);
+    expect((await extract(articlePage().replace("</article>", "<p>That is all.</p></article>"))).content).toMatch(
+      /That is all\.$/,
+    );
   });
 
   it("needs neither English nor telling names", async () => {
-    const text = "果园的主人每年冬天都会修剪老树，并在春天把蜂箱搬到花旁边。收获的苹果要称重、记录，然后存放在阴凉的架子上。";
+    const text =
+      "果园的主人每年冬天都会修剪老树，并在春天把蜂箱搬到花旁边。收获的苹果要称重、记录，然后存放在阴凉的架子上。";
     const menu = ["首页", "新闻", "联系我们", "登录"].map((name, index) => `<a href="/${index}">${name}</a>`).join(" ");
-    const { content } = await extract(`<title>果园</title><div>${menu}</div><div><h1>果园</h1>${[1, 2, 3].map((n) => `<p>${n}${text}</p>`).join("")}</div><div>${menu}</div>`);
+    const { content } = await extract(
+      `<title>果园</title><div>${menu}</div><div><h1>果园</h1>${[1, 2, 3].map((n) => `<p>${n}${text}</p>`).join("")}</div><div>${menu}</div>`,
+    );
     expect(content).toBe(`# 果园\n\n${[1, 2, 3].map((n) => n + text).join("\n\n")}`);
   });
 
   it("names the reader comments that it leaves out", async () => {
-    const comments = [7, 8, 9].map((n) => `<li class="comment"><b class="comment-author">reader${n}</b><p>${paragraph(n, 2)}</p>`).join("");
-    const { content, notes } = await extract(articlePage([2, 3, 4].map((n) => `<p>${paragraph(n)}</p>`).join("")).replace("</main>", `<section id="comments"><h2>3 comments</h2><ol>${comments}</ol></section></main>`));
+    const comments = [7, 8, 9]
+      .map((n) => `<li class="comment"><b class="comment-author">reader${n}</b><p>${paragraph(n, 2)}</p>`)
+      .join("");
+    const { content, notes } = await extract(
+      articlePage([2, 3, 4].map((n) => `<p>${paragraph(n)}</p>`).join("")).replace(
+        "</main>",
+        `<section id="comments"><h2>3 comments</h2><ol>${comments}</ol></section></main>`,
+      ),
+    );
     expect(content).not.toContain("reader7");
     expect(notes).toEqual([expect.stringMatching(/reader comments.*mode: "full"/)]);
   });
 
   it("keeps the items of a listing with their prices", async () => {
     const names = ["Pruning saw", "Grafting knife", "Picking bag", "Apple press", "Tree guard", "Fruit ladder"];
-    const cards = names.map((name, index) => `<li class="product-card"><h3><a href="/p/${index}">${name}</a></h3><span class="price">£${index + 11}.00</span></li>`);
-    const { content } = await extract(withChrome(`<main><h1>Tools</h1><ul class="product-grid">${cards.join("")}</ul></main>`));
-    expect(inOrder(content, names.flatMap((name, index) => [name, `£${index + 11}.00`]))).toBe(true);
+    const cards = names.map(
+      (name, index) =>
+        `<li class="product-card"><h3><a href="/p/${index}">${name}</a></h3><span class="price">£${index + 11}.00</span></li>`,
+    );
+    const { content } = await extract(
+      withChrome(`<main><h1>Tools</h1><ul class="product-grid">${cards.join("")}</ul></main>`),
+    );
+    expect(
+      inOrder(
+        content,
+        names.flatMap((name, index) => [name, `£${index + 11}.00`]),
+      ),
+    ).toBe(true);
   });
 
   it("keeps a product's price", async () => {
-    const { content } = await extract(withChrome(`<main><div class="product"><h1>Apple press</h1><div class="price">£149.00</div><button>Add to cart</button><div class="description"><p>${paragraph(2)}</p></div></div></main>`));
+    const { content } = await extract(
+      withChrome(
+        `<main><div class="product"><h1>Apple press</h1><div class="price">£149.00</div><button>Add to cart</button><div class="description"><p>${paragraph(2)}</p></div></div></main>`,
+      ),
+    );
     expect(inOrder(content, ["Apple press", "£149.00", paragraph(2)])).toBe(true);
   });
 });
@@ -56,12 +88,30 @@ describe("the main content", () => {
 describe("a thread keeps every post with its author", () => {
   const posts = ["Why do my pears rot from the core?", paragraph(2), "+1", paragraph(3, 2), "Thanks, solved."];
   it.each([
-    ["in articles", (text, n) => `<article class="message"><aside class="message-user"><a class="username" href="/members/${n}">grower${n}</a><dl><dt>Posts<dd>9</dl></aside><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`],
-    ["in tables", (text, n) => `<table class="post"><tr><td><a href="member.php?u=${n}">grower${n}</a><td><div class="text">${text}</div></table>`],
-    ["in comments", (text, n) => `<div class="comment"><span class="author">grower${n}</span><div class="md"><p>${text}</p></div></div>`],
+    [
+      "in articles",
+      (text, n) =>
+        `<article class="message"><aside class="message-user"><a class="username" href="/members/${n}">grower${n}</a><dl><dt>Posts<dd>9</dl></aside><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`,
+    ],
+    [
+      "in tables",
+      (text, n) =>
+        `<table class="post"><tr><td><a href="member.php?u=${n}">grower${n}</a><td><div class="text">${text}</div></table>`,
+    ],
+    [
+      "in comments",
+      (text, n) =>
+        `<div class="comment"><span class="author">grower${n}</span><div class="md"><p>${text}</p></div></div>`,
+    ],
   ])("%s", async (_name, post) => {
     const { content } = await extract(withChrome(`<div id="page"><h1>Core rot</h1>${posts.map(post).join("")}</div>`));
-    expect(inOrder(content, posts.flatMap((text, n) => [`grower${n}`, text])), content).toBe(true);
+    expect(
+      inOrder(
+        content,
+        posts.flatMap((text, n) => [`grower${n}`, text]),
+      ),
+      content,
+    ).toBe(true);
   });
 });
 

@@ -8,15 +8,63 @@ import { htmlToPlainText } from "../../src/extract/plain-text.js";
 import { blocksOf } from "../../src/passages/structure.js";
 
 const RUNS = { seed: 20261225, numRuns: 400 };
-const SHOWN = "p div span a b i s sup code pre ul ol li dl dt dd table tr td th thead caption blockquote h1 h2 br hr section x-y".split(" ");
+const SHOWN =
+  "p div span a b i s sup code pre ul ol li dl dt dd table tr td th thead caption blockquote h1 h2 br hr section x-y".split(
+    " ",
+  );
 const ODD = "script style title svg math template noscript select textarea iframe html head body img button".split(" ");
-const ATTRIBUTES = ["", " hidden", " colspan=9 rowspan=0", ' href="#n"', ' href="/(x"', ' id="n"', ' id="S:0"', ' id="B:0"', ' class="katex line"', ' role="row"', ' role="cell"', ' role="table"', " /", ' a="'];
-const SCRAPS = ["<", "</", "<!--", "-->", "<![CDATA[", "<!--$?-->", "<!--/$-->", "&", "&#x1b;", "&#xD800;", "```", "|", "\r", "\0", "\ud83c"];
+const ATTRIBUTES = [
+  "",
+  " hidden",
+  " colspan=9 rowspan=0",
+  ' href="#n"',
+  ' href="/(x"',
+  ' id="n"',
+  ' id="S:0"',
+  ' id="B:0"',
+  ' class="katex line"',
+  ' role="row"',
+  ' role="cell"',
+  ' role="table"',
+  " /",
+  ' a="',
+];
+const SCRAPS = [
+  "<",
+  "</",
+  "<!--",
+  "-->",
+  "<![CDATA[",
+  "<!--$?-->",
+  "<!--/$-->",
+  "&",
+  "&#x1b;",
+  "&#xD800;",
+  "```",
+  "|",
+  "\r",
+  "\0",
+  "\ud83c",
+];
 
-const tagOf = (names, attributes) => fc.tuple(fc.constantFrom("", "", "/"), fc.constantFrom(...names), fc.constantFrom(...attributes)).map((parts) => `<${parts.join("")}>`);
-const soup = fc.array(fc.oneof({ arbitrary: tagOf([...SHOWN, ...ODD], ATTRIBUTES), weight: 4 }, fc.constantFrom(...SCRAPS), fc.string({ unit: "binary", maxLength: 6 })), { maxLength: 80, size: "max" }).map((parts) => parts.join(""));
+const tagOf = (names, attributes) =>
+  fc
+    .tuple(fc.constantFrom("", "", "/"), fc.constantFrom(...names), fc.constantFrom(...attributes))
+    .map((parts) => `<${parts.join("")}>`);
+const soup = fc
+  .array(
+    fc.oneof(
+      { arbitrary: tagOf([...SHOWN, ...ODD], ATTRIBUTES), weight: 4 },
+      fc.constantFrom(...SCRAPS),
+      fc.string({ unit: "binary", maxLength: 6 }),
+    ),
+    { maxLength: 80, size: "max" },
+  )
+  .map((parts) => parts.join(""));
 /** Misnested visible tags, with a numbered word between each pair. */
-const numbered = fc.array(tagOf(SHOWN, ["", "", " colspan=2", ' href="/x"']), { maxLength: 60, size: "max" }).map((tags) => ({ html: tags.map((tag, index) => `${tag} w${index}x `).join(""), count: tags.length }));
+const numbered = fc
+  .array(tagOf(SHOWN, ["", "", " colspan=2", ' href="/x"']), { maxLength: 60, size: "max" })
+  .map((tags) => ({ html: tags.map((tag, index) => `${tag} w${index}x `).join(""), count: tags.length }));
 
 function depthOf(element, seen = new Set()) {
   expect(seen.has(element)).toBe(false);
@@ -37,7 +85,10 @@ it("builds a sound tree of bounded depth from any tag soup", () => {
 
 it("renders any tag soup, with no control character and anchors inside the text", () => {
   const property = fc.property(soup, fc.constantFrom("main", "full"), (html, mode) => {
-    for (const { reading } of [readHtml(html, { url: "https://a.test/", mode, withOutside: true, withAssets: true }), htmlToPlainText(html)]) {
+    for (const { reading } of [
+      readHtml(html, { url: "https://a.test/", mode, withOutside: true, withAssets: true }),
+      htmlToPlainText(html),
+    ]) {
       expect(reading.text + reading.outside).not.toMatch(/[^\P{Cc}\n\t\f]/u);
       for (const [, offset] of reading.anchors) expect(offset).toBeLessThan(reading.text.length);
     }

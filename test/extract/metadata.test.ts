@@ -8,20 +8,39 @@ const underTitle = (byline) => articlePage().replace("</h1>", `</h1>${byline}`);
 
 describe("metadata", () => {
   it("is null where the page states none", async () => {
-    expect(await extract(`<p>${paragraph(0)} It was planted on 4 March 1921 by Ada Finch.</p><footer>© 2026</footer>`)).toMatchObject({ title: null, author: null, published: null, language: null });
+    expect(
+      await extract(`<p>${paragraph(0)} It was planted on 4 March 1921 by Ada Finch.</p><footer>© 2026</footer>`),
+    ).toMatchObject({ title: null, author: null, published: null, language: null });
   });
 
   it("comes from a JSON-LD graph", async () => {
-    const graph = [{ "@type": "NewsArticle", author: [{ "@id": "#a" }, { name: "Bo Li" }], datePublished: "2026-03-04T23:00:00-08:00" }, { "@id": "#a", "@type": "Person", name: "Ada Finch" }];
-    expect(await extract(articlePage("", jsonLd({ "@graph": graph })))).toMatchObject({ author: "Ada Finch, Bo Li", published: "2026-03-04", language: "en" });
+    const graph = [
+      {
+        "@type": "NewsArticle",
+        author: [{ "@id": "#a" }, { name: "Bo Li" }],
+        datePublished: "2026-03-04T23:00:00-08:00",
+      },
+      { "@id": "#a", "@type": "Person", name: "Ada Finch" },
+    ];
+    expect(await extract(articlePage("", jsonLd({ "@graph": graph })))).toMatchObject({
+      author: "Ada Finch, Bo Li",
+      published: "2026-03-04",
+      language: "en",
+    });
   });
 
-  it.each(["<p>By Ada Finch | March 4, 2026</p>", '<div><a rel="author" href="/a">Ada Finch</a> <time datetime="2026-03-04">Wednesday</time></div>'])("comes from the byline %s", async (byline) => {
+  it.each([
+    "<p>By Ada Finch | March 4, 2026</p>",
+    '<div><a rel="author" href="/a">Ada Finch</a> <time datetime="2026-03-04">Wednesday</time></div>',
+  ])("comes from the byline %s", async (byline) => {
     expect(await extract(underTitle(byline))).toMatchObject({ author: "Ada Finch", published: "2026-03-04" });
   });
 
   it("takes neither an update for the publication nor an address for a name", async () => {
-    const page = underTitle("<p>Updated 4 March 2026</p>").replace("</head>", '<meta property="article:author" content="https://social.test/ada"></head>');
+    const page = underTitle("<p>Updated 4 March 2026</p>").replace(
+      "</head>",
+      '<meta property="article:author" content="https://social.test/ada"></head>',
+    );
     expect(await extract(page)).toMatchObject({ author: null, published: null });
   });
 
@@ -36,12 +55,23 @@ describe("metadata", () => {
 });
 
 describe("a product's offer", () => {
-  const offer = (price, availability) => ({ "@type": "Offer", price, priceCurrency: "GBP", availability: `https://schema.org/${availability}` });
+  const offer = (price, availability) => ({
+    "@type": "Offer",
+    price,
+    priceCurrency: "GBP",
+    availability: `https://schema.org/${availability}`,
+  });
   const product = (name, offers) => ({ "@type": "Product", name, offers });
   it.each([
     [jsonLd(product("Press", offer("149.00", "InStock"))), "149.00 GBP, in stock"],
-    [jsonLd(product("Press", [offer(120, "InStock"), offer(99, "OutOfStock")])), "99 to 120 GBP, in stock or out of stock, by variant"],
-    ['<meta property="product:price:amount" content="8.50"><meta property="product:price:currency" content="EUR">', "8.50 EUR"],
+    [
+      jsonLd(product("Press", [offer(120, "InStock"), offer(99, "OutOfStock")])),
+      "99 to 120 GBP, in stock or out of stock, by variant",
+    ],
+    [
+      '<meta property="product:price:amount" content="8.50"><meta property="product:price:currency" content="EUR">',
+      "8.50 EUR",
+    ],
     [jsonLd([product("Press", offer(9, "InStock")), product("Saw", offer(5, "InStock"))]), undefined],
   ])("%s gives %s", async (head, expected) => {
     const web = await createWeb();

@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { articlePage, paragraph } from "../support/pages.js";
 import { extract, markdownOf } from "./support.js";
 
-const renders = (cases) => it.each(cases)("%s", async (_name, html, expected) => expect(await markdownOf(html)).toBe(expected));
+const renders = (cases) =>
+  it.each(cases)("%s", async (_name, html, expected) => expect(await markdownOf(html)).toBe(expected));
 const CODE = "if ripe:\n    pick(a_b * 2)\n\ndone()";
 const fenced = (language = "") => `\`\`\`${language}\n${CODE}\n\`\`\``;
 const lines = (wrap, between = "") => CODE.split("\n").map(wrap).join(between);
@@ -11,20 +12,72 @@ describe("code keeps its exact lines", () => {
   renders([
     ["in a bare pre", `<pre>\n${CODE}\n</pre>`, fenced()],
     ["with Windows line ends", `<pre>${CODE.replaceAll("\n", "\r\n")}</pre>`, fenced()],
-    ["with a span and a br for each line", `<pre class="language-py"><code>${lines((line) => `<span class="token-line">${line}<br></span>`)}</code></pre>`, fenced("py")],
+    [
+      "with a span and a br for each line",
+      `<pre class="language-py"><code>${lines((line) => `<span class="token-line">${line}<br></span>`)}</code></pre>`,
+      fenced("py"),
+    ],
     ["with a div and a br for each line", `<pre>${lines((line) => `<div>${line}<br></div>`)}</pre>`, fenced()],
-    ["with line spans and newlines", `<pre data-language="python"><code>${lines((line) => `<span class="line">${line}</span>`, "\n")}</code></pre>`, fenced("python")],
-    ["with line spans and no newlines", `<pre><code>${lines((line) => `<span class="line">${line}</span>`)}</code></pre>`, fenced()],
-    ["with newlines inside nested line spans", `<pre><code data-lang="py">${lines((line) => `<span class="line"><span class="ln">1</span><span class="cl">${line}\n</span></span>`)}</code></pre>`, fenced("py")],
-    ["with nested line divs", `<pre><code>${lines((line) => `<div class="ec-line"><div class="code">${line || "\n"}</div></div>`)}</code></pre>`, fenced()],
-    ["with unselectable numbers", `<pre><code>${lines((line, index) => `<span style="user-select:none">${index + 1}</span>${line}`, "\n")}</code></pre>`, fenced()],
-    ["beside a gutter cell", `<div class="highlight-python"><table class="highlighttable"><tr><td class="linenos"><pre>1\n2\n3\n4</pre><td class="code"><div><pre>${CODE}</pre></div></table></div>`, fenced("python")],
-    ["beside an unnamed gutter cell", `<table><tr><td><pre><code>1\n2\n3\n4</code></pre><td><pre><code class="language-py">${CODE}</code></pre></table>`, fenced("py")],
-    ["with a gutter table inside the pre", `<pre><code class="language-py"><table><tr><td class="rouge-gutter gl"><pre class="lineno">1\n2\n3\n4\n</pre><td class="rouge-code"><pre>${CODE}\n</pre></table></code></pre>`, fenced("py")],
-    ["with a table row for each line", `<table class="js-file-line-container" data-tagsearch-lang="Python">${lines((line) => `<tr>\n<td class="blob-num"></td>\n<td class="blob-code">${line || "\n"}</td>\n</tr>`, "\n")}</table>`, fenced("python")],
-    ["in an editor with no pre", `<div class="cm-content" data-language="python">${lines((line) => `<div class="cm-line">${line || "<br>"}</div>`, "\n")}</div>`, fenced("python")],
-    ["without copy buttons", `<div><div class="code-header"><span>python</span><button>Copy</button></div><pre><button>Copy code</button><code class="language-python">${CODE}</code></pre></div>`, fenced("python")],
-    ["inside a list item", `<ol><li>Run this:<pre>a\n\n b</pre><li>Wait.</ol>`, "1. Run this:\n\n   ```\n   a\n\n    b\n   ```\n2. Wait."],
+    [
+      "with line spans and newlines",
+      `<pre data-language="python"><code>${lines((line) => `<span class="line">${line}</span>`, "\n")}</code></pre>`,
+      fenced("python"),
+    ],
+    [
+      "with line spans and no newlines",
+      `<pre><code>${lines((line) => `<span class="line">${line}</span>`)}</code></pre>`,
+      fenced(),
+    ],
+    [
+      "with newlines inside nested line spans",
+      `<pre><code data-lang="py">${lines((line) => `<span class="line"><span class="ln">1</span><span class="cl">${line}\n</span></span>`)}</code></pre>`,
+      fenced("py"),
+    ],
+    [
+      "with nested line divs",
+      `<pre><code>${lines((line) => `<div class="ec-line"><div class="code">${line || "\n"}</div></div>`)}</code></pre>`,
+      fenced(),
+    ],
+    [
+      "with unselectable numbers",
+      `<pre><code>${lines((line, index) => `<span style="user-select:none">${index + 1}</span>${line}`, "\n")}</code></pre>`,
+      fenced(),
+    ],
+    [
+      "beside a gutter cell",
+      `<div class="highlight-python"><table class="highlighttable"><tr><td class="linenos"><pre>1\n2\n3\n4</pre><td class="code"><div><pre>${CODE}</pre></div></table></div>`,
+      fenced("python"),
+    ],
+    [
+      "beside an unnamed gutter cell",
+      `<table><tr><td><pre><code>1\n2\n3\n4</code></pre><td><pre><code class="language-py">${CODE}</code></pre></table>`,
+      fenced("py"),
+    ],
+    [
+      "with a gutter table inside the pre",
+      `<pre><code class="language-py"><table><tr><td class="rouge-gutter gl"><pre class="lineno">1\n2\n3\n4\n</pre><td class="rouge-code"><pre>${CODE}\n</pre></table></code></pre>`,
+      fenced("py"),
+    ],
+    [
+      "with a table row for each line",
+      `<table class="js-file-line-container" data-tagsearch-lang="Python">${lines((line) => `<tr>\n<td class="blob-num"></td>\n<td class="blob-code">${line || "\n"}</td>\n</tr>`, "\n")}</table>`,
+      fenced("python"),
+    ],
+    [
+      "in an editor with no pre",
+      `<div class="cm-content" data-language="python">${lines((line) => `<div class="cm-line">${line || "<br>"}</div>`, "\n")}</div>`,
+      fenced("python"),
+    ],
+    [
+      "without copy buttons",
+      `<div><div class="code-header"><span>python</span><button>Copy</button></div><pre><button>Copy code</button><code class="language-python">${CODE}</code></pre></div>`,
+      fenced("python"),
+    ],
+    [
+      "inside a list item",
+      `<ol><li>Run this:<pre>a\n\n b</pre><li>Wait.</ol>`,
+      "1. Run this:\n\n   ```\n   a\n\n    b\n   ```\n2. Wait.",
+    ],
     ["when it holds a fence", "<pre>```\n&lt;b&gt;\n```</pre>", "````\n```\n<b>\n```\n````"],
     ["inline", "<p>Call <code><span>a_b</span><span>(`x`)</span></code> twice.</p>", "Call `` a_b(`x`) `` twice."],
   ]);
@@ -37,13 +90,21 @@ describe("tables", () => {
       "<table><caption>Yield</caption><thead><tr><th rowspan=2>Tree<th colspan=2>Crop<tr><th>2024<th>2025<tbody><tr><td rowspan=2>Pear<td>1<td>2<tr><td colspan=2>a|b</table>",
       "Yield\n\n| Tree | Crop / 2024 | Crop / 2025 |\n| --- | --- | --- |\n| Pear | 1 | 2 |\n| Pear | a\\|b | a\\|b |",
     ],
-    ["take no data row for a header", "<table><tr><td>Height<td>4 m<tr><td>Spread<td>3 m</table>", "|  |  |\n| --- | --- |\n| Height | 4 m |\n| Spread | 3 m |"],
+    [
+      "take no data row for a header",
+      "<table><tr><td>Height<td>4 m<tr><td>Spread<td>3 m</table>",
+      "|  |  |\n| --- | --- |\n| Height | 4 m |\n| Spread | 3 m |",
+    ],
     [
       "keep a cell on one line, with its ticks",
       '<table><tr><th>Kind<th>Hardy<tr><td><p>Cox</p><ul><li>sweet<li>late</ul><td><img src="t.png" alt="Yes"><tr><td>Gala<br>red<td><svg aria-label="No"></svg></table>',
       "| Kind | Hardy |\n| --- | --- |\n| Cox; sweet; late | Yes |\n| Gala red | No |",
     ],
-    ["are unwrapped when they are layout", `<table><tr><td><h2>Pruning</h2><p>${paragraph(2)}</p><td><p>${paragraph(3)}</p></table>`, `## Pruning\n\n${paragraph(2)}\n\n${paragraph(3)}`],
+    [
+      "are unwrapped when they are layout",
+      `<table><tr><td><h2>Pruning</h2><p>${paragraph(2)}</p><td><p>${paragraph(3)}</p></table>`,
+      `## Pruning\n\n${paragraph(2)}\n\n${paragraph(3)}`,
+    ],
     [
       "are read from ARIA roles",
       '<div role="table"><div role="row"><span role="columnheader">Tree</span><span role="columnheader">Age</span></div><div role="row"><span role="cell">Pear</span><span role="cell">9</span></div></div>',
@@ -56,44 +117,123 @@ describe("math is TeX, once", () => {
   const sentence = (formula) => `<p>The crown's area is ${formula} in summer.</p>`;
   const inline = (tex) => `The crown's area is $${tex}$ in summer.`;
   renders([
-    ["from MathJax 2", sentence('<span class="MathJax_Preview">r2</span><span class="MathJax"><span>r2</span></span><script type="math/tex">r^2</script>'), inline("r^2")],
-    ["from MathJax 3", sentence('<mjx-container class="MathJax"><mjx-math aria-hidden="true">r2</mjx-math><mjx-assistive-mml><math><msup><mi>r</mi><mn>2</mn></msup></math></mjx-assistive-mml></mjx-container>'), inline("r^2")],
-    ["from Wikipedia", sentence('<span class="mwe-math-element"><span style="display:none"><math alttext="{\\displaystyle \\pi r^{2}}"><mi>x</mi></math></span><img class="mwe-math-fallback-image-inline" alt="{\\displaystyle \\pi r^{2}}" src="x.svg"></span>'), inline("\\pi r^{2}")],
-    ["from plain MathML", sentence("<math><mfrac><msub><mi>a</mi><mn>10</mn></msub><msqrt><mi>b</mi></msqrt></mfrac></math>"), inline("\\frac{a_{10}}{\\sqrt{b}}")],
+    [
+      "from MathJax 2",
+      sentence(
+        '<span class="MathJax_Preview">r2</span><span class="MathJax"><span>r2</span></span><script type="math/tex">r^2</script>',
+      ),
+      inline("r^2"),
+    ],
+    [
+      "from MathJax 3",
+      sentence(
+        '<mjx-container class="MathJax"><mjx-math aria-hidden="true">r2</mjx-math><mjx-assistive-mml><math><msup><mi>r</mi><mn>2</mn></msup></math></mjx-assistive-mml></mjx-container>',
+      ),
+      inline("r^2"),
+    ],
+    [
+      "from Wikipedia",
+      sentence(
+        '<span class="mwe-math-element"><span style="display:none"><math alttext="{\\displaystyle \\pi r^{2}}"><mi>x</mi></math></span><img class="mwe-math-fallback-image-inline" alt="{\\displaystyle \\pi r^{2}}" src="x.svg"></span>',
+      ),
+      inline("\\pi r^{2}"),
+    ],
+    [
+      "from plain MathML",
+      sentence("<math><mfrac><msub><mi>a</mi><mn>10</mn></msub><msqrt><mi>b</mi></msqrt></mfrac></math>"),
+      inline("\\frac{a_{10}}{\\sqrt{b}}"),
+    ],
     ["from source not yet typeset", sentence("\\(a_1 * b_2 * c\\)"), inline("a_1 * b_2 * c")],
-    ["on its own line", '<span class="katex-display"><span class="katex"><math><annotation encoding="application/x-tex">a = b</annotation></math><span class="katex-html">a=b</span></span></span>', "$$a = b$$"],
+    [
+      "on its own line",
+      '<span class="katex-display"><span class="katex"><math><annotation encoding="application/x-tex">a = b</annotation></math><span class="katex-html">a=b</span></span></span>',
+      "$$a = b$$",
+    ],
   ]);
 });
 
 describe("marks and structure keep their meaning", () => {
   renders([
-    ["raised and lowered text", "<p>On the 3<sup>rd</sup>, 10<sup>-6</sup> g of CO<sub>2</sub> per m<sup>2</sup>.</p>", "On the 3rd, 10^{-6} g of CO_2 per m^2."],
-    ["struck text", '<p>Now <s>£9</s> <span style="text-decoration: line-through">£8</span> £7.</p>', "Now ~~£9 £8~~ £7."],
-    ["emphasis, but not inside a word", "<p><b>Never </b>prune <i>in <b>frost</b></i>; <b>W</b>ait.</p>", "**Never** prune *in* ***frost***; Wait."],
-    ["nested and numbered lists", '<ol start=9><li>Dig<ul><li>deep<li>wide</ul><li value=20>Plant</ol>', "9. Dig\n   - deep\n   - wide\n20. Plant"],
-    ["a list put directly in a list", "<ul><li>Pears</li><ul><li>Bosc</li></ul><li>Plums</li></ul>", "- Pears\n  - Bosc\n- Plums"],
-    ["task lists", "<ul><li><input type=checkbox disabled checked> Prune<li><input type=checkbox disabled> Spray</ul>", "- [x] Prune\n- [ ] Spray"],
-    ["definitions", "<dl><dt>Scion<dd>The grafted shoot.<dt>Stock<dd>The root.</dl>", "**Scion**\n: The grafted shoot.\n\n**Stock**\n: The root."],
-    ["quotes", "<blockquote><p>Plant pears.</p><blockquote>For your heirs.</blockquote></blockquote>", "> Plant pears.\n>\n> > For your heirs."],
+    [
+      "raised and lowered text",
+      "<p>On the 3<sup>rd</sup>, 10<sup>-6</sup> g of CO<sub>2</sub> per m<sup>2</sup>.</p>",
+      "On the 3rd, 10^{-6} g of CO_2 per m^2.",
+    ],
+    [
+      "struck text",
+      '<p>Now <s>£9</s> <span style="text-decoration: line-through">£8</span> £7.</p>',
+      "Now ~~£9 £8~~ £7.",
+    ],
+    [
+      "emphasis, but not inside a word",
+      "<p><b>Never </b>prune <i>in <b>frost</b></i>; <b>W</b>ait.</p>",
+      "**Never** prune *in* ***frost***; Wait.",
+    ],
+    [
+      "nested and numbered lists",
+      "<ol start=9><li>Dig<ul><li>deep<li>wide</ul><li value=20>Plant</ol>",
+      "9. Dig\n   - deep\n   - wide\n20. Plant",
+    ],
+    [
+      "a list put directly in a list",
+      "<ul><li>Pears</li><ul><li>Bosc</li></ul><li>Plums</li></ul>",
+      "- Pears\n  - Bosc\n- Plums",
+    ],
+    [
+      "task lists",
+      "<ul><li><input type=checkbox disabled checked> Prune<li><input type=checkbox disabled> Spray</ul>",
+      "- [x] Prune\n- [ ] Spray",
+    ],
+    [
+      "definitions",
+      "<dl><dt>Scion<dd>The grafted shoot.<dt>Stock<dd>The root.</dl>",
+      "**Scion**\n: The grafted shoot.\n\n**Stock**\n: The root.",
+    ],
+    [
+      "quotes",
+      "<blockquote><p>Plant pears.</p><blockquote>For your heirs.</blockquote></blockquote>",
+      "> Plant pears.\n>\n> > For your heirs.",
+    ],
     ["line breaks", "<p>Long Lane<br>Ledbury<br><br>Open daily.</p>", "Long Lane\nLedbury\n\nOpen daily."],
-    ["words in adjoining elements", "<p><span>Price</span><span>$5</span> per <span>k</span><span>g</span>.</p>", "Price $5 per kg."],
-    ["ordinary signs, unescaped", "<p>Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5.</p>", "Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5."],
-    ["signs that would be misread", "<p># of *stars* in &lt;div&gt; and [a](b)</p>", "\\# of \\*stars\\* in \\<div> and [a\\](b)"],
+    [
+      "words in adjoining elements",
+      "<p><span>Price</span><span>$5</span> per <span>k</span><span>g</span>.</p>",
+      "Price $5 per kg.",
+    ],
+    [
+      "ordinary signs, unescaped",
+      "<p>Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5.</p>",
+      "Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5.",
+    ],
+    [
+      "signs that would be misread",
+      "<p># of *stars* in &lt;div&gt; and [a](b)</p>",
+      "\\# of \\*stars\\* in \\<div> and [a\\](b)",
+    ],
   ]);
 
   it("keeps footnotes with their marks", async () => {
-    const page = articlePage('<p>Pears keep well.<sup><a href="#fn1">1</a></sup></p>').replace("</article>", '</article><section class="footnotes"><ol><li id="fn1">If kept cool. <a href="#ref1">↩</a></ol></section>');
+    const page = articlePage('<p>Pears keep well.<sup><a href="#fn1">1</a></sup></p>').replace(
+      "</article>",
+      '</article><section class="footnotes"><ol><li id="fn1">If kept cool. <a href="#ref1">↩</a></ol></section>',
+    );
     expect((await extract(page)).content).toMatch(/Pears keep well\.\[\^1\][\s\S]*\n\[\^1\]: If kept cool\.$/);
   });
 });
 
 describe("links", () => {
   renders([
-    ["are absolute and safe", '<p>Read <a href="../a b(1">this</a>, <a href="javascript:x()">that</a> and <a href="#top">the top</a> before you begin.</p>', "Read [this](https://orchard.test/a%20b%281), that and the top before you begin."],
+    [
+      "are absolute and safe",
+      '<p>Read <a href="../a b(1">this</a>, <a href="javascript:x()">that</a> and <a href="#top">the top</a> before you begin.</p>',
+      "Read [this](https://orchard.test/a%20b%281), that and the top before you begin.",
+    ],
   ]);
 
   it("follow the base element", async () => {
-    expect(await markdownOf('<p>Before you start, read the <a href="x">rules</a> of the estate.</p>', '<base href="/v2/">')).toContain("(https://orchard.test/v2/x)");
+    expect(
+      await markdownOf('<p>Before you start, read the <a href="x">rules</a> of the estate.</p>', '<base href="/v2/">'),
+    ).toContain("(https://orchard.test/v2/x)");
   });
 
   it("become plain text, with a note, where they would crowd the prose", async () => {

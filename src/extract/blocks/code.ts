@@ -13,25 +13,31 @@ const NOT_A_LANGUAGE =
 /** Editors and some highlighters show code without a `pre`. */
 export function isCodeContainer(element: Element): boolean {
   if (element.tag === "code") {
-    return (
-      /white-space\s*:\s*pre/.test(element.style ?? "") || childElements(element).filter(isLine).length > 1
-    );
+    return /white-space\s*:\s*pre/.test(element.style ?? "") || childElements(element).filter(isLine).length > 1;
   }
   return element.className.length > 6 && CODE_CONTAINER.test(element.className);
 }
 
 /** A cell or a column of line numbers. */
 export function isGutter(element: Element): boolean {
-  const isMarked = (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.style ?? "");
+  const isMarked =
+    (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.style ?? "");
   return isMarked && /^[\d\s.:|]*$/.test(textOf(element));
 }
 
 /** Whether a text counts up from line to line, as an unmarked column of line numbers does. */
 export function countsUp(text: string): boolean {
-  return /^[\d\s]+$/.test(text) && text.trim().split(/\s+/).every((number, index, all) => Number(number) === Number(all[0]) + index);
+  return (
+    /^[\d\s]+$/.test(text) &&
+    text
+      .trim()
+      .split(/\s+/)
+      .every((number, index, all) => Number(number) === Number(all[0]) + index)
+  );
 }
 
-const LANGUAGE_LABEL = /^(?:bash|sh|shell|console|powershell|python|py|javascript|js|jsx|typescript|ts|tsx|json|ya?ml|toml|html|css|xml|sql|go|rust|java|kotlin|swift|ruby|php|c|c\+\+|cpp|c#|csharp|text)$/;
+const LANGUAGE_LABEL =
+  /^(?:bash|sh|shell|console|powershell|python|py|javascript|js|jsx|typescript|ts|tsx|json|ya?ml|toml|html|css|xml|sql|go|rust|java|kotlin|swift|ruby|php|c|c\+\+|cpp|c#|csharp|text)$/;
 
 /** The language, if a text is only the label that a site shows above a code block. */
 export function languageLabel(text: string, language: string): string | undefined {
@@ -60,7 +66,7 @@ export function codeText(container: Element, isHidden: (element: Element) => boo
     for (const child of parent.children) {
       if (typeof child === "string") {
         const isBetweenCells = parent.tag === "tr" || parent.tag === "tbody" || parent.tag === "table";
-if ((isBetweenCells || (!isPreformatted && !inLine)) && child.trim() === "") continue;
+        if ((isBetweenCells || (!isPreformatted && !inLine)) && child.trim() === "") continue;
         const source = container.hasClass("w3-code")
           ? child.replace(/[ \t\r\n]+/g, " ").replace(atLineStart ? /^ / : /^$/, "")
           : child;
@@ -117,7 +123,12 @@ export function codeLanguage(container: Element): string {
   const inner = find(container, ({ tag }) => tag === "code");
   // A wrapper may name the language, from beyond a gutter's table too.
   const outer: Element[] = [];
-  for (let at = container.parent; at && outer.filter(({ flags }) => !(flags & TABLE_PART)).length < 3 && outer.length < 8; at = at.parent) outer.push(at);
+  for (
+    let at = container.parent;
+    at && outer.filter(({ flags }) => !(flags & TABLE_PART)).length < 3 && outer.length < 8;
+    at = at.parent
+  )
+    outer.push(at);
   for (const element of [inner, container, ...outer]) {
     const language =
       element &&

@@ -36,5 +36,7 @@ export function isLayoutItem(frame: Frame, blocks: readonly Block[], first: numb
     if (kind === "heading" && !isNumbered) return true;
     count += 1;
   }
-  return isNumbered ? count > 1 && POST_NAME.test(`${item.className} ${item.id}`) : count > 3 && CARD_NAME.test(`${item.className} ${item.id}`);
+  return isNumbered
+    ? count > 1 && POST_NAME.test(`${item.className} ${item.id}`)
+    : count > 3 && CARD_NAME.test(`${item.className} ${item.id}`);
 }

@@ -33,10 +33,7 @@ const MOST_ANCHORS_PER_BLOCK = 16;
 const SPECIAL_CLASS = new RegExp([MATH_CLASS, CODE_CONTAINER, FURNITURE_CLASS].map(({ source }) => source).join("|"));
 
 /** Splits everything that a reader can see into blocks, in page order. */
-export function segment(
-  document: HtmlDocument,
-  { allTables = false }: SegmentOptions = {},
-): Segmented {
+export function segment(document: HtmlDocument, { allTables = false }: SegmentOptions = {}): Segmented {
   const judge = new VisibilityJudge(document);
   const run = (): Segmenter => {
     const segmenter = new Segmenter(judge, allTables);
@@ -46,7 +43,8 @@ export function segment(
   };
   let segmenter = run();
   // A page that shows nothing at all is waiting for a script to show it.
-  if (segmenter.blocks.length === 0 && segmenter.largestHidden && judge.uncloak(segmenter.largestHidden.element)) segmenter = run();
+  if (segmenter.blocks.length === 0 && segmenter.largestHidden && judge.uncloak(segmenter.largestHidden.element))
+    segmenter = run();
   const { blocks, revealed, hiddenChars, invisibleChars } = segmenter;
   return { blocks, revealed, hiddenChars, invisibleChars, isUncloaked: judge.cloaks.size > 0 };
 }
@@ -122,7 +120,8 @@ class Segmenter {
   #visit(element: Element, previous: Element | undefined): void {
     const { tag, flags } = element;
     if (flags & UNREAD && tag !== "script") {
-      if (tag === "svg" && this.#table && this.#href === undefined) this.#line.addText(` ${this.#clean(iconLabel(element))} `, 0, undefined, element);
+      if (tag === "svg" && this.#table && this.#href === undefined)
+        this.#line.addText(` ${this.#clean(iconLabel(element))} `, 0, undefined, element);
       return;
     }
     // Most elements are plain boxes and spans, which need none of the checks below.
@@ -205,8 +204,7 @@ class Segmenter {
     const ownFrame = this.#frameFor(element);
     this.#frame = ownFrame ?? frame;
     if (element.flags & HEADING) this.#level = Number(tag[1]);
-    else if (role === "heading")
-      this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
+    else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
     else if (tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
     if (tag === "dt" || tag === "summary") this.#inTerm = true;
     else if (tag === "ul" || tag === "ol" || tag === "menu") this.#list = element;
@@ -245,7 +243,13 @@ class Segmenter {
     }
     if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
     const kind = footnote ? "footnote" : tag === "li" ? "item" : tag === "dd" ? "definition" : "quote";
-    const marker = footnote ? `[^${footnote}]: ` : tag === "li" ? this.#numbering.markerFor(element, this.#list) : tag === "dd" ? ": " : "> ";
+    const marker = footnote
+      ? `[^${footnote}]: `
+      : tag === "li"
+        ? this.#numbering.markerFor(element, this.#list)
+        : tag === "dd"
+          ? ": "
+          : "> ";
     return { parent, depth: (parent?.depth ?? 0) + 1, element, kind, marker };
   }
 
@@ -278,7 +282,10 @@ class Segmenter {
     const above = this.blocks.at(-1);
     // A heading, a tab or a sentence's own word may say the same, so only a label in the code's own box goes.
     const isAttached = above?.kind === "text" && above.owner.tag !== "p" && above.frame === this.#frame && !this.#table;
-    const label = isAttached && (block.language === "" || block.language.charAt(0) === above.text.charAt(0).toLowerCase()) ? languageLabel(above.text, block.language) : undefined;
+    const label =
+      isAttached && (block.language === "" || block.language.charAt(0) === above.text.charAt(0).toLowerCase())
+        ? languageLabel(above.text, block.language)
+        : undefined;
     if (label) {
       block.language ||= label;
       this.blocks.pop();

@@ -15,7 +15,17 @@ export interface SourceTable {
 }
 
 /** The tag that each ARIA role stands for, in a table built from other elements. */
-export const TABLE_ROLES = new Map(Object.entries({ table: "table", grid: "table", row: "tr", cell: "td", gridcell: "td", columnheader: "th", rowheader: "th" }));
+export const TABLE_ROLES = new Map(
+  Object.entries({
+    table: "table",
+    grid: "table",
+    row: "tr",
+    cell: "td",
+    gridcell: "td",
+    columnheader: "th",
+    rowheader: "th",
+  }),
+);
 
 const LONGEST_REPEATED_CELL = 200;
 

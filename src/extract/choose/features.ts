@@ -18,7 +18,7 @@ export interface PageFacts {
   address: string;
   revealed: ReadonlySet<Element>;
   /** False makes the page's words count for nothing. Training sets it, to keep the model from leaning on English. */
-  isEnglish: boolean;
+  readsWords: boolean;
 }
 
 const KIND_CODES: Record<Block["kind"], number> = {
@@ -72,7 +72,7 @@ export class Features {
     const { blocks, shapes, boxes, size, linked, prose } = layout;
     this.#layout = layout;
     this.#row = row;
-    this.words = new WordScores(layout, vocabulary, facts.isEnglish);
+    this.words = new WordScores(layout, vocabulary, facts.readsWords);
     this.#titleWords = new Set(shapeOf(facts.title).words);
     this.titleIndex = this.#findTitle();
     this.#prices = new Totals(blocks.length, (index) =>

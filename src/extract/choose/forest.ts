@@ -50,7 +50,9 @@ export class Forest {
     const columns = this.#columns;
     const thresholds = this.#thresholds;
     const leaves = this.#leaves;
-    const step = (base: number, node: number): number => 2 * node + Number((features[offset + (columns[base + node] as number)] as number) > (thresholds[base + node] as number));
+    const step = (base: number, node: number): number =>
+      2 * node +
+      Number((features[offset + (columns[base + node] as number)] as number) > (thresholds[base + node] as number));
     let sum = 0;
     for (let base = 0; base < leaves.length; base += ABREAST * LEAVES) {
       let a = 1;
@@ -63,7 +65,11 @@ export class Forest {
         c = step(base + 2 * LEAVES, c);
         d = step(base + 3 * LEAVES, d);
       }
-      sum += (leaves[base + a - LEAVES] as number) + (leaves[base + b] as number) + (leaves[base + c + LEAVES] as number) + (leaves[base + d + 2 * LEAVES] as number);
+      sum +=
+        (leaves[base + a - LEAVES] as number) +
+        (leaves[base + b] as number) +
+        (leaves[base + c + LEAVES] as number) +
+        (leaves[base + d + 2 * LEAVES] as number);
     }
     return 1 / (1 + Math.exp(-sum));
   }

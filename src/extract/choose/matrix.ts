@@ -26,9 +26,9 @@ export class Matrix {
 
   putAll(values: readonly number[]): void {
     const { values: row } = this;
-const at = this.#at;
-for (let index = 0; index < values.length; index++) row[at + index] = values[index] as number;
-this.#at = at + values.length;
+    const at = this.#at;
+    for (let index = 0; index < values.length; index++) row[at + index] = values[index] as number;
+    this.#at = at + values.length;
   }
 
   /** Fills the next columns with one value, and returns where in `values` they start. */

@@ -14,7 +14,6 @@ export interface Weights {
   widths?: number[];
 }
 
-
 /** Scores each block in two passes: on its own features, then on what the first pass made of those around it. */
 export class Model {
   readonly #vocabulary: Vocabulary;
@@ -31,14 +30,17 @@ export class Model {
   }
 
   /** Each block's features for both passes, and its first score. Training reads these too. */
-  describe(layout: Layout, facts: PageFacts): { rows: Float32Array; scores: Float32Array; titleIndex: number; firstWidth: number; width: number } {
+  describe(
+    layout: Layout,
+    facts: PageFacts,
+  ): { rows: Float32Array; scores: Float32Array; titleIndex: number; firstWidth: number; width: number } {
     const matrix = new Matrix(layout.blocks.length);
     const features = new Features(layout, facts, this.#vocabulary, matrix);
     const firstWidth = features.write();
     const scores = new Float32Array(layout.blocks.length);
     for (let index = 0; index < scores.length; index++) {
-if (!features.isMenuLink(index)) scores[index] = this.#first.predict(matrix.values, index * ROW_WIDTH);
-}
+      if (!features.isMenuLink(index)) scores[index] = this.#first.predict(matrix.values, index * ROW_WIDTH);
+    }
     const width = writeContext(layout, features, scores, matrix, firstWidth);
     return { rows: matrix.values, scores, titleIndex: features.titleIndex, firstWidth, width };
   }

@@ -23,7 +23,8 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   for (const box of layout.boxes) {
     const above = box.parent && names[box.parent.index];
     // Page-wide wrappers have such names too, as in `has-sidebar`.
-    const own = box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? nameOf(box.naming) : undefined;
+    const own =
+      box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? nameOf(box.naming) : undefined;
     names.push(above === "reader comments" || above === "reviews" ? above : (own ?? above ?? OTHER));
   }
   const left = new Map<string, number>();
@@ -31,12 +32,16 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   layout.blocks.forEach(({ text, linkChars }, index) => {
     const name = names[(layout.owners[index] as Box).index] ?? OTHER;
     if (kept[index]) keptChars += text.length;
-    else left.set(name, (left.get(name) ?? 0) + (name === OTHER ? text.length - linkChars / 2 : text.length - linkChars));
+    else
+      left.set(name, (left.get(name) ?? 0) + (name === OTHER ? text.length - linkChars / 2 : text.length - linkChars));
   });
   const content = [...left].reduce((chars, [name, own]) => chars + (CHROME.has(name) ? 0 : own), 0);
   const all = [...left.values()].reduce((chars, own) => chars + own, 0);
   const hasVoices = (left.get("reader comments") ?? 0) + (left.get("reviews") ?? 0) > 80;
-  if (!hasVoices && content < Math.min(1500, Math.max(150, keptChars / 4)) && all < Math.max(300, keptChars)) return undefined;
-  const parts = [...left].filter(([name, chars]) => chars > all / 10 || (chars > 80 && /comments|reviews/.test(name))).sort((a, b) => b[1] - a[1]);
+  if (!hasVoices && content < Math.min(1500, Math.max(150, keptChars / 4)) && all < Math.max(300, keptChars))
+    return undefined;
+  const parts = [...left]
+    .filter(([name, chars]) => chars > all / 10 || (chars > 80 && /comments|reviews/.test(name)))
+    .sort((a, b) => b[1] - a[1]);
   return `Left out about ${Number(all.toPrecision(2))} characters beyond the main content (${parts.map(([name]) => name).join(", ")}); mode: "full" keeps them.`;
 }

@@ -17,18 +17,32 @@ const KINDS = {
   section: { tags: "section" },
   noscript: { tags: "noscript" },
   accordion: { tags: "details", words: "accordion faq faqs collapse tab tabs tabpanel answer" },
-  body: { words: "content body text entry story prose markdown rich richtext wysiwyg rte description articlebody inhalt" },
+  body: {
+    words: "content body text entry story prose markdown rich richtext wysiwyg rte description articlebody inhalt",
+  },
   post: { words: "post article main blog hentry message topic thread" },
-  navigation: { words: "nav navigation navbar menu menubar submenu megamenu dropdown breadcrumb breadcrumbs pagination pager skip navi" },
+  navigation: {
+    words:
+      "nav navigation navbar menu menubar submenu megamenu dropdown breadcrumb breadcrumbs pagination pager skip navi",
+  },
   header: { words: "header masthead topbar banner hero" },
   footer: { words: "footer copyright legal contentinfo colophon disclaimer" },
   sidebar: { words: "sidebar widget aside rail complementary secondary" },
   comments: { words: "comment comments commentlist reply replies respond disqus kommentar kommentare discussion" },
   reviews: { words: "review reviews testimonial testimonials rating ratings" },
-  related: { words: "related recommended recommendations similar popular trending latest recent more teaser upsell crosssell recirc outbrain taboola next prev previous" },
+  related: {
+    words:
+      "related recommended recommendations similar popular trending latest recent more teaser upsell crosssell recirc outbrain taboola next prev previous",
+  },
   sharing: { words: "share sharing social follow sharedaddy print like likes" },
-  promotion: { words: "ad ads advert advertisement sponsor sponsored promo cta newsletter subscribe subscription signup donate paywall" },
-  overlay: { tags: "dialog", words: "modal popup dialog overlay drawer cookie cookies consent gdpr offcanvas tooltip cart login" },
+  promotion: {
+    words:
+      "ad ads advert advertisement sponsor sponsored promo cta newsletter subscribe subscription signup donate paywall",
+  },
+  overlay: {
+    tags: "dialog",
+    words: "modal popup dialog overlay drawer cookie cookies consent gdpr offcanvas tooltip cart login",
+  },
   byline: { tags: "time address", words: "author byline bio meta date time published user username profile signature" },
   tags: { words: "tag tags category categories label badge topics" },
   contents: { words: "toc contents" },
@@ -55,7 +69,16 @@ for (const [kind, { tags = "", words = "" }] of Object.values<{ tags?: string; w
 const AUTHOR_WORDS: number[] = [];
 addNameWords("author username user poster creator nickname hnuser fn", AUTHOR_WORDS);
 const NO_KINDS: number[] = [];
-const ROLE_TAGS = new Map(Object.entries({ main: "main", navigation: "nav", banner: "header", contentinfo: "footer", complementary: "aside", article: "article" }));
+const ROLE_TAGS = new Map(
+  Object.entries({
+    main: "main",
+    navigation: "nav",
+    banner: "header",
+    contentinfo: "footer",
+    complementary: "aside",
+    article: "article",
+  }),
+);
 
 /** What an element's tag and names say. */
 export interface Naming {
@@ -88,7 +111,11 @@ export class Namer {
     const naming = this.#ofClass(element);
     if (!element.id && !(element.has & (HAS_ROLE | HAS_LABEL))) return naming;
     const { role } = element;
-    const extra = role ?? element.attribute("itemprop") ?? element.attribute("data-testid") ?? (element.attribute("aria-hidden") === "true" ? "hidden" : "");
+    const extra =
+      role ??
+      element.attribute("itemprop") ??
+      element.attribute("data-testid") ??
+      (element.attribute("aria-hidden") === "true" ? "hidden" : "");
     const words = naming.words.slice(0, -1);
     addNameWords(element.id, words);
     addNameWords(extra, words);
@@ -103,7 +130,11 @@ export class Namer {
     const words: number[] = [];
     addNameWords(className, words);
     // Later class words often mark one element's state, such as `odd` or `active`.
-    const naming = describe(tag, words, (Math.imul(words[0] ?? 0, 31) + Math.imul(words[1] ?? 0, 7) + tagHash(tag)) & 0x3fffffff);
+    const naming = describe(
+      tag,
+      words,
+      (Math.imul(words[0] ?? 0, 31) + Math.imul(words[1] ?? 0, 7) + tagHash(tag)) & 0x3fffffff,
+    );
     if (classNumber === 0) this.#classless.set(tag, naming);
     else this.#byClass[classNumber] = { tag, naming };
     return naming;

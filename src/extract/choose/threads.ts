@@ -29,7 +29,8 @@ export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[
   const bodyTemplates = new Set<number>();
   for (const { box } of posts) {
     for (let index = box.first; index < box.end; index++) {
-      if (kept[index] && (scores[index] as number) > 0.5 && size.between(index, index + 1) > 60) bodyTemplates.add(templates[index] as number);
+      if (kept[index] && (scores[index] as number) > 0.5 && size.between(index, index + 1) > 60)
+        bodyTemplates.add(templates[index] as number);
     }
   }
   for (const { box, author } of posts) {
@@ -60,7 +61,9 @@ export function findPosts(layout: Layout): Post[] {
       const [before, after] = [authors[position - 1] ?? -1, authors[position + 1] ?? blocks.length];
       let box = owners[author] as Box;
       while (box.wider !== box && box.wider.first > before && box.wider.end <= after) box = box.wider;
-      return box.end - box.first > 1 && Math.min(author - box.first, box.end - author) <= BYLINE_REACH ? [{ box, author }] : [];
+      return box.end - box.first > 1 && Math.min(author - box.first, box.end - author) <= BYLINE_REACH
+        ? [{ box, author }]
+        : [];
     });
     const prose = posts.reduce((sum, { box }) => sum + layout.prose.in(box), 0);
     if (prose > bestProse * 1.05 && posts.length >= 2) [best, bestProse] = [posts, prose];

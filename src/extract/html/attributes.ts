@@ -48,6 +48,10 @@ export class AttributeTable {
   }
 
   names(first: number, end: number): string[] {
-    return Array.from({ length: end - first }, (_, index) => this.#source.markup.slice(this.#offsets[(first + index) * 4], this.#offsets[(first + index) * 4 + 1]).toLowerCase());
+    return Array.from({ length: end - first }, (_, index) =>
+      this.#source.markup
+        .slice(this.#offsets[(first + index) * 4], this.#offsets[(first + index) * 4 + 1])
+        .toLowerCase(),
+    );
   }
 }

@@ -3,8 +3,8 @@ import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
 import { Source } from "./source.js";
-import { createTokenizer } from "./tokenizer.js";
 import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
+import { createTokenizer } from "./tokenizer.js";
 import { TreeBuilder } from "./tree-builder.js";
 
 export interface HtmlDocument {
@@ -140,7 +140,9 @@ class Reader {
   }
 
   #tagAt(start: number, end: number): Tag {
-    return this.#xml ? { name: this.#slice(start, end).toLowerCase(), flags: 0 } : tagAt(this.#html, this.#base + start, this.#base + end);
+    return this.#xml
+      ? { name: this.#slice(start, end).toLowerCase(), flags: 0 }
+      : tagAt(this.#html, this.#base + start, this.#base + end);
   }
 
   onopentagname(start: number, end: number): void {
@@ -173,7 +175,8 @@ class Reader {
       element.table = this.#attributes;
       element.endAttribute += 1;
       if (typeof use === "number") element.has |= use;
-      else if (use === "control") for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
+      else if (use === "control")
+        for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
       else if (use === "href") {
         if (end > start && html.charCodeAt(start) === 35) this.controlled.add(this.#source.slice(start + 1, end));
       } else {
@@ -223,7 +226,8 @@ class Reader {
       stop = next < 0 ? stop : next;
     }
     // Of code and styles only the ASCII is ever read; a caller that wants more passes decoded text.
-    const isCode = element.tag === "style" || (element.tag === "script" && !/ld\+json|math/i.test(element.attribute("type") ?? ""));
+    const isCode =
+      element.tag === "style" || (element.tag === "script" && !/ld\+json|math/i.test(element.attribute("type") ?? ""));
     const text = isCode ? this.#html.slice(start, stop) : this.#source.slice(start, stop);
     this.tree.text(element.tag === "title" || element.tag === "textarea" ? decodeText(text) : text);
     this.tree.close(element.tag, element.flags);

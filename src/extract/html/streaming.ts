@@ -46,9 +46,9 @@ function graft(parent: Element, replacements: Map<Element, Element>, depth: numb
     const segment = typeof node === "string" ? undefined : replacements.get(node);
     if (!segment || contains(segment, parent)) children.push(node);
     else {
-for (const inner of segment.children.toReversed()) pending.push(inner);
-segment.children = [];
-}
+      for (const inner of segment.children.toReversed()) pending.push(inner);
+      segment.children = [];
+    }
   }
   parent.children = children;
   for (const child of children) {

@@ -49,8 +49,10 @@ export function showsElement(declarations: string): boolean {
 
 const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w-]+)$/i;
 /** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
-const HIDING_DECLARATION = /:(?:\s*none(?<=display\s?:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
-const SHOWING_DECLARATION = /:(?:(?<=display\s?:)\s*(?!none)[a-z]|(?<=visibility\s?:)\s*v|(?<=opacity\s?:)\s*(?:1|0?\.\d*[1-9])|(?<=max-height\s?:)\s*[1-9n])/gi;
+const HIDING_DECLARATION =
+  /:(?:\s*none(?<=display\s?:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
+const SHOWING_DECLARATION =
+  /:(?:(?<=display\s?:)\s*(?!none)[a-z]|(?<=visibility\s?:)\s*v|(?<=opacity\s?:)\s*(?:1|0?\.\d*[1-9])|(?<=max-height\s?:)\s*[1-9n])/gi;
 
 export interface ClassRule {
   /** Empty for any tag. */
@@ -71,7 +73,10 @@ export class StyleRules {
     for (const sheet of this.#sheets) {
       eachRule(sheet, HIDING_DECLARATION, (selectors, declarations, conditional) => {
         if (conditional) return;
-        const simple = selectors.split(",").map((selector) => SIMPLE_SELECTOR.exec(selector.trim())).filter((match) => match !== null);
+        const simple = selectors
+          .split(",")
+          .map((selector) => SIMPLE_SELECTOR.exec(selector.trim()))
+          .filter((match) => match !== null);
         const hiding = simple.length > 0 ? hidingOf(declarations) : undefined;
         if (!hiding) return;
         for (const [, tag = "", name = ""] of simple) {
@@ -112,7 +117,11 @@ function withoutComments(sheet: string): string {
 }
 
 /** Visits the rules in which `wanted` is found. `conditional` is true inside `@media` and the like. */
-function eachRule(sheet: string, wanted: RegExp, visit: (selectors: string, declarations: string, conditional: boolean) => void): void {
+function eachRule(
+  sheet: string,
+  wanted: RegExp,
+  visit: (selectors: string, declarations: string, conditional: boolean) => void,
+): void {
   const nextWanted = (from: number): number => {
     wanted.lastIndex = from;
     return wanted.test(sheet) ? wanted.lastIndex : Infinity;

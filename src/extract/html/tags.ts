@@ -67,7 +67,8 @@ function shortCode(text: string, start: number, end: number): number {
   let packed = 0;
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at) | 32;
-    const digit = code >= 97 && code <= 122 ? code - 96 : code >= 49 && code <= 53 && text.charCodeAt(at) === code ? code - 22 : 0;
+    const digit =
+      code >= 97 && code <= 122 ? code - 96 : code >= 49 && code <= 53 && text.charCodeAt(at) === code ? code - 22 : 0;
     if (digit === 0 || at - start > 5) return 0;
     packed = packed * 32 + digit;
   }

@@ -1,5 +1,16 @@
 import { Element, type Node } from "./element.js";
-import { BLOCK, CLOSES_PARAGRAPH, ENDS_SIBLING, FOREIGN, HEAD_CONTENT, HEADING, SCOPE, TABLE_PART, tagNamed, VOID } from "./tags.js";
+import {
+  BLOCK,
+  CLOSES_PARAGRAPH,
+  ENDS_SIBLING,
+  FOREIGN,
+  HEAD_CONTENT,
+  HEADING,
+  SCOPE,
+  TABLE_PART,
+  tagNamed,
+  VOID,
+} from "./tags.js";
 
 export const DEEPEST_NESTING = 512;
 /** Wraps the placeholder that streamed rendering shows until the real content arrives. */
@@ -143,7 +154,10 @@ export class TreeBuilder {
   #closeImplied(tag: string, flags: number): void {
     if (flags & CLOSES_PARAGRAPH) {
       const paragraph = this.#placeOf("p");
-      if (paragraph > 0 && paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript")))
+      if (
+        paragraph > 0 &&
+        paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript"))
+      )
         this.#closeFrom(paragraph);
       if (flags & this.#current.flags & HEADING) this.#closeFrom(this.#stack.length - 1);
     }
@@ -158,8 +172,8 @@ export class TreeBuilder {
     let place = 0;
     for (const name of implied.ends) place = Math.max(place, this.#placeOf(name));
     if (place === 0) return;
-for (const name of implied.within) if (this.#placeOf(name) > place) return;
-this.#closeFrom(place);
+    for (const name of implied.within) if (this.#placeOf(name) > place) return;
+    this.#closeFrom(place);
   }
 
   #openHeading(): number {

@@ -37,12 +37,16 @@ export class VisibilityJudge {
   /** Some pages hide everything until their scripts have run, to avoid a flash of unstyled text. */
   uncloak(wrapper: Element): boolean {
     const hiding = this.#hidingOf(wrapper);
-    if ((hiding !== "removed" && hiding !== "faded") || (this.cloaks.size === 0 && textOf(wrapper).trim().length < LEAST_CLOAKED_CHARS)) return false;
+    if (
+      (hiding !== "removed" && hiding !== "faded") ||
+      (this.cloaks.size === 0 && textOf(wrapper).trim().length < LEAST_CLOAKED_CHARS)
+    )
+      return false;
     this.cloaks.add(wrapper);
     // A rule that fades the page is undone by a script wherever it applies.
     if (hiding === "faded") for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${name}`);
     this.#byClass = [];
-return true;
+    return true;
   }
 
   /** `previous` is the element just before it, which may be the control that opens it. */
@@ -50,10 +54,7 @@ return true;
     const hiding = this.#hidingOf(element);
     if (!hiding || this.cloaks.has(element)) return "visible";
     // A container zeroes its font to close the gaps between children, which then set their own.
-    if (
-      hiding === "no-font" &&
-      find(element, (inner) => inner.className !== "" || inner.style !== undefined)
-    )
+    if (hiding === "no-font" && find(element, (inner) => inner.className !== "" || inner.style !== undefined))
       return "visible";
     if (hiding === "off-screen") return "spoken";
     if (hiding === "faded" && isEntrance(element)) return "visible";
@@ -79,7 +80,9 @@ return true;
 
   #rulesForClass(className: string): readonly ClassRule[] {
     if (SPOKEN_CLASS.test(className)) return [{ tag: "", hiding: "off-screen" }];
-    return this.#rules.hidden.size > 0 && className !== "" ? this.#rulesFor(className.split(/\s+/).map((name) => `.${name}`)) : NO_RULES;
+    return this.#rules.hidden.size > 0 && className !== ""
+      ? this.#rulesFor(className.split(/\s+/).map((name) => `.${name}`))
+      : NO_RULES;
   }
 
   #rulesFor(names: string[]): readonly ClassRule[] {
@@ -90,8 +93,7 @@ return true;
 
   #isRevealed(element: Element, previous: Element | undefined): boolean {
     if (element.id && this.#controlled.has(element.id)) return true;
-    if (element.attribute("hidden") === "until-found" || /^(tabpanel|region)$/.test(element.role ?? ""))
-      return true;
+    if (element.attribute("hidden") === "until-found" || /^(tabpanel|region)$/.test(element.role ?? "")) return true;
     if (["aria-labelledby", "x-show", "v-show", "data-state"].some((name) => element.attribute(name) !== undefined))
       return true;
     if (PANEL_NAME.test(`${element.className} ${element.id} ${element.parent?.className.slice(0, 200)}`)) return true;
@@ -105,7 +107,8 @@ return true;
 
 /** The elements around the page's only `main`, or else around all its top headings, from the inside out. */
 function pageWrappers(document: HtmlDocument): Element[] {
-  const chainOf = (element: Element | undefined): Element[] => (element && element !== document.body ? [element, ...chainOf(element.parent)] : []);
+  const chainOf = (element: Element | undefined): Element[] =>
+    element && element !== document.body ? [element, ...chainOf(element.parent)] : [];
   const [mains, headings] = [document.indexed("main"), document.indexed("h1")];
   const last = new Set(chainOf(headings.at(-1)?.parent));
   const aroundHeadings = chainOf(headings[0]?.parent).filter((element) => last.has(element));
@@ -120,7 +123,9 @@ function isControl(element: Element): boolean {
 
 /** Starts invisible, and fades in as the reader scrolls to it. */
 function isEntrance(element: Element): boolean {
-  const isSection = element.children.slice(0, 20).some((child) => typeof child !== "string" && (child.tag === "img" || child.className !== ""));
+  const isSection = element.children
+    .slice(0, 20)
+    .some((child) => typeof child !== "string" && (child.tag === "img" || child.className !== ""));
   if (isSection && /opacity/.test(element.style ?? "")) return true;
   return (
     ENTRANCE_NAME.test(element.className) ||
