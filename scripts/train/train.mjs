@@ -153,11 +153,6 @@ for (const page of pages) {
   for (const sample of page.samples) sample.weight *= Math.min(1, 0.2 + (agreement || 0));
 }
 adopt("second", fitForest("second", pages, models()));
-if (process.env.FOLD_WEIGHTS)
-  writeFileSync(
-    process.env.FOLD_WEIGHTS,
-    JSON.stringify({ weights, folds: Object.fromEntries(all.map(({ id, fold }) => [id, fold])) }),
-  );
 
 const heldOut = models();
 const figures = summarize(

@@ -18,7 +18,7 @@ export function decodeUnlessUtf8(bytes: Uint8Array, contentType: string | undefi
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(getBOMEncoding(bytes) ? 3 : 0);
 }
 
-export function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false): string {
+function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const fromHeader = normalizeEncoding(/charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1] ?? "");
   const certain = getBOMEncoding(bytes) ?? fromHeader ?? unmarkedUtf16(bytes);

@@ -3,7 +3,7 @@ import { listAssets } from "./assets.js";
 import type { Block } from "./blocks/block.js";
 import { type Segmented, segment } from "./blocks/segment.js";
 import { type Choice, chooseMain } from "./choose/choose.js";
-import type { PageFacts } from "./choose/features.js";
+import type { PageFacts } from "./choose/landmarks.js";
 import type { Model } from "./choose/model.js";
 import { type Element, textOf } from "./html/element.js";
 import { type HtmlDocument, parseHtml } from "./html/parse.js";

@@ -61,18 +61,17 @@ export async function readContent(request: ReadRequest): Promise<ReadResult> {
 }
 
 async function readPage(html: Source, request: ReadRequest): Promise<ReadResult> {
-  const { reading, visibleChars, hasScripts, refresh } = request.plainText
-    ? htmlToPlainText(html.toString())
-    : readWithFallback(html, request);
-  const [, delay, target] =
-    /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
+  const page = request.plainText ? htmlToPlainText(html.toString()) : readWithFallback(html, request);
+  const { reading, visibleChars, hasScripts } = page;
   const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);
+  const refreshTo = refreshTarget(page);
   const isSparse = isShell || reading.text.length < SPARSE_CHARS;
-  const data =
-    isSparse && !wall && !request.plainText && /<script/i.test(html.markup)
-      ? (await import("./shell-data.js")).textInData(html.toString(), request.url)
-      : "";
+  if (!isSparse || wall || refreshTo || request.plainText) return { reading, wall, isShell, refreshTo };
+
+  const data = /<script/i.test(html.markup)
+    ? (await import("./shell-data.js")).textInData(html.toString(), request.url)
+    : "";
   if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
     const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
     reading.notes.push(
@@ -80,15 +79,15 @@ async function readPage(html: Source, request: ReadRequest): Promise<ReadResult>
     );
     return { reading: { ...reading, text: shown + data, anchors: [] } };
   }
-  if (hasScripts && !isShell && reading.text.length < SPARSE_CHARS && html.markup.length > 20_000) {
+  if (hasScripts && !isShell && html.markup.length > 20_000)
     reading.notes.push("The page has very little text; JavaScript may add more in a browser.");
-  }
-  return {
-    reading,
-    wall,
-    isShell,
-    refreshTo: visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined,
-  };
+  return { reading, isShell };
+}
+
+function refreshTarget({ refresh, visibleChars }: PageReading): string | undefined {
+  const [, delay, target] =
+    /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
+  return visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined;
 }
 
 function readWithFallback(html: Source, options: PageOptions): PageReading {

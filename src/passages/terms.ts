@@ -2,8 +2,8 @@
 
 /** A word, two words in a row, a joined name such as `max_retries` or `3.11.2`, or a run of characters. */
 export const WORD = 0;
-export const PAIR = 1;
-export const JOINED = 2;
+const PAIR = 1;
+const JOINED = 2;
 export const GRAM = 3;
 export const SHORT_GRAM = 4;
 export const IDEOGRAPH = 5;

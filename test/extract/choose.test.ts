@@ -28,6 +28,19 @@ describe("the main content", () => {
     for (const text of inner.match(/(?<=>)[^<]+/g)) expect(content).toContain(text);
   });
 
+  it.each([
+    '<aside class="ingredients"><h2>You need</h2><ul><li><label><input type="checkbox">2 pears</label><li><label><input type="checkbox">Sugar</label></ul></aside>',
+    '<aside class="callout"><b>Warning</b><p>Sprays harm bees.</p></aside>',
+    '<address>Long Lane</address><p><a href="tel:1">01531 100</a></p>',
+    "<dl><dt>Calories<dd>210</dl>",
+    '<button aria-expanded="false">May I pick?</button><div hidden><p>Yes, on any day in September.</p></div>',
+    "<footer><p>Correction: we said Sunday.</p></footer>",
+    '<h2>See also</h2><ul><li><a href="/a">Grafting</a><li><a href="/b">Pruning</a></ul>',
+  ])("keeps all of %s at the end of a simple article", async (ending) => {
+    const { content } = await extract(articlePage().replace("</article>", `${ending}</article>`));
+    for (const text of ending.match(/(?<=>)[^<]+/g)) expect(content).toContain(text);
+  });
+
   it("keeps a short last paragraph", async () => {
     expect((await extract(articlePage().replace("</article>", "<p>That is all.</p></article>"))).content).toMatch(
       /That is all\.$/,

@@ -160,6 +160,21 @@ describe("marks and structure keep their meaning", () => {
       "On the 3rd, 10^{-6} g of CO_2 per m^2.",
     ],
     [
+      "fractions and cents",
+      "<p>Take 1<sup>1</sup>/<sub>2</sub> kg for $19<sup>99</sup>.</p>",
+      "Take 1 1/2 kg for $19.99.",
+    ],
+    [
+      "ticks drawn by an icon font",
+      '<table><tr><th>Cox<th>Gala<tr><td><i class="fa fa-check"></i><td><i class="fa fa-times"></i></table>',
+      "| Cox | Gala |\n| --- | --- |\n| ✓ | ✗ |",
+    ],
+    [
+      "tabs, each under its name",
+      '<div role="tablist"><button role="tab" id="a">Spring</button><button role="tab" aria-controls="q">Autumn</button></div><div role="tabpanel" aria-labelledby="a"><pre>sow()</pre></div><div role="tabpanel" id="q" hidden><pre>reap()</pre></div>',
+      "**Spring**\n\n```\nsow()\n```\n\n**Autumn**\n\n```\nreap()\n```",
+    ],
+    [
       "struck text",
       '<p>Now <s>£9</s> <span style="text-decoration: line-through">£8</span> £7.</p>',
       "Now ~~£9 £8~~ £7.",

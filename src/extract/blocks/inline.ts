@@ -83,5 +83,13 @@ export function imageSource(image: Element): string | undefined {
 /** What a drawn icon, such as a tick in a table, says that it means. */
 export function iconLabel(svg: Element): string {
   const label = oneLine(svg.attribute("aria-label") ?? textOf(svg));
-  return label.length < 25 ? label : "";
+  return (label.length < 25 && label) || iconSign(svg);
+}
+
+/** A tick or a cross that an icon font draws in an empty element. */
+export function iconSign({ className }: Element): string {
+  if (/(?:^|[\s_-])(?:check|checkmark|tick|yes)(?:$|[\s_-])/.test(className)) return "✓";
+  return /(?:^|[\s_-])(?:times|cross|xmark|close)(?:$|[\s_-])|(?:icon|bi|lucide)-x(?:$|[\s-])/.test(className)
+    ? "✗"
+    : "";
 }

@@ -6,9 +6,9 @@ import { VisibilityJudge } from "../html/visibility.js";
 import { stripInvisible } from "../invisible.js";
 import { type Block, createBlock, type Frame, IMAGE, VERBATIM } from "./block.js";
 import { CODE_CONTAINER, codeLanguage, codeText, countsUp, isCodeContainer, isGutter, languageLabel } from "./code.js";
-import { describeImage, FURNITURE_CLASS, footnoteMark, iconLabel, isFurniture, marksOf } from "./inline.js";
+import { Frames, isLayoutItem } from "./frames.js";
+import { describeImage, FURNITURE_CLASS, footnoteMark, iconLabel, iconSign, isFurniture, marksOf } from "./inline.js";
 import { isBlank, Line } from "./line.js";
-import { isLayoutItem, ListNumbering } from "./lists.js";
 import { type Formula, formulaOf, MATH_CLASS } from "./math.js";
 import { buildTable, holdsData, type SourceTable, TABLE_ROLES } from "./table.js";
 
@@ -27,8 +27,6 @@ export interface SegmentOptions {
   allTables?: boolean;
 }
 
-/** Indenting deeper says nothing more, and would let a small page render as a huge one. */
-const DEEPEST_FRAME = 8;
 const MOST_ANCHORS_PER_BLOCK = 16;
 const SPECIAL_CLASS = new RegExp([MATH_CLASS, CODE_CONTAINER, FURNITURE_CLASS].map(({ source }) => source).join("|"));
 
@@ -58,9 +56,9 @@ class Segmenter {
   readonly #judge: VisibilityJudge;
   readonly #allTables: boolean;
   readonly #line = new Line();
-  readonly #numbering = new ListNumbering();
-  /** The label of each footnote that has been referred to, by its id. */
-  readonly #footnotes = new Map<string, string>();
+  readonly #frames = new Frames();
+  /** By the id of the tab, and of its panel. */
+  readonly #tabLabels = new Map<string, string>();
   /** By class number. */
   readonly #isSpecialClass: (boolean | undefined)[] = [];
   #anchors: string[] | undefined;
@@ -135,7 +133,10 @@ class Segmenter {
       if (this.#anchors.push(anchor) > MOST_ANCHORS_PER_BLOCK) this.#anchors.shift();
     }
 
-    if (!isSpecial) this.#enter(element);
+    if (this.#table && (tag === "i" || tag === "span") && element.children.length === 0) {
+      const label = element.attribute("aria-label")?.slice(0, 25) ?? iconSign(element);
+      if (label && this.#href === undefined) this.#line.addText(` ${this.#clean(label)} `, 0, undefined, element);
+    } else if (!isSpecial) this.#enter(element);
     else if (!isFurniture(element)) this.#visitSpecial(element, formula);
   }
 
@@ -175,11 +176,13 @@ class Segmenter {
   }
 
   #enter(element: Element): void {
+    if (element.role === "tab" && this.#rememberTab(element)) return;
     const marks = this.#marks;
     const href = this.#href;
     this.#marks |= marksOf(element);
     if (element.tag === "a") this.#href = element.attribute("href") ?? href;
     const role = element.role;
+    if (role === "tabpanel") this.#labelPanel(element);
     const tablePart = role === undefined || element.flags & TABLE_PART ? undefined : TABLE_ROLES.get(role);
     if (tablePart) this.endBlock();
     if (element.flags & BLOCK || tablePart) this.#enterBlock(element, tablePart ?? element.tag, role);
@@ -201,7 +204,7 @@ class Segmenter {
     const table = this.#table;
     const start = this.blocks.length;
 
-    const ownFrame = this.#frameFor(element);
+    const ownFrame = this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame);
     this.#frame = ownFrame ?? frame;
     if (element.flags & HEADING) this.#level = Number(tag[1]);
     else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
@@ -219,9 +222,7 @@ class Segmenter {
     else if (table && (tag === "td" || tag === "th")) {
       if (table.rows.length === 0) table.rows.push([]);
       table.rows.at(-1)?.push({ element, isHeader: tag === "th", blocks: this.blocks.slice(start, start + 100) });
-    } else if (ownFrame?.kind === "item") {
-      if (isLayoutItem(ownFrame, this.blocks, start)) ownFrame.marker = "";
-    }
+    } else if (ownFrame?.kind === "item" && isLayoutItem(ownFrame, this.blocks, start)) ownFrame.marker = "";
     this.#frame = frame;
     this.#level = level;
     this.#inTerm = inTerm;
@@ -229,28 +230,23 @@ class Segmenter {
     this.#table = table;
   }
 
-  #frameFor(element: Element): Frame | undefined {
-    const { tag, id } = element;
-    const footnote = id && this.#footnotes.size > 0 ? this.#footnotes.get(id) : undefined;
-    if (!footnote && tag !== "li" && tag !== "blockquote" && tag !== "dd") return undefined;
-    // Editors often nest a list directly in a list, meaning it to belong to the item before.
-    const outerList = tag === "li" ? element.parent?.parent : undefined;
-    let parent = this.#frame;
-    if (outerList?.tag === "ul" || outerList?.tag === "ol") {
-      const previous = this.blocks.at(-1)?.frame;
-      if (previous?.element.parent === outerList) parent = previous;
-      else if (previous?.parent?.element.parent === outerList) parent = previous.parent;
-    }
-    if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
-    const kind = footnote ? "footnote" : tag === "li" ? "item" : tag === "dd" ? "definition" : "quote";
-    const marker = footnote
-      ? `[^${footnote}]: `
-      : tag === "li"
-        ? this.#numbering.markerFor(element, this.#list)
-        : tag === "dd"
-          ? ": "
-          : "> ";
-    return { parent, depth: (parent?.depth ?? 0) + 1, element, kind, marker };
+  /** Tabs name their panels from a distance. As text, each name goes above its panel instead. */
+  #rememberTab(tab: Element): boolean {
+    const label = this.#clean(oneLine(textOf(tab)));
+    const ids = [tab.id, tab.attribute("aria-controls") ?? ""].filter(Boolean);
+    if (label.length > 30 || ids.length === 0 || /[?？]/.test(label)) return false;
+    for (const id of ids) this.#tabLabels.set(id, label);
+    return true;
+  }
+
+  #labelPanel(element: Element): void {
+    const label = this.#tabLabels.get(element.attribute("aria-labelledby") ?? "") ?? this.#tabLabels.get(element.id);
+    if (!label || element.children.length === 0) return;
+    this.endBlock();
+    this.#push({
+      ...createBlock("term", element, this.#frame, label),
+      spans: [{ text: label, marks: 0, href: undefined }],
+    });
   }
 
   #finishTable(source: SourceTable, start: number): void {
@@ -326,7 +322,7 @@ class Segmenter {
   #addFootnoteMark(element: Element): boolean {
     const mark = footnoteMark(element);
     if (!mark) return false;
-    this.#footnotes.set(mark.target, mark.label);
+    this.#frames.footnotes.set(mark.target, mark.label);
     this.#line.add(`[^${mark.label}]`, VERBATIM, undefined, element);
     return true;
   }

@@ -1,6 +1,6 @@
 import type { Block } from "../blocks/block.js";
 import { decide } from "./decide.js";
-import type { PageFacts } from "./features.js";
+import type { PageFacts } from "./landmarks.js";
 import { Layout } from "./layout.js";
 import { Model } from "./model.js";
 import { describeOmissions } from "./omissions.js";

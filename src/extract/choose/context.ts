@@ -1,7 +1,7 @@
 // The second pass's features: what the first pass made of a block's surroundings. Any change here needs
 // `npm run train`.
-import { commonAncestors, type Features } from "./features.js";
-import { type Box, type Layout, Totals } from "./layout.js";
+import type { Landmarks } from "./landmarks.js";
+import { type Box, commonAncestors, type Layout, Totals } from "./layout.js";
 import type { Matrix } from "./matrix.js";
 
 const ANCESTOR_LEVELS = 5;
@@ -15,12 +15,12 @@ export function isOpen(score: number): boolean {
 /** Adds to each block's row, from `column` on, and returns the rows' new width. */
 export function writeContext(
   layout: Layout,
-  { items, titleIndex }: Features,
+  { items, titleIndex }: Landmarks,
   first: Float32Array,
   row: Matrix,
   column: number,
 ): number {
-  const { blocks, boxes, owners, size, templates, templateCount, headings } = layout;
+  const { blocks, boxes, owners, size, templates, headings, nextHeadings } = layout;
   const count = blocks.length;
   const sizeOf = (index: number): number => size.between(index, index + 1);
   const kept = new Totals(count, (index) => (first[index] as number) * sizeOf(index));
@@ -36,18 +36,12 @@ export function writeContext(
   const main = boxes.reduce((best, box) => (fit(box) >= fit(best) ? box : best));
   const withMain = commonAncestors(boxes, main);
 
-  const templateKept = new Float64Array(templateCount);
-  const templateSize = new Float64Array(templateCount);
-  templates.forEach((template, index) => {
-    templateKept[template] = (templateKept[template] as number) + kept.between(index, index + 1);
-    templateSize[template] = (templateSize[template] as number) + sizeOf(index);
-  });
+  const templateKept = layout.byTemplate((index) => kept.between(index, index + 1));
+  const templateSize = layout.byTemplate(sizeOf);
   const nextLikely = new Int32Array(count + 1).fill(count + 999);
-  const nextHeading = new Int32Array(count + 1).fill(count);
   const isLikely = (index: number): boolean => (first[index] as number) > LIKELY && sizeOf(index) > 40;
   for (let index = count - 2; index >= 0; index--) {
     nextLikely[index] = isLikely(index + 1) ? index + 1 : (nextLikely[index + 1] as number);
-    nextHeading[index] = headings[index + 1] === index + 1 ? index + 1 : (nextHeading[index + 1] as number);
   }
 
   let lastLikely = -999;
@@ -76,7 +70,7 @@ export function writeContext(
     row.put((templateKept[template] as number) / ((templateSize[template] as number) + 1));
     row.put((templateKept[template] as number) / (kept.all + 1));
     row.put(heading < 0 ? -1 : (first[heading] as number));
-    row.put(around(heading + 1, nextHeading[index] as number, index));
+    row.put(around(heading + 1, nextHeadings[index] as number, index));
     row.put(index - previousLikely);
     row.put((nextLikely[index] as number) - index);
     row.put(kept.between(0, index) / (kept.all + 1));

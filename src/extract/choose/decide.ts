@@ -1,6 +1,7 @@
 // From scores to decisions. The model judges blocks one by one; these rules keep what belongs together whole.
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../html/element.js";
+import { keepPairs, keepWithinContent } from "./companions.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
 import { keepThreads } from "./threads.js";
@@ -37,6 +38,8 @@ export function decide(layout: Layout, rawScores: Float32Array, titleIndex: numb
   dropCopies(layout, scores, kept);
   keepThreads(layout, scores, kept);
   fillBodies(layout, scores, kept);
+  keepWithinContent(layout, kept);
+  keepPairs(layout, kept);
   matchHeadings(layout, scores, kept, titleIndex);
   keepFootnotes(layout, kept);
   keepFigures(layout, kept);
@@ -184,7 +187,9 @@ function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[]
     const leadsOn: boolean = distance === 0 && (level < levelBelow || kept[index] === true);
     const isTitle = index === titleIndex && distance < 12;
     if (index === titleIndex && keptChars > LONG_TEXT_CHARS) continue;
-    kept[index] = isTitle || (leadsOn ? score > 0.02 : kept[index] === true && (sectionKept || score > 0.5));
+    kept[index] =
+      isTitle ||
+      (leadsOn ? score > 0.02 || kept[index] === true : kept[index] === true && (sectionKept || score > 0.5));
     distance = kept[index] && leadsOn ? 0 : distance + 1;
     levelBelow = level;
   }

@@ -1,25 +1,13 @@
 // The first pass's features: what a block is, what holds it, and what stands around it. None comes from a
 // page's scripts, which some training pages lack. Any change here needs `npm run train`.
 import { type Block, BOLD, CONTROL, ITALIC } from "../blocks/block.js";
-import type { Element } from "../html/element.js";
 import { BLOCK } from "../html/tags.js";
+import { Landmarks, type PageFacts } from "./landmarks.js";
 import { type Box, type Layout, Totals } from "./layout.js";
 import type { Matrix } from "./matrix.js";
 import { REGION_KINDS } from "./regions.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
 import { type Vocabulary, WordScores } from "./vocabulary.js";
-
-export interface PageFacts {
-  title: string;
-  description: string;
-  /** `og:type`. */
-  type: string;
-  /** The page's URL, or empty. */
-  address: string;
-  revealed: ReadonlySet<Element>;
-  /** False makes the page's words count for nothing. Training sets it, to keep the model from leaning on English. */
-  readsWords: boolean;
-}
 
 const KIND_CODES: Record<Block["kind"], number> = {
   image: 0,
@@ -46,14 +34,7 @@ export class Features {
   readonly #layout: Layout;
   readonly #row: Matrix;
   readonly words: WordScores;
-  /** By box: the nearest one, itself included, that is some kind of region. */
-  readonly #regions: (Box | undefined)[];
-  readonly #revealed: ReadonlySet<Element>;
-  /** By box: the nearest one around it that is one of several from a template, such as a card or a post. */
-  readonly items: (Box | undefined)[];
-  readonly #titleWords: Set<number>;
-  /** The heading that most looks like the page's title. */
-  readonly titleIndex: number;
+  readonly landmarks: Landmarks;
   readonly #prices: Totals;
   readonly #headingCount: Totals;
   readonly #wordScore: Totals;
@@ -62,19 +43,14 @@ export class Features {
   readonly #posts: Totals;
   /** How much a block opens like the page's own description of itself. */
   readonly #described: Totals;
-  readonly #core: Box;
-  /** By box: its lowest common ancestor with the core, and with the title. */
-  readonly #withCore: Box[];
-  readonly #withTitle: Box[];
   readonly #page: number[];
 
   constructor(layout: Layout, facts: PageFacts, vocabulary: Vocabulary, row: Matrix) {
-    const { blocks, shapes, boxes, size, linked, prose } = layout;
+    const { blocks, shapes, size, linked, prose } = layout;
     this.#layout = layout;
     this.#row = row;
     this.words = new WordScores(layout, vocabulary, facts.readsWords);
-    this.#titleWords = new Set(shapeOf(facts.title).words);
-    this.titleIndex = this.#findTitle();
+    this.landmarks = new Landmarks(layout, facts, this.words);
     this.#prices = new Totals(blocks.length, (index) =>
       shapes[index]?.hasPrice && (shapes[index]?.size ?? 0) < 80 ? 1 : 0,
     );
@@ -88,26 +64,21 @@ export class Features {
       return (shared / Math.max(8, words.length)) ** 3;
     });
     this.#roles = new Uint8Array(blocks.length);
-    for (const [position, { box, author }] of layout.posts.entries())
-      this.#roles.fill(position === 0 ? 1 : 2, box.first, box.end)[author] = 3;
+    for (const [position, { box, author }] of layout.posts.entries()) {
+      this.#roles.fill(position === 0 ? 1 : 2, box.first, box.end);
+      this.#roles[author] = 3;
+    }
     this.#posts = new Totals(blocks.length, (index) => Math.sign(this.#roles[index] ?? 0));
-    this.#core = this.#findCore();
-    this.#withCore = commonAncestors(boxes, this.#core);
-    this.#withTitle = commonAncestors(boxes, layout.owners[this.titleIndex] ?? this.#core);
-    this.#revealed = facts.revealed;
-    this.#regions = new Array(boxes.length);
-    this.items = new Array(boxes.length);
-    const largest = this.#findRegions();
     const largestOf = (...kinds: (typeof REGION_KINDS)[number][]): number[] =>
-      kinds.map((kind) => largest[REGION_KINDS.indexOf(kind)] ?? 0);
+      kinds.map((kind) => this.landmarks.largestRegions[REGION_KINDS.indexOf(kind)] ?? 0);
     this.#page = [
       ...[
         size.all,
         prose.all / (size.all + 1),
         linked.all / (size.all + 1),
         this.#prices.all,
-        prose.in(this.#core) / (prose.all + 1),
-        prose.in(this.#core),
+        prose.in(this.landmarks.core) / (prose.all + 1),
+        prose.in(this.landmarks.core),
       ],
       facts.type.includes("article") ? 1 : facts.type.includes("product") ? -1 : 0,
       ...ADDRESS_HINTS.map((hint) => Number(hint.test(facts.address))),
@@ -118,29 +89,18 @@ export class Features {
 
   /** Fills each block's row, and returns the number of columns used. */
   write(): number {
-    const { blocks, shapes, templates, templateCount } = this.#layout;
+    const { blocks, shapes, templates } = this.#layout;
     const copies = new Map<number, number>();
     const copiesBefore = shapes.map(({ fingerprint }) => {
       const before = copies.get(fingerprint) ?? 0;
       copies.set(fingerprint, before + 1);
       return before;
     });
-    const [counts, sizes, links, proses] = [0, 1, 2, 3].map(() => new Float64Array(templateCount)) as [
-      Float64Array,
-      Float64Array,
-      Float64Array,
-      Float64Array,
-    ];
-    templates.forEach((template, index) => {
-      counts[template] = (counts[template] as number) + 1;
-      sizes[template] = (sizes[template] as number) + this.#layout.size.between(index, index + 1);
-      links[template] = (links[template] as number) + this.#layout.linked.between(index, index + 1);
-      proses[template] = (proses[template] as number) + this.#layout.prose.between(index, index + 1);
-    });
-    const nextHeadings = new Int32Array(blocks.length + 1).fill(blocks.length);
-    for (let index = blocks.length - 2; index >= 0; index--)
-      nextHeadings[index] = blocks[index + 1]?.kind === "heading" ? index + 1 : (nextHeadings[index + 1] as number);
-
+    const layout = this.#layout;
+    const counts = layout.byTemplate(() => 1);
+    const sizes = layout.byTemplate((index) => layout.size.between(index, index + 1));
+    const links = layout.byTemplate((index) => layout.linked.between(index, index + 1));
+    const proses = layout.byTemplate((index) => layout.prose.between(index, index + 1));
     const row = this.#row;
     let width = 0;
     for (let index = 0; index < blocks.length; index++) {
@@ -156,7 +116,7 @@ export class Features {
       row.put((proses[template] as number) / (this.#layout.prose.all + 1));
       this.#writeAncestors(index);
       this.#writePlace(index);
-      this.#writeNeighbours(index, nextHeadings[index] as number);
+      this.#writeNeighbours(index);
       row.putAll(this.#page);
       width = row.column;
     }
@@ -216,7 +176,7 @@ export class Features {
     row.flag(shape.hasYear);
     row.flag(shape.hasCopyright);
     row.put(this.#roles[index] as number);
-    row.put(this.#titleShare(shape));
+    row.put(this.landmarks.titleShare(shape));
     row.put(this.#described.between(index, index + 1));
     row.put(this.words.text[index] as number);
     row.put(this.words.link[index] as number);
@@ -232,8 +192,10 @@ export class Features {
     row.put(nameLeast[owner.index] as number);
     row.put(nameMost[owner.index] as number);
     row.put((nameSum[owner.index] as number) - (nameSum[owner.wider.index] as number));
-    row.put((nameSum[owner.index] as number) - (nameSum[(this.#withCore[owner.index] as Box).index] as number));
-    row.put((nameSum[owner.index] as number) - (nameSum[this.#core.index] as number));
+    row.put(
+      (nameSum[owner.index] as number) - (nameSum[(this.landmarks.withCore[owner.index] as Box).index] as number),
+    );
+    row.put((nameSum[owner.index] as number) - (nameSum[this.landmarks.core.index] as number));
     row.put(owner.outermost.twins);
 
     let box = owner.end - owner.first > 1 ? owner : owner.wider;
@@ -250,7 +212,7 @@ export class Features {
       row.put(box.outermost.twins);
     }
 
-    const item = this.items[owner.index];
+    const item = this.landmarks.items[owner.index];
     row.put(item ? item.twins : 0);
     row.put(item ? item.twinsBefore : -1);
     row.put(item ? size.in(item) : 0);
@@ -263,10 +225,10 @@ export class Features {
     const row = this.#row;
     const { blocks, size, prose, owners } = this.#layout;
     const owner = owners[index] as Box;
-    const core = this.#core;
-    const withCore = this.#withCore[owner.index] as Box;
-    const withTitle = this.#withTitle[owner.index] as Box;
-    const title = this.titleIndex;
+    const core = this.landmarks.core;
+    const withCore = this.landmarks.withCore[owner.index] as Box;
+    const withTitle = this.landmarks.withTitle[owner.index] as Box;
+    const title = this.landmarks.titleIndex;
     row.put(index / blocks.length);
     row.put(prose.between(0, index) / (prose.all + 1));
     row.put(prose.between(index + 1, blocks.length));
@@ -282,7 +244,7 @@ export class Features {
     row.put(prose.in(withTitle) / (prose.all + 1));
   }
 
-  #writeNeighbours(index: number, nextHeading: number): void {
+  #writeNeighbours(index: number): void {
     const row = this.#row;
     const layout = this.#layout;
     const { blocks, size, linked, prose, joints, headings } = layout;
@@ -303,6 +265,7 @@ export class Features {
     }
     const heading = headings[index] as number;
     const start = Math.max(0, heading);
+    const nextHeading = layout.nextHeadings[index] as number;
     row.put(heading < 0 ? 0 : (blocks[heading] as Block).level);
     row.put(heading < 0 ? 0 : (this.words.text[heading] as number));
     row.put(heading < 0 ? 0 : layout.linkShare(heading));
@@ -313,78 +276,21 @@ export class Features {
     row.put(this.#headingCount.between(index - 6, index + 7));
   }
 
-  #titleShare({ words }: TextShape): number {
-    let shared = 0;
-    for (const word of words) if (this.#titleWords.has(word)) shared += 1;
-    return shared / Math.max(words.length, this.#titleWords.size / 2, 1);
-  }
-
-  #findTitle(): number {
-    let [best, bestScore] = [-1, 0.55];
-    this.#layout.blocks.forEach(({ kind, level }, index) => {
-      if (kind !== "heading") return;
-      const score =
-        this.#titleShare(this.#layout.shapes[index] as TextShape) +
-        (level === 1 ? 0.7 : 0) -
-        0.2 * this.#layout.linkShare(index);
-      if (score > bestScore) [best, bestScore] = [index, score];
-    });
-    return best;
-  }
-
-  /** The box that holds most prose close beneath it. */
-  #findCore(): Box {
-    const { boxes, owners, prose, size, linked } = this.#layout;
-    const scores = new Float64Array(boxes.length);
-    owners.forEach((owner, index) => {
-      let gain = prose.between(index, index + 1) / (1 + Math.exp(-(this.words.nameSum[owner.index] as number)));
-      for (
-        let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0;
-        gain > 0 && level < 4;
-        level++, box = box.wider
-      ) {
-        scores[box.index] = (scores[box.index] as number) + gain;
-        gain *= box.wider === box ? 0 : 0.55;
-      }
-    });
-    const worth = (box: Box): number => (scores[box.index] as number) * (1 - linked.in(box) / (size.in(box) + 1));
-    return boxes.reduce((best, box) => (worth(box) > worth(best) ? box : best));
-  }
-
   /** For each kind of region, and last for a closed panel: the share of the page's text in the nearest one, or -1. */
   #writeRegions(owner: Box): void {
     const { size } = this.#layout;
     const { values } = this.#row;
     const start = this.#row.reserve(REGION_KINDS.length + 1, -1);
-    let region = this.#regions[owner.index];
-    for (let level = 0; region?.parent && level < MOST_REGIONS; level++, region = this.#regions[region.parent.index]) {
+    let region = this.landmarks.regions[owner.index];
+    for (
+      let level = 0;
+      region?.parent && level < MOST_REGIONS;
+      level++, region = this.landmarks.regions[region.parent.index]
+    ) {
       const share = size.in(region) / (size.all + 1);
       for (const kind of region.naming.kinds) if (values[start + kind] === -1) values[start + kind] = share;
-      if (this.#revealed.size > 0 && this.#revealed.has(region.element)) values[start + REGION_KINDS.length] = share;
+      if (this.landmarks.revealed.size > 0 && this.landmarks.revealed.has(region.element))
+        values[start + REGION_KINDS.length] = share;
     }
   }
-
-  /** Returns the largest share of the page that each kind of region has. */
-  #findRegions(): Float32Array {
-    const { boxes, size } = this.#layout;
-    const largest = new Float32Array(REGION_KINDS.length);
-    for (const box of boxes) {
-      const { parent, naming, index } = box;
-      if (!parent) continue;
-      const isRegion = naming.kinds.length > 0 || (this.#revealed.size > 0 && this.#revealed.has(box.element));
-      for (const kind of naming.kinds) largest[kind] = Math.max(largest[kind] as number, size.in(box) / (size.all + 1));
-      this.#regions[index] = isRegion ? box : this.#regions[parent.index];
-      this.items[index] = box.twins > 2 && box.end - box.first > 1 ? box : this.items[parent.index];
-    }
-    return largest;
-  }
-}
-
-/** For each box, the innermost box that holds both it and `target`. */
-export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
-  const onPath = new Uint8Array(boxes.length);
-  for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
-  const common = boxes.slice();
-  for (const { index, parent } of boxes) if (parent && !onPath[index]) common[index] = common[parent.index] as Box;
-  return common;
 }

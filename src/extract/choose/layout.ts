@@ -71,9 +71,11 @@ export class Layout {
   readonly joints: Box[] = [];
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
   readonly templates: number[];
-  readonly templateCount: number;
+  readonly #templateCount: number;
   /** For each block, the heading that it stands under, or -1. */
   readonly headings: number[];
+  /** For each block, the next heading after it, or the number of blocks. */
+  readonly nextHeadings: Int32Array;
   readonly size: Totals;
   readonly linked: Totals;
   /** Text in sentences, outside links. */
@@ -95,12 +97,18 @@ export class Layout {
       if (!numbers.has(signature)) numbers.set(signature, numbers.size);
       return numbers.get(signature) ?? 0;
     });
-    this.templateCount = numbers.size;
+    this.#templateCount = numbers.size;
     let heading = -1;
     this.headings = blocks.map(({ kind }, index) => {
       if (kind === "heading") heading = index;
       return heading;
     });
+
+    this.nextHeadings = new Int32Array(blocks.length).fill(blocks.length);
+    for (let index = blocks.length - 2; index >= 0; index--) {
+      this.nextHeadings[index] =
+        blocks[index + 1]?.kind === "heading" ? index + 1 : (this.nextHeadings[index + 1] as number);
+    }
 
     const sizeOf = (index: number): number => (this.shapes[index] as TextShape).size;
     this.size = new Totals(blocks.length, sizeOf);
@@ -109,6 +117,15 @@ export class Layout {
       Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
     );
     this.posts = findPosts(this);
+  }
+
+  /** For each template, the sum of a number over its blocks. */
+  byTemplate(valueAt: (index: number) => number): Float64Array {
+    const sums = new Float64Array(this.#templateCount);
+    this.templates.forEach((template, index) => {
+      sums[template] = (sums[template] as number) + valueAt(index);
+    });
+    return sums;
   }
 
   linkShare(index: number): number {
@@ -161,4 +178,13 @@ export class Layout {
     }
     for (const box of boxes) if (box.parent && box.outermost === box) box.twins = twins.get(twinKey(box)) ?? 1;
   }
+}
+
+/** For each box, the innermost box that holds both it and `target`. */
+export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
+  const onPath = new Uint8Array(boxes.length);
+  for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
+  const common = boxes.slice();
+  for (const { index, parent } of boxes) if (parent && !onPath[index]) common[index] = common[parent.index] as Box;
+  return common;
 }

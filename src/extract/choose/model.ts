@@ -1,6 +1,7 @@
 import { isOpen, writeContext } from "./context.js";
-import { Features, type PageFacts } from "./features.js";
+import { Features } from "./features.js";
 import { Forest } from "./forest.js";
+import type { PageFacts } from "./landmarks.js";
 import type { Layout } from "./layout.js";
 import { Matrix, ROW_WIDTH } from "./matrix.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -41,8 +42,8 @@ export class Model {
     for (let index = 0; index < scores.length; index++) {
       if (!features.isMenuLink(index)) scores[index] = this.#first.predict(matrix.values, index * ROW_WIDTH);
     }
-    const width = writeContext(layout, features, scores, matrix, firstWidth);
-    return { rows: matrix.values, scores, titleIndex: features.titleIndex, firstWidth, width };
+    const width = writeContext(layout, features.landmarks, scores, matrix, firstWidth);
+    return { rows: matrix.values, scores, titleIndex: features.landmarks.titleIndex, firstWidth, width };
   }
 
   /** The probability that each block is main content. */

@@ -1,3 +1,4 @@
+import { contentRoot } from "./companions.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf, type Naming } from "./regions.js";
 
@@ -28,9 +29,14 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
     names.push(above === "reader comments" || above === "reviews" ? above : (own ?? above ?? OTHER));
   }
   const left = new Map<string, number>();
+  const root = contentRoot(layout, kept);
   let keptChars = 0;
-  layout.blocks.forEach(({ text, linkChars }, index) => {
+  /** Unnamed text left out from within the content, where a reader would least expect it. */
+  let within = 0;
+  layout.blocks.forEach(({ text, linkChars, kind }, index) => {
     const name = names[(layout.owners[index] as Box).index] ?? OTHER;
+    if (!kept[index] && name === OTHER && root && index >= root.first && index < root.end && kind !== "heading")
+      within += text.length - linkChars;
     if (kept[index]) keptChars += text.length;
     else
       left.set(name, (left.get(name) ?? 0) + (name === OTHER ? text.length - linkChars / 2 : text.length - linkChars));
@@ -38,10 +44,18 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   const content = [...left].reduce((chars, [name, own]) => chars + (CHROME.has(name) ? 0 : own), 0);
   const all = [...left.values()].reduce((chars, own) => chars + own, 0);
   const hasVoices = (left.get("reader comments") ?? 0) + (left.get("reviews") ?? 0) > 80;
-  if (!hasVoices && content < Math.min(1500, Math.max(150, keptChars / 4)) && all < Math.max(300, keptChars))
+  if (
+    !hasVoices &&
+    within < Math.min(200, 20 + keptChars / 50) &&
+    content < Math.min(1500, Math.max(150, keptChars / 4)) &&
+    all < Math.max(300, keptChars)
+  )
     return undefined;
   const parts = [...left]
-    .filter(([name, chars]) => chars > all / 10 || (chars > 80 && /comments|reviews/.test(name)))
+    .filter(
+      ([name, chars]) =>
+        chars > all / 10 || (name === OTHER && within > 0) || (chars > 80 && /comments|reviews/.test(name)),
+    )
     .sort((a, b) => b[1] - a[1]);
   return `Left out about ${Number(all.toPrecision(2))} characters beyond the main content (${parts.map(([name]) => name).join(", ")}); mode: "full" keeps them.`;
 }

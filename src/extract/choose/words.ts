@@ -1,5 +1,5 @@
 /** Words are known to the model by these hashes. The seed keeps a class name apart from the same word in text. */
-export const NAME_SEED = 17;
+const NAME_SEED = 17;
 export const TEXT_SEED = 29;
 export const LINK_SEED = 43;
 

@@ -94,7 +94,9 @@ export function readAuthor({ document, meta, things, works, opening }: Sources):
     const name =
       (marked && asName(propertyText(marked))) ??
       (BY.test(text)
-        ? asName(NAME.exec(text.replace(BY, "").replace(/ (?:Published|Updated|Last|On)\b.*/, ""))?.[0])
+        ? asName(
+            NAME.exec(text.replace(BY, "").replace(/ (?:Published|Updated|Last|On)\b.*| \p{L}+\.? \d.*/u, ""))?.[0],
+          )
         : undefined);
     if (name) return name;
   }

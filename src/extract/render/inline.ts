@@ -13,9 +13,10 @@ export interface InlineOptions {
 const NESTING = [STRUCK, BOLD, ITALIC, SUPERSCRIPT, SUBSCRIPT];
 const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
 
-export function renderSpans(spans: readonly Span[], options: InlineOptions): string {
-  const [only] = spans;
-  if (spans.length === 1 && only?.marks === 0 && only.href === undefined) return escapeText(only.text);
+export function renderSpans(source: readonly Span[], options: InlineOptions): string {
+  const only = source[0];
+  if (source.length === 1 && only?.marks === 0 && only.href === undefined) return escapeText(only.text);
+  const spans = source.some(({ marks }) => marks & SUPERSCRIPT) ? levelNumbers(source) : source;
   let markdown = "";
   for (let start = 0, end = 0; start < spans.length; start = end) {
     const { href, marks, text } = spans[start] as Span;
@@ -31,6 +32,24 @@ export function renderSpans(spans: readonly Span[], options: InlineOptions): str
     markdown += address ? link(inner, address) : inner;
   }
   return markdown;
+}
+
+/** Raised digits in a fraction or a price are not a power. */
+export function levelNumbers(source: readonly Span[]): Span[] {
+  const spans = [...source];
+  const level = (index: number, prefix: string): void => {
+    const span = spans[index] as Span;
+    spans[index] = { ...span, text: prefix + span.text, marks: span.marks & ~(SUPERSCRIPT | SUBSCRIPT) };
+  };
+  source.forEach(({ text, marks }, index) => {
+    if (!(marks & SUPERSCRIPT) || !/^\d{1,3}$/.test(text)) return;
+    const before = source[index - 1]?.text.slice(-16) ?? "";
+    if (/^[/⁄]$/.test(source[index + 1]?.text ?? "") && (source[index + 2]?.marks ?? 0) & SUBSCRIPT) {
+      level(index, /\d$/.test(before) ? " " : "");
+      level(index + 2, "");
+    } else if (text.length === 2 && /\p{Sc} ?[\d,]+\.?$/u.test(before)) level(index, before.endsWith(".") ? "" : ".");
+  });
+  return spans;
 }
 
 function link(label: string, address: string): string {

@@ -47,7 +47,7 @@ function openingText(element: Element, wanted: number): string {
   return text;
 }
 
-export function propertyValue(element: Element, base?: string): string {
+function propertyValue(element: Element, base?: string): string {
   const address = element.tag === "a" || element.tag === "link" ? element.attribute("href") : element.attribute("src");
   const stated =
     element.attribute("content") ??

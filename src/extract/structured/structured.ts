@@ -13,6 +13,7 @@ import { readMetaTags } from "../metadata/meta-tags.js";
 import { baseUrlOf } from "../page.js";
 import { htmlToPlainText } from "../plain-text.js";
 import { type ReadRequest, readContent } from "../read.js";
+import { levelNumbers } from "../render/inline.js";
 import { wallInPage } from "../walls.js";
 import { embeddedData } from "./embedded.js";
 import { type Field, pickItems } from "./fields.js";
@@ -73,7 +74,7 @@ function pageData(document: HtmlDocument, base: string | undefined, notes: strin
 
 function toDataTable(table: Table): DataTable {
   const textOf = (cell: Cell | undefined): string =>
-    (cell?.spans ?? [])
+    levelNumbers(cell?.spans ?? [])
       .map(({ text, marks }) =>
         text.startsWith("[^") ? "" : marks & SUPERSCRIPT && /^[\d+−-]+$/.test(text) ? `^${text}` : text,
       )

@@ -43,9 +43,14 @@ export async function parseArguments(source: string): Promise<unknown> {
   const text = (source === "-" ? await decodeSaved(await readInput("-")) : source).trim();
   try {
     // cmd.exe passes single quotes on.
-    return text === "" ? {} : JSON.parse(text.replace(/^'(.*)'$/s, "$1"));
+    return text === "" ? {} : JSON.parse(text.replace(/^(?:'|```(?:json)?)(.*?)(?:'|```)$/is, "$1"));
   } catch (error) {
-    const place = /position \d+/.exec(messageOf(error))?.[0];
+    const causes = [
+      [/,\s*[}\]]/, "a comma before a closing bracket"],
+      [/^\s*(?:\/[/*]|#)/m, "a comment"],
+      [/[“”]/, "curly quotes"],
+    ] as const;
+    const place = causes.find(([sign]) => sign.test(text))?.[1] ?? /position \d+/.exec(messageOf(error))?.[0];
     throw new WebError(
       "invalid_input",
       `The arguments are not JSON${place ? ` (at ${place})` : ""}. Write them like '{"query": "tides"}', with straight double quotes, or pass - and pipe them in.`,

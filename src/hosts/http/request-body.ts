@@ -3,7 +3,7 @@ import { WebError } from "../../core/errors.js";
 import { parseJson } from "../../core/text.js";
 import { decodeText } from "../../extract/decode.js";
 
-export const REQUEST_LIMIT = 1024 * 1024;
+const REQUEST_LIMIT = 1024 * 1024;
 
 /** The request's JSON, in whatever encoding it was saved. An empty body is `{}`. */
 export async function readJsonBody(request: IncomingMessage): Promise<unknown> {

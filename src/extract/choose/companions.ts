@@ -1,0 +1,87 @@
+// Blocks that score badly on their own, but that the kept text would be wrong or incomplete without.
+import { type Block, CONTROL } from "../blocks/block.js";
+import { type Box, commonAncestors, type Layout } from "./layout.js";
+import { anyOf } from "./regions.js";
+
+const isChrome = anyOf(
+  "navTag",
+  "navigation",
+  "sharing",
+  "promotion",
+  "related",
+  "overlay",
+  "tags",
+  "comments",
+  "contents",
+  "filters",
+  "sidebar",
+);
+const isPageEdge = anyOf("headerTag", "footerTag", "asideTag", "header", "footer");
+const isContentTag = anyOf("mainTag", "articleTag");
+const CALLOUT =
+  /(?:^|[\s_-])(?:warning|caution|danger|note|tip|callout|admonition|important|correction|ingredients)(?:$|[\s_-])/i;
+/** Real sites have hundreds of blocks. The model has seen few pages this simple, and they have little to lose. */
+const SIMPLE_PAGE_BLOCKS = 35;
+
+/** The `main` or `article` that holds the kept text, or else the smallest box that does. */
+export function contentRoot({ boxes, owners }: Layout, kept: readonly boolean[]): Box | undefined {
+  const [first, last] = [owners[kept.indexOf(true)], owners[kept.lastIndexOf(true)]];
+  const smallest = first && last && commonAncestors(boxes, first)[last.index];
+  for (let box = smallest; box; box = box.parent) if (isContentTag(box.naming)) return box;
+  return smallest;
+}
+
+/** On a simple page, keeps all the content's own text. On any page, keeps the callouts within it. */
+export function keepWithinContent(layout: Layout, kept: boolean[]): void {
+  const { blocks, boxes, owners } = layout;
+  const isSimple = blocks.length <= SIMPLE_PAGE_BLOCKS;
+  const found = contentRoot(layout, kept);
+  const root = found && isSimple && !isContentTag(found.naming) ? boxes[0] : found;
+  if (!root) return;
+  const isMarked = isContentTag(root.naming);
+  const places = new Array<"outside" | "chrome" | "content" | "callout">(boxes.length).fill("outside");
+  places[root.index] = "content";
+  for (const { index, parent, naming, element } of boxes) {
+    const above = parent && index !== root.index ? places[parent.index] : undefined;
+    if (above === "chrome" || above === "callout") places[index] = above;
+    else if (above !== "content") continue;
+    else if (isChrome(naming) || (!isMarked && isPageEdge(naming))) places[index] = "chrome";
+    else
+      places[index] =
+        /^(?:alert|note)$/.test(element.role ?? "") || CALLOUT.test(element.className) ? "callout" : "content";
+  }
+  const [firstKept, lastKept] = [kept.indexOf(true), kept.lastIndexOf(true)];
+  for (let index = root.first; index < root.end; index++) {
+    const block = blocks[index] as Block;
+    const place = places[(owners[index] as Box).index];
+    if (block.kind === "image") continue;
+    const isAmongKept = index > firstKept && index < lastKept;
+    const isContact = /^(?:tel|mailto):/.test(block.spans[0]?.href ?? "");
+    const isOwnText =
+      (layout.linkShare(index) < 0.6 || isContact || (isMarked && block.frame !== undefined)) && !isButton(block);
+    if (
+      isOwnText &&
+      (isSimple
+        ? place === "content" || place === "callout"
+        : place === "callout" && isAmongKept && (kept[index - 1] || kept[index + 1]))
+    )
+      kept[index] = true;
+  }
+}
+
+/** A list's checkboxes have labels too, and those are its text. */
+function isButton({ spans, frame }: Block): boolean {
+  return frame === undefined && spans.length > 0 && spans.every(({ marks, text }) => marks & CONTROL || text === " ");
+}
+
+/** A term stays with its definition, and a question with the answer that it opens. */
+export function keepPairs({ blocks }: Layout, kept: boolean[]): void {
+  for (let index = 0; index + 1 < blocks.length; index++) {
+    const [block, next] = [blocks[index] as Block, blocks[index + 1] as Block];
+    const isQuestion =
+      block.text.length < 200 && /[?？؟]$/.test(block.text) && ((block.spans[0]?.marks ?? 0) & CONTROL) !== 0;
+    if (kept[index + 1] && (block.kind === "term" || isQuestion) && next.kind !== "term" && next.kind !== "heading")
+      kept[index] = true;
+    if (kept[index] && block.kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;
+  }
+}
