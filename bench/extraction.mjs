@@ -1,5 +1,5 @@
 // Extraction quality and CPU time, beside Readability + linkedom + Turndown and Defuddle.
-// Flags: --speed or --quality for one half; --every=N to time every Nth page (default 3).
+// Flags: --speed or --quality for one half; --every=N to time every Nth page instead of all.
 import { readFileSync } from "node:fs";
 import { Readability } from "@mozilla/readability";
 import { Defuddle } from "defuddle/node";
@@ -94,7 +94,7 @@ async function metadata(pages) {
 }
 
 async function speed(pages) {
-  const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 3);
+  const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
   const chosen = pages.filter((page) => page.read().includes("<script")).filter((_, index) => index % every === 0);
   const names = Object.keys(EXTRACTORS);
   const times = Object.fromEntries(names.map((name) => [name, []]));

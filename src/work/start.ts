@@ -2,10 +2,10 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Worker, type WorkerOptions } from "node:worker_threads";
 
-export const WORKER_HEAP_MB = 192;
+export const WORKER_HEAP_MB = 176;
 
 const OPTIONS: WorkerOptions = {
-  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 12 },
+  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 6 },
   // Its output is never read, so none reaches ours.
   stdout: true,
   stderr: true,

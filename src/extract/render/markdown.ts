@@ -32,6 +32,7 @@ export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOp
   const anchors = new Map<string, number>();
   const opened = new Set<Frame>();
   const pieces: string[] = [];
+  const joined: string[] = [];
   let length = 0;
   let previous: Block | undefined;
 
@@ -47,10 +48,12 @@ export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOp
     for (const anchor of block.anchors ?? []) if (!anchors.has(anchor)) anchors.set(anchor, length + separator.length);
     const piece = separator + indent(body, frames, opened);
     pieces.push(piece);
+    // A piece is a tree of many small strings until it is joined, so a very long page is joined as it goes.
+    if (pieces.length >= 1000) joined.push(pieces.splice(0).join(""));
     length += piece.length;
     previous = block;
   }
-  return { markdown: pieces.join(""), anchors, droppedLinks };
+  return { markdown: [...joined, ...pieces].join(""), anchors, droppedLinks };
 }
 
 function isProse({ kind, text, linkChars }: Block): boolean {
