@@ -243,10 +243,9 @@ class Segmenter {
     const label = this.#tabLabels.get(element.attribute("aria-labelledby") ?? "") ?? this.#tabLabels.get(element.id);
     if (!label || element.children.length === 0) return;
     this.endBlock();
-    this.#push({
-      ...createBlock("term", element, this.#frame, label),
-      spans: [{ text: label, marks: 0, href: undefined }],
-    });
+    const block = createBlock("term", element, this.#frame, label);
+    block.spans = [{ text: label, marks: 0, href: undefined }];
+    this.#push(block);
   }
 
   #finishTable(source: SourceTable, start: number): void {

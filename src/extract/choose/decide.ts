@@ -122,35 +122,16 @@ function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array
  * A body is a box whose own paragraphs were kept.
  */
 function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void {
-  const { blocks, owners, prose, boxes } = layout;
-  const bodies = new Map<Box, { prose: number; first: number; last: number }>();
-  blocks.forEach(({ kind }, index) => {
-    const owner = owners[index] as Box;
-    if (!kept[index] || kind !== "text" || prose.between(index, index + 1) === 0) return;
-    const box = owner.end - owner.first > 1 ? owner : owner.wider;
-    const body = bodies.get(box) ?? { prose: 0, first: index, last: index };
-    bodies.set(box, Object.assign(body, { prose: body.prose + prose.between(index, index + 1), last: index }));
-  });
-  /** By box: the body that it stands in, with no box between them that is named as something else. */
-  const within: (Box | undefined)[] = [];
-  const isPlain: boolean[] = [];
-  for (const box of boxes) {
-    const isBody = (bodies.get(box)?.prose ?? 0) > LEAST_BODY_PROSE;
-    const above = box.parent?.index ?? box.index;
-    within.push(isBody ? box : isAside(box.naming) ? undefined : within[above]);
-    isPlain.push(
-      isBody || (isPlain[above] === true && (box.element.className === "" || CALLOUT.test(box.element.className))),
-    );
-  }
+  const { blocks, owners } = layout;
+  const { within, isPlain } = findBodies(layout, kept);
   blocks.forEach((block, index) => {
     const owner = owners[index] as Box;
-    const box = within[owner.index];
-    const body = box && bodies.get(box);
+    const body = within[owner.index];
     if (kept[index] || !body || block.kind === "image" || block.kind === "heading") return;
     const isBetween = index > body.first && index < body.last;
     const isStructured =
       block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
-    const isOwnText = isPlain[owner.index] === true && layout.linkShare(index) < 0.6;
+    const isOwnText = isPlain[owner.index] === 1 && layout.linkShare(index) < 0.6;
     let least = isBetween ? LEAST_IN_BODY.otherBetween : 1;
     if (isStructured || isOwnText)
       least = isBetween
@@ -160,6 +141,42 @@ function fillBodies(layout: Layout, scores: Float32Array, kept: boolean[]): void
           : LEAST_IN_BODY.ownElsewhere;
     kept[index] = (scores[index] as number) >= least;
   });
+}
+
+interface Body {
+  prose: number;
+  /** Its first and last kept paragraphs. */
+  first: number;
+  last: number;
+}
+
+/** By box: the body that it stands in, unless a box between is named as something else, and whether all between are plain. */
+function findBodies(
+  { blocks, owners, prose, boxes }: Layout,
+  kept: readonly boolean[],
+): { within: (Body | undefined)[]; isPlain: Uint8Array } {
+  const within = new Array<Body | undefined>(boxes.length).fill(undefined);
+  blocks.forEach(({ kind }, index) => {
+    const owner = owners[index] as Box;
+    if (!kept[index] || kind !== "text" || prose.between(index, index + 1) === 0) return;
+    const box = owner.end - owner.first > 1 ? owner : owner.wider;
+    const body = within[box.index] ?? { prose: 0, first: index, last: index };
+    body.prose += prose.between(index, index + 1);
+    body.last = index;
+    within[box.index] = body;
+  });
+  const isPlain = new Uint8Array(boxes.length);
+  for (const { index, parent, naming, element } of boxes) {
+    const isBody = (within[index]?.prose ?? 0) > LEAST_BODY_PROSE;
+    const around = parent && within[parent.index];
+    if (isBody) isPlain[index] = 1;
+    else if (!around || isAside(naming)) within[index] = undefined;
+    else {
+      within[index] = around;
+      if (isPlain[parent.index] && (element.className === "" || CALLOUT.test(element.className))) isPlain[index] = 1;
+    }
+  }
+  return { within, isPlain };
 }
 
 const CALLOUT =

@@ -60,20 +60,23 @@ export class Totals {
   }
 }
 
-/** A page's blocks, with the boxes around them and the totals that features are made from. */
+/**
+ * A page's blocks, with the boxes around them and the totals that features are made from. Its lists are not made
+ * with `map`, whose result changes kind once V8 optimizes it, so that all their readers would be compiled again.
+ */
 export class Layout {
   readonly blocks: readonly Block[];
-  readonly shapes: TextShape[];
+  readonly shapes: TextShape[] = [];
   /** Parents come before their children. */
   readonly boxes: Box[] = [];
-  readonly owners: Box[];
+  readonly owners: Box[] = [];
   /** For each block, the innermost box that also holds the block before it. */
   readonly joints: Box[] = [];
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
-  readonly templates: number[];
+  readonly templates: Int32Array;
   readonly #templateCount: number;
   /** For each block, the heading that it stands under, or -1. */
-  readonly headings: number[];
+  readonly headings: Int32Array;
   /** For each block, the next heading after it, or the number of blocks. */
   readonly nextHeadings: Int32Array;
   readonly size: Totals;
@@ -85,25 +88,17 @@ export class Layout {
 
   constructor(blocks: readonly Block[], elementCount: number) {
     this.blocks = blocks;
-    this.shapes = blocks.map(({ text, spans }) => shapeOf(text, spans[0]?.href));
-    this.owners = this.#buildBoxes(elementCount);
+    for (const { text, spans } of blocks) this.shapes.push(shapeOf(text, spans[0]?.href));
+    this.#buildBoxes(elementCount);
     this.#relateBoxes();
+    this.templates = new Int32Array(blocks.length);
+    this.#templateCount = this.#numberTemplates();
 
-    const numbers = new Map<number, number>();
-    this.templates = this.owners.map((owner) => {
-      let signature = 0;
-      for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++)
-        signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
-      if (!numbers.has(signature)) numbers.set(signature, numbers.size);
-      return numbers.get(signature) ?? 0;
-    });
-    this.#templateCount = numbers.size;
-    let heading = -1;
-    this.headings = blocks.map(({ kind }, index) => {
-      if (kind === "heading") heading = index;
-      return heading;
-    });
-
+    this.headings = new Int32Array(blocks.length);
+    for (let index = 0, heading = -1; index < blocks.length; index++) {
+      if (blocks[index]?.kind === "heading") heading = index;
+      this.headings[index] = heading;
+    }
     this.nextHeadings = new Int32Array(blocks.length).fill(blocks.length);
     for (let index = blocks.length - 2; index >= 0; index--) {
       this.nextHeadings[index] =
@@ -122,9 +117,10 @@ export class Layout {
   /** For each template, the sum of a number over its blocks. */
   byTemplate(valueAt: (index: number) => number): Float64Array {
     const sums = new Float64Array(this.#templateCount);
-    this.templates.forEach((template, index) => {
+    for (let index = 0; index < this.templates.length; index++) {
+      const template = this.templates[index] as number;
       sums[template] = (sums[template] as number) + valueAt(index);
-    });
+    }
     return sums;
   }
 
@@ -133,7 +129,7 @@ export class Layout {
     return block ? block.linkChars / (block.text.length || 1) : 0;
   }
 
-  #buildBoxes(elementCount: number): Box[] {
+  #buildBoxes(elementCount: number): void {
     const namer = new Namer();
     const byElement = new Array<Box | undefined>(elementCount);
     let joint: Box | undefined;
@@ -149,12 +145,28 @@ export class Layout {
       this.boxes.push(box);
       return box;
     };
-    return this.blocks.map(({ owner }, index) => {
-      const box = boxOf(owner, index);
-      box.end = index + 1;
+    for (const { owner } of this.blocks) {
+      const box = boxOf(owner, this.owners.length);
+      box.end = this.owners.push(box);
       this.joints.push(joint ?? (this.boxes[0] as Box));
-      return box;
-    });
+    }
+  }
+
+  /** Returns how many there are. */
+  #numberTemplates(): number {
+    const numbers = new Map<number, number>();
+    for (let index = 0; index < this.owners.length; index++) {
+      let signature = 0;
+      for (let box = this.owners[index], level = 0; box && level < 4; box = box.parent, level++)
+        signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
+      let number = numbers.get(signature);
+      if (number === undefined) {
+        number = numbers.size;
+        numbers.set(signature, number);
+      }
+      this.templates[index] = number;
+    }
+    return numbers.size;
   }
 
   #relateBoxes(): void {

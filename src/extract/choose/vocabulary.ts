@@ -21,7 +21,7 @@ export class WordScores {
   readonly nameMost: Float32Array;
   /** By block. */
   readonly text: Float32Array;
-  readonly link: number[];
+  readonly link: Float32Array;
 
   constructor({ boxes, shapes }: Layout, vocabulary: Vocabulary, readsText: boolean) {
     const weigh = (words: number[]): number => {
@@ -43,10 +43,10 @@ export class WordScores {
       this.nameMost[box.index] = Math.max(this.nameMost[above] as number, own);
     }
     this.text = new Float32Array(shapes.length);
-    this.link = shapes.map(({ linkWord }) => (linkWord === 0 ? 0 : (vocabulary.get(linkWord) ?? 0)));
-    if (!readsText) return;
+    this.link = new Float32Array(shapes.length);
     shapes.forEach((shape, index) => {
-      this.text[index] = weigh(shape.words) * textStrength(shape);
+      if (shape.linkWord !== 0) this.link[index] = vocabulary.get(shape.linkWord) ?? 0;
+      if (readsText) this.text[index] = weigh(shape.words) * textStrength(shape);
     });
   }
 }

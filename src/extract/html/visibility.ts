@@ -74,8 +74,8 @@ export class VisibilityJudge {
     while (this.#byClass.length <= classNumber) this.#byClass.push(undefined);
     const byClass = this.#byClass[classNumber] ?? this.#rulesForClass(className);
     this.#byClass[classNumber] = byClass;
-    const rules = id && this.#rules.hidesIds ? [...this.#rulesFor([`#${id}`]), ...byClass] : byClass;
-    return rules.length === 0 ? undefined : rules.find((rule) => rule.tag === "" || rule.tag === tag)?.hiding;
+    const byId = id && this.#rules.hidesIds ? hidingByRule(this.#rulesFor([`#${id}`]), tag) : undefined;
+    return byId ?? (byClass === NO_RULES ? undefined : hidingByRule(byClass, tag));
   }
 
   #rulesForClass(className: string): readonly ClassRule[] {
@@ -103,6 +103,10 @@ export class VisibilityJudge {
         previous.children.slice(0, 4).some((child) => typeof child !== "string" && isControl(child)))
     );
   }
+}
+
+function hidingByRule(rules: readonly ClassRule[], tag: string): Hiding | undefined {
+  return rules.find((rule) => rule.tag === "" || rule.tag === tag)?.hiding;
 }
 
 /** The elements around the page's only `main`, or else around all its top headings, from the inside out. */
