@@ -5,6 +5,7 @@ import { type Segmented, segment } from "./blocks/segment.js";
 import { type Choice, chooseMain } from "./choose/choose.js";
 import type { PageFacts } from "./choose/landmarks.js";
 import type { Model } from "./choose/model.js";
+import { declaresThread } from "./choose/threads.js";
 import { type Element, textOf } from "./html/element.js";
 import { type HtmlDocument, parseHtml } from "./html/parse.js";
 import type { Source } from "./html/source.js";
@@ -60,12 +61,14 @@ export function analysePage(html: string | Source, url: string | undefined): Ana
   const segmented = segment(document);
   const meta = readMetaTags(document);
   const [title] = document.indexed("title");
+  const address = (url ?? meta.get("og:url") ?? "").slice(0, 300);
   const facts: PageFacts = {
     revealed: segmented.revealed,
     title: meta.get("og:title") ?? (title ? textOf(title) : ""),
     description: meta.get("og:description") ?? meta.get("description") ?? "",
     type: meta.get("og:type") ?? "",
-    address: (url ?? meta.get("og:url") ?? "").slice(0, 300),
+    address,
+    isThread: declaresThread(document, address),
     readsWords: true,
   };
   return { ...segmented, document, meta, facts };

@@ -3,12 +3,19 @@ import { describe, expect, it } from "vitest";
 import { Layout } from "../../src/extract/choose/layout.js";
 import { ROW_WIDTH } from "../../src/extract/choose/matrix.js";
 import { Model } from "../../src/extract/choose/model.js";
+import { keepThreads } from "../../src/extract/choose/threads.js";
 import { WEIGHTS } from "../../src/extract/choose/weights.generated.js";
 import { analysePage } from "../../src/extract/page.js";
 import { articlePage, paragraph } from "../support/pages.js";
 import { extract } from "./support.js";
 
 const withChrome = (content) => articlePage().replace(/<main>[\s\S]*<\/main>/, () => content);
+/** With as many menu entries as a real site, a page is past the rule that keeps all of a simple one. */
+const busy = (page) =>
+  page.replace(
+    "<main>",
+    `<nav><ul>${Array.from({ length: 60 }, (_, n) => `<li><a href="/c/${n}">Variety ${n}</a>`).join("")}</ul></nav><main>`,
+  );
 const inOrder = (content, texts) =>
   texts.map((text) => content.indexOf(text)).every((at, index, all) => at >= 0 && (index === 0 || at > all[index - 1]));
 
@@ -88,6 +95,26 @@ describe("the main content", () => {
     ).toBe(true);
   });
 
+  it.each([
+    '<ul class="recipe-ingredients"><li>2 pears<li>1 cup of sugar</ul>',
+    '<ul><li itemprop="recipeIngredient">2 pears<li itemprop="recipeIngredient">1 cup of sugar</ul>',
+  ])("keeps a recipe's ingredients in a column before its method: %s", async (list) => {
+    const { content } = await extract(
+      busy(articlePage()).replace("<article>", `<aside><a href="/print">Print</a>${list}</aside><article>`),
+    );
+    expect(content).toContain("- 2 pears\n- 1 cup of sugar");
+  });
+
+  it("keeps the sentence that sums an article up, in a header apart from its body", async () => {
+    const summary = "A year among the trees shows that pruning matters more than any spray that a grower can buy.";
+    const header = `<header class="hero"><h1>Orchard year</h1><div class="dek">${summary}</div><a href="/share">Share</a></header>`;
+    const body = [0, 1, 2, 3].map((n) => `<p>${paragraph(n)}</p>`).join("");
+    const { content } = await extract(
+      busy(withChrome(`<main>${header}<div class="entry-content">${body}</div></main>`)),
+    );
+    expect(inOrder(content, [summary, paragraph(0)])).toBe(true);
+  });
+
   it("keeps a product's price", async () => {
     const { content } = await extract(
       withChrome(
@@ -125,6 +152,36 @@ describe("a thread keeps every post with its author", () => {
       ),
       content,
     ).toBe(true);
+  });
+});
+
+describe("replies that the model took for a blog's comments", () => {
+  const replies = [paragraph(2), "Why?", "A guest agrees.", paragraph(3), paragraph(4)];
+  const reply = (text, n) =>
+    `<li class="comment">${n === 2 ? "" : `<b class="author">reader${n}</b>`}<div class="text"><p>${text}</p></div><a href="/like">Like</a>`;
+  const keptOf = (url, head = "", opening = [paragraph(0)]) => {
+    const html = `${head}<main>${opening.map((text) => `<p>${text}</p>`).join("")}</main><ol>${replies.map(reply).join("")}</ol>`;
+    const { blocks, document, facts } = analysePage(html, url);
+    const kept = blocks.map((_, index) => index < opening.length);
+    keepThreads(new Layout(blocks, document.elementCount), Float32Array.from(kept, Number), kept, facts.isThread);
+    return blocks.flatMap(({ text }, index) => (kept[index] ? text : [])).slice(opening.length);
+  };
+
+  it.each([
+    ["its path", "https://orchard.test/forum/core-rot", ""],
+    ["its host", "https://forums.orchard.test/core-rot", ""],
+    ["its type", "https://orchard.test/rot", '<script type="application/ld+json">{"@type":"QAPage"}</script>'],
+  ])("are kept, a guest's too, when %s says that the page is a discussion", (_sign, url, head) => {
+    expect(keptOf(url, head)).toEqual(replies.flatMap((text, n) => (n === 2 ? text : [`reader${n}`, text])));
+  });
+
+  it("stay out where an article's address merely has the word", () => {
+    expect(keptOf("https://orchard.test/news/growers-forum-opens")).toEqual([]);
+  });
+
+  it("stay out where they are remarks beside longer answers", () => {
+    const answers = [5, 6, 7, 8].map((n) => paragraph(n));
+    expect(keptOf("https://orchard.test/questions/12", "", answers)).toEqual([]);
   });
 });
 

@@ -22,6 +22,6 @@ export function chooseMain(blocks: readonly Block[], elementCount: number, facts
   trained ??= new Model(WEIGHTS);
   const layout = new Layout(blocks, elementCount);
   const { scores, titleIndex } = (model ?? trained).score(layout, facts);
-  const kept = decide(layout, scores, titleIndex);
+  const kept = decide(layout, scores, titleIndex, facts.isThread);
   return { kept, titleIndex, note: describeOmissions(layout, kept) };
 }

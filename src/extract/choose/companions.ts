@@ -1,5 +1,6 @@
 // Blocks that score badly on their own, but that the kept text would be wrong or incomplete without.
 import { type Block, CONTROL } from "../blocks/block.js";
+import { HAS_LABEL } from "../html/element.js";
 import { type Box, commonAncestors, type Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
 
@@ -84,4 +85,37 @@ export function keepPairs({ blocks }: Layout, kept: boolean[]): void {
       kept[index] = true;
     if (kept[index] && block.kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;
   }
+}
+
+const SUMMARY_REACH = 3;
+const LEAST_SUMMARY_CHARS = 80;
+const LEAST_SUMMARY_SCORE = 0.1;
+
+/** The sentence that sums a page up stands under its title, often in a header apart from the body. */
+export function keepSummary(layout: Layout, scores: Float32Array, kept: boolean[], titleIndex: number): void {
+  if (titleIndex < 0) return;
+  for (let index = titleIndex + 1; index <= titleIndex + SUMMARY_REACH; index++) {
+    const block = layout.blocks[index];
+    const isSentence =
+      block?.kind === "text" && block.text.length > LEAST_SUMMARY_CHARS && layout.shapes[index]?.ending;
+    if (!isSentence || layout.linkShare(index) >= 0.3 || (scores[index] as number) <= LEAST_SUMMARY_SCORE) continue;
+    kept[index] = true;
+    return;
+  }
+}
+
+const INGREDIENTS = /ingredient|zutat/i;
+const INGREDIENT_LEVELS = 4;
+
+/** A recipe's ingredients are short lines in a side column, which is just how a widget looks. */
+export function keepIngredients(layout: Layout, kept: boolean[]): void {
+  layout.blocks.forEach(({ frame, kind }, index) => {
+    if (kept[index] || frame?.kind !== "item" || kind !== "text" || layout.linkShare(index) > 0.9) return;
+    let box = layout.owners[index];
+    for (let level = 0; box && level < INGREDIENT_LEVELS && !isChrome(box.naming); level++, box = box.parent) {
+      const { className, has } = box.element;
+      const property = has & HAS_LABEL ? box.element.attribute("itemprop") : undefined;
+      if (INGREDIENTS.test(property ?? className)) kept[index] = true;
+    }
+  });
 }

@@ -1,7 +1,7 @@
 // From scores to decisions. The model judges blocks one by one; these rules keep what belongs together whole.
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../html/element.js";
-import { keepPairs, keepWithinContent } from "./companions.js";
+import { keepIngredients, keepPairs, keepSummary, keepWithinContent } from "./companions.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
 import { keepThreads } from "./threads.js";
@@ -30,16 +30,18 @@ const isAside = anyOf(
   "contents",
 );
 
-export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number): boolean[] {
+export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number, isThread: boolean): boolean[] {
   const { blocks } = layout;
   const scores = poolLists(layout, rawScores);
   const threshold = thresholdFor(layout, scores);
   const kept = Array.from(scores, (score, index) => score > threshold && blocks[index]?.kind !== "image");
   dropCopies(layout, scores, kept);
-  keepThreads(layout, scores, kept);
+  keepThreads(layout, scores, kept, isThread);
   fillBodies(layout, scores, kept);
   keepWithinContent(layout, kept);
   keepPairs(layout, kept);
+  keepSummary(layout, scores, kept, titleIndex);
+  keepIngredients(layout, kept);
   matchHeadings(layout, scores, kept, titleIndex);
   keepFootnotes(layout, kept);
   keepFigures(layout, kept);
@@ -191,7 +193,7 @@ function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[]
   let levelBelow = 7;
   let sectionKept = false;
   for (let index = blocks.length - 1; index >= 0; index--) {
-    const { kind, level } = blocks[index] as Block;
+    const { kind, level, linkChars } = blocks[index] as Block;
     const score = scores[index] as number;
     if (kind === "image") continue;
     if (kind !== "heading") {
@@ -204,9 +206,9 @@ function matchHeadings({ blocks }: Layout, scores: Float32Array, kept: boolean[]
     const leadsOn: boolean = distance === 0 && (level < levelBelow || kept[index] === true);
     const isTitle = index === titleIndex && distance < 12;
     if (index === titleIndex && keptChars > LONG_TEXT_CHARS) continue;
-    kept[index] =
-      isTitle ||
-      (leadsOn ? score > 0.02 || kept[index] === true : kept[index] === true && (sectionKept || score > 0.5));
+    // In a list of articles or products, a linked heading is the entry itself.
+    const standsAlone = sectionKept || linkChars > 0 || score > 0.5;
+    kept[index] = isTitle || (leadsOn ? score > 0.02 || kept[index] === true : kept[index] === true && standsAlone);
     distance = kept[index] && leadsOn ? 0 : distance + 1;
     levelBelow = level;
   }

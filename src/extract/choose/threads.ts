@@ -1,7 +1,12 @@
 import type { Block } from "../blocks/block.js";
+import { type Element, textOf } from "../html/element.js";
+import type { HtmlDocument } from "../html/parse.js";
 import type { Box, Layout } from "./layout.js";
 
 const PROFILE_LINK = /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|\/@\w/i;
+const THREAD_ADDRESS =
+  /[/.](?:forums?|threads?|discussions?)[/.]|showthread|viewtopic|\/(?:questions|issues|topic)\/\d|\/r\/\w+\/comments\//i;
+const THREAD_TYPE = /"(?:DiscussionForumPosting|QAPage)"/;
 const LONGEST_BYLINE = 120;
 /** An author's name stands among a post's first or last few blocks. */
 const BYLINE_REACH = 10;
@@ -15,32 +20,70 @@ export interface Post {
  * Where the main content is a thread, keeps every post and each post's author. The model alone tends to drop a
  * short reply, and a name.
  */
-export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[]): void {
-  const { blocks, size, templates, posts } = layout;
-  const keptSize = (first: number, end: number): number => {
+export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[], isDeclared: boolean): void {
+  const { blocks, size, posts } = layout;
+  const [first, last] = [posts[0], posts.at(-1)];
+  if (!first || !last) return;
+  const keptSize = (from: number, end: number): number => {
     let total = 0;
-    for (let index = first; index < end; index++) if (kept[index]) total += size.between(index, index + 1);
+    for (let index = from; index < end; index++) if (kept[index]) total += size.between(index, index + 1);
     return total;
   };
-  const inPosts = posts.map(({ box }) => keptSize(box.first, box.end));
-  if (posts.length < 2 || inPosts.reduce((sum, chars) => sum + chars, 0) < keptSize(0, blocks.length) * 0.4) return;
+  const inPosts = posts.reduce((sum, { box }) => sum + keptSize(box.first, box.end), 0);
+  const inAll = keptSize(0, blocks.length);
+  const prose = posts.reduce((sum, { box }) => sum + layout.prose.in(box), 0);
+  let isBody: (index: number) => boolean;
+  if (inPosts > 0 && inPosts >= inAll * 0.4) isBody = likeSureText(layout, scores, kept);
+  // Some forums mark up their replies just as a blog does its comments. Beside longer answers, they are comments.
+  else if (isDeclared && prose > inAll - inPosts) isBody = likeMostProse(layout);
+  else return;
 
-  // A post's text is known by the template that the surest text in any post has.
-  const bodyTemplates = new Set<number>();
+  // The stretches between posts count too, since a guest's post has no author to be found by.
+  for (let index = first.box.first; index < last.box.end; index++) {
+    if (blocks[index]?.kind !== "image" && isBody(index)) kept[index] = true;
+  }
+  for (const { box, author } of posts) if (keptSize(box.first, box.end) > 0) kept[author] = true;
+}
+
+/** Knows a post's text by the templates that the surest text in any post has. */
+function likeSureText(
+  { posts, size, templates }: Layout,
+  scores: Float32Array,
+  kept: readonly boolean[],
+): (index: number) => boolean {
+  const sure = new Set<number>();
   for (const { box } of posts) {
     for (let index = box.first; index < box.end; index++) {
       if (kept[index] && (scores[index] as number) > 0.5 && size.between(index, index + 1) > 60)
-        bodyTemplates.add(templates[index] as number);
+        sure.add(templates[index] as number);
     }
   }
-  for (const { box, author } of posts) {
-    let hasText = false;
+  return (index) => sure.has(templates[index] as number);
+}
+
+/** Knows a post's text by the kind of box that holds most of the posts' prose. */
+function likeMostProse({ boxes, owners, prose, posts }: Layout): (index: number) => boolean {
+  const bySignature = new Map<number, number>();
+  for (const { box } of posts) {
     for (let index = box.first; index < box.end; index++) {
-      if (bodyTemplates.has(templates[index] as number) && blocks[index]?.kind !== "image") kept[index] = true;
-      hasText ||= kept[index] === true;
+      const owner = owners[index] as Box;
+      const { signature } = (owner.element.className === "" ? (owner.parent ?? owner) : owner).naming;
+      bySignature.set(signature, (bySignature.get(signature) ?? 0) + prose.between(index, index + 1));
     }
-    if (hasText) kept[author] = true;
   }
+  const [body] = [...bySignature].reduce((best, entry) => (entry[1] > best[1] ? entry : best));
+  const inBody = new Uint8Array(boxes.length);
+  for (const { index, parent, naming } of boxes) {
+    if (naming.signature === body || (parent && inBody[parent.index])) inBody[index] = 1;
+  }
+  return (index) => inBody[(owners[index] as Box).index] === 1;
+}
+
+/** Whether a page's address or its schema.org type says that it is a discussion. */
+export function declaresThread(document: HtmlDocument, address: string): boolean {
+  const isTyped = (script: Element): boolean =>
+    /ld\+json/i.test(script.attribute("type") ?? "") && THREAD_TYPE.test(textOf(script));
+  return THREAD_ADDRESS.test(address) || document.indexed("script").some(isTyped);
 }
 
 /** The largest boxes that each hold one author's name, with some text, and come from one template. */
