@@ -89,7 +89,7 @@ export function keepPairs({ blocks }: Layout, kept: boolean[]): void {
 
 const SUMMARY_REACH = 3;
 const LEAST_SUMMARY_CHARS = 80;
-const LEAST_SUMMARY_SCORE = 0.1;
+const LEAST_SUMMARY_SCORE = 0.15;
 
 /** The sentence that sums a page up stands under its title, often in a header apart from the body. */
 export function keepSummary(layout: Layout, scores: Float32Array, kept: boolean[], titleIndex: number): void {
