@@ -41,6 +41,11 @@ export function runInWorker<Name extends TaskName>(
   });
 }
 
+/** Ends the workers that are waiting for work, which gives their memory back. */
+export async function retireIdleWorkers(): Promise<void> {
+  await Promise.all([...idle.keys()].map(retire));
+}
+
 /** A thread can end with no error, and its caller must not be left to wait for the deadline. */
 function ask(worker: Worker, order: Order): Promise<Outcome> {
   return new Promise((resolve, reject) => {
@@ -64,12 +69,13 @@ function takeWorker(): Worker {
 }
 
 function release(worker: Worker): void {
-  const retire = (): void => {
-    forget(worker);
-    void worker.terminate();
-  };
   worker.unref();
-  idle.set(worker, setTimeout(retire, IDLE_MS).unref());
+  idle.set(worker, setTimeout(retire, IDLE_MS, worker).unref());
+}
+
+function retire(worker: Worker): Promise<number> {
+  forget(worker);
+  return worker.terminate();
 }
 
 function forget(worker: Worker): void {

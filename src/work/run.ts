@@ -44,10 +44,13 @@ export async function runTask<Name extends TaskName>(
   signal: AbortSignal,
 ): Promise<Tasks[Name][1]> {
   if (IS_HEAVY[name](input)) {
-    const { runInWorker, MOST_WORKERS } = await import("./pool.js");
-    const run = (): Promise<Tasks[Name][1]> => runInWorker(name, input, signal);
-    // The largest get half the pool, which bounds memory and leaves workers for the rest.
-    return isHuge(input) ? turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, run) : run();
+    const { retireIdleWorkers, runInWorker, MOST_WORKERS } = await import("./pool.js");
+    if (!isHuge(input)) return runInWorker(name, input, signal);
+    // The largest get half the pool and the idle workers' memory, which bounds the peak and leaves room for the rest.
+    return turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, async () => {
+      await retireIdleWorkers();
+      return runInWorker(name, input, signal);
+    });
   }
   // One in each turn of the event loop, so that a burst of pages cannot keep it from its other work.
   return turns.run("here", 1, signal, async () => {

@@ -1,11 +1,12 @@
 // A stand-in thread, which misbehaves as a parser might.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { runInWorker } from "../../src/work/pool.js";
+import { runTask } from "../../src/work/run.js";
 import { startWorkersFrom } from "../../src/work/start.js";
 import { rejection } from "../support/web.js";
 
 startWorkersFrom(`
-const { parentPort } = require("node:worker_threads");
+const { parentPort, threadId } = require("node:worker_threads");
 parentPort.on("message", ({ input }) => {
   if (input === "exit") process.exit(0);
   if (input === "throw") throw new Error("a fault in the parser");
@@ -14,7 +15,7 @@ parentPort.on("message", ({ input }) => {
     console.log("noise");
     console.error("noise");
   }
-  setTimeout(() => parentPort.postMessage({ output: input === "env" ? { ...process.env } : input }), 20);
+  setTimeout(() => parentPort.postMessage({ output: input === "env" ? { ...process.env } : input.source ? threadId : input }), 20);
 });`);
 
 const ask = (input, signal = new AbortController().signal) => runInWorker("read", input, signal);
@@ -42,6 +43,17 @@ describe("the pool", () => {
   it("gives each of many tasks its own answer", async () => {
     const inputs = Array.from({ length: 30 }, (_, n) => `task ${n}`);
     expect(await Promise.all(inputs.map((input) => ask(input)))).toEqual(inputs);
+  });
+
+  it("reuses idle threads, but ends them to make room for a huge task", async () => {
+    const threadFor = (bytes) =>
+      runTask("read", { format: "pdf", source: new Uint8Array(bytes) }, new AbortController().signal);
+    const first = await Promise.all([threadFor(10), threadFor(10)]);
+    const huge = await threadFor(2_000_000);
+    expect(first).not.toContain(huge);
+    const later = await Promise.all([threadFor(10), threadFor(10)]);
+    expect(later).toContain(huge);
+    expect(later.filter((thread) => first.includes(thread))).toEqual([]);
   });
 
   it("frees its threads and its queue when endless tasks are aborted", async () => {
