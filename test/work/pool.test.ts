@@ -15,7 +15,7 @@ parentPort.on("message", ({ input }) => {
     console.log("noise");
     console.error("noise");
   }
-  setTimeout(() => parentPort.postMessage({ output: input === "env" ? { ...process.env } : input.source ? threadId : input }), 20);
+  setTimeout(() => parentPort.postMessage({ isLean: true, output: input === "env" ? { ...process.env } : input.source ? threadId : input }), 20);
 });`);
 
 const ask = (input, signal = new AbortController().signal) => runInWorker("read", input, signal);
