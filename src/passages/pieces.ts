@@ -64,13 +64,14 @@ export function piecesOf(text: string, budget: number): Piece[] {
   };
 
   const addTable = ({ start, end }: TextBlock): void => {
-    const secondEnd = lineEnd(text, lineEnd(text, start) + 1);
+    const firstEnd = lineEnd(text, start);
+    const secondEnd = lineEnd(text, firstEnd + 1);
     const hasHeader =
-      secondEnd < end &&
-      secondEnd - start < budget / 2 &&
-      /^[\s>|:-]+$/.test(text.slice(lineEnd(text, start) + 1, secondEnd));
-    const frames = hasHeader ? [add("frame", start, secondEnd)] : undefined;
-    const room = Math.floor((budget - (hasHeader ? secondEnd - start : 0)) * 0.8);
+      secondEnd < end && firstEnd - start < budget / 2 && /^[\s>|:-]+$/.test(text.slice(firstEnd + 1, secondEnd));
+    // The dashes under a wide header give way before its names do.
+    const headerEnd = secondEnd - start < budget / 2 ? secondEnd : firstEnd;
+    const frames = hasHeader ? [add("frame", start, headerEnd)] : undefined;
+    const room = Math.floor((budget - (hasHeader ? headerEnd - start : 0)) * 0.8);
     for (let row = hasHeader ? secondEnd + 1 : start; row < end; row = lineEnd(text, row) + 1)
       addCut("row", row, lineEnd(text, row), room, frames);
   };

@@ -87,6 +87,13 @@ describe("a query", () => {
     expect(body).toBe("## Ports\n\n| Port | Depth |\n| --- | --- |\n| Brodick 70 | 70 m |\n| Brodick 270 | 270 m |");
   });
 
+  it("gives a row its header's names where the dashes of a padded table would not fit", async () => {
+    const line = (...cells) => `| ${cells.map((cell) => cell.padEnd(70, cell === "-" ? "-" : " ")).join(" | ")} |`;
+    const rows = Array.from({ length: 20 }, (_, n) => line(n === 7 ? "Brodick" : `Pier ${n}`, `${n} m`));
+    const { body } = await ask([line("Port", "Depth"), line("-", "-"), ...rows].join("\n"), "Brodick", 500);
+    expect(body).toBe(`${line("Port", "Depth")}\n${rows[7]}`);
+  });
+
   const steps = (count) => Array.from({ length: count }, (_, n) => `    step(${n})\n`).join("\n");
   const code = (count) => `\`\`\`py\n# setup\n${steps(count)}    connect(backoff=2)\n${steps(count)}\`\`\``;
 
