@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writ
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundledLicences, listPackages, tokenizerFromSource } from "./bundling.mjs";
 import { buildLoopengineTools } from "./loopengine/build.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -23,12 +24,14 @@ const { outputFiles } = await build({
   external: Object.keys(dependencies),
   // Bundling makes each constant a `var`, which V8 cannot fold. This inlines them, and extraction is faster for it.
   minifySyntax: true,
+  plugins: [tokenizerFromSource, listPackages],
   logLevel: "warning",
 });
 mkdirSync("dist", { recursive: true });
 for (const { path, contents } of outputFiles) writeFileSync(path, contents);
 chmodSync("dist/cli.js", 0o755);
 await buildLoopengineTools(version);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicences());
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly", "--noCheck"], { stdio: ["ignore", 2, 2] });

@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { listPackages, tokenizerFromSource } from "../bundling.mjs";
 import { runtimeFile, toolFile } from "./templates.mjs";
 
 const RUNTIME_HOST = "research_state";
@@ -20,6 +21,7 @@ async function bundle(options) {
     // Code compiled from a string has no loader for import(), and no URL.
     supported: { "dynamic-import": false },
     define: { "import.meta": "{}" },
+    plugins: [tokenizerFromSource, listPackages],
     logLevel: "warning",
     ...options,
   });

@@ -1,0 +1,49 @@
+// What the package's build and loopengine's have in common.
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const htmlparser2 = join(dirname(createRequire(import.meta.url).resolve("htmlparser2")), "..");
+
+/**
+ * Takes htmlparser2's tokenizer from the TypeScript that it ships. There its states are inlined as numbers, where
+ * its own build looks each one up for every character. The rest of that package is then never loaded.
+ */
+export const tokenizerFromSource = {
+  name: "tokenizer-from-source",
+  setup(build) {
+    build.onResolve({ filter: /^htmlparser2$/ }, ({ path }) => ({ path, namespace: "tokenizer" }));
+    build.onLoad({ filter: /./, namespace: "tokenizer" }, () => ({
+      contents: 'export { default as Tokenizer } from "./src/Tokenizer.ts";',
+      resolveDir: htmlparser2,
+    }));
+  },
+};
+
+const bundledPackages = new Set();
+
+/** Remembers which packages a build copied code from. */
+export const listPackages = {
+  name: "list-packages",
+  setup(build) {
+    build.initialOptions.metafile = true;
+    build.onEnd(({ metafile }) => {
+      for (const input of Object.keys(metafile?.inputs ?? {})) {
+        const folder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0];
+        if (folder) bundledPackages.add(folder);
+      }
+    });
+  },
+};
+
+/** The licences of those packages, which ask to go with every copy. */
+export function bundledLicences() {
+  const notices = [...bundledPackages].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .map((file) => readFileSync(join(folder, file), "utf8").trim());
+    return [`== ${name} ${version} (${license}) ==`, ...texts].join("\n\n");
+  });
+  return `The files in this folder hold code from these packages.\n\n${notices.join("\n\n")}\n`;
+}
