@@ -93,37 +93,36 @@ async function metadata(pages) {
   printTable([["", "labelled", "same", "different", "null", "given where unlabelled"], ...rows]);
 }
 
-async function speed(pages) {
-  const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
-  const chosen = pages.filter((page) => page.read().includes("<script")).filter((_, index) => index % every === 0);
-  const names = Object.keys(EXTRACTORS);
-  const times = Object.fromEntries(names.map((name) => [name, []]));
-  for (const page of chosen.slice(0, 20)) for (const name of names) await run(name, page.read(), page.url);
-  for (const [index, page] of chosen.entries()) {
+/** CPU time on each page, for ours and for one rival. */
+async function race(rival, pages) {
+  const names = ["web-research-kit", rival];
+  const times = names.map(() => []);
+  for (const page of pages.slice(0, 20)) for (const name of names) await run(name, page.read(), page.url);
+  for (const [index, page] of pages.entries()) {
     const bytes = page.read();
-    // The order turns, so that each pays equally for the others' garbage.
-    for (const name of names.map((_, turn) => names[(turn + index) % names.length])) {
+    // The order turns, so that each pays equally for the other's garbage.
+    for (const turn of index % 2 === 0 ? [0, 1] : [1, 0]) {
       const before = process.cpuUsage();
-      await run(name, bytes, page.url);
+      await run(names[turn], bytes, page.url);
       const { user, system } = process.cpuUsage(before);
-      times[name].push((user + system) / 1000);
+      times[turn].push((user + system) / 1000);
     }
   }
-  console.log(
-    `CPU per page, bytes to Markdown, interleaved over ${chosen.length} pages that still have their scripts:`,
-  );
-  const [baseMean, baseMedian] = [mean(times.Readability), percentile(times.Readability, 0.5)];
-  const row = (name) => {
-    const [average, median] = [mean(times[name]), percentile(times[name], 0.5)];
-    return [
-      name,
-      average.toFixed(1),
-      median.toFixed(1),
-      `${(baseMean / average).toFixed(1)}×`,
-      `${(baseMedian / median).toFixed(1)}×`,
-    ];
+  const compare = (summary) => {
+    const [ours, theirs] = times.map(summary);
+    return [ours.toFixed(1), theirs.toFixed(1), `${(theirs / ours).toFixed(1)}×`];
   };
-  printTable([["", "mean ms", "median ms", "speed by mean", "by median"], ...names.map(row)]);
+  return [rival, pages.length, ...compare(mean), ...compare((values) => percentile(values, 0.5))];
+}
+
+async function speed(pages) {
+  const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
+  const scripted = pages.filter((page) => page.read().includes("<script"));
+  const sample = (step) => scripted.filter((_, index) => index % step === 0);
+  // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
+  const rows = [await race("Readability", sample(every)), await race("Defuddle", sample(every * 3))];
+  console.log("CPU ms per page, bytes to Markdown, interleaved over pages that still have their scripts:");
+  printTable([["", "pages", "our mean", "their mean", "ratio", "our median", "their median", "ratio"], ...rows]);
 }
 
 const pages = labelledPages("wcxb");

@@ -1,8 +1,9 @@
 // Each path on hostile shapes of input, at one size and at ten times that size. Time is the best of six runs.
-// Memory is all that a run allocates: the young generation is made large enough that nothing is collected meanwhile.
+// Memory is all that the median run allocates: the young generation is made large enough that nothing is collected meanwhile.
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { printTable } from "./support.mjs";
+import { percentile, printTable } from "./support.mjs";
 
 const SMALL_CHARS = 150_000;
 
@@ -70,15 +71,23 @@ async function measure(path, shape) {
     const runs = [];
     for (let run = 0; run < 6; run++) {
       globalThis.gc({ type: "minor" });
+      // Buffers are freed in the background, and that must not count against this run's.
+      await sleep(20);
       const [start, before] = [performance.now(), process.memoryUsage()];
       await work();
       const after = process.memoryUsage();
       runs.push({
         ms: performance.now() - start,
-        bytes: after.heapUsed - before.heapUsed + after.arrayBuffers - before.arrayBuffers,
+        bytes: after.heapUsed - before.heapUsed + Math.max(0, after.arrayBuffers - before.arrayBuffers),
       });
     }
-    figures.push({ ms: Math.min(...runs.map(({ ms }) => ms)), bytes: runs.at(-1).bytes });
+    figures.push({
+      ms: Math.min(...runs.map(({ ms }) => ms)),
+      bytes: percentile(
+        runs.map(({ bytes }) => bytes),
+        0.5,
+      ),
+    });
   }
   return figures;
 }
