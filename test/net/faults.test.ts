@@ -13,7 +13,8 @@ const encoded = (encoding, bytes) => sendText(bytes, { headers: { "content-encod
 const brotli = (data) => brotliCompressSync(data, { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } });
 
 function writeForEver(socket, chunk) {
-  const more = () => void (socket.destroyed || socket.write(chunk, more));
+  // A write after a failed one fails at once, before the socket is destroyed, and that loop would never end.
+  const more = (error = undefined) => void (error || socket.write(chunk, more));
   more();
 }
 
