@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { keepShortSections } from "../../src/extract/choose/companions.js";
 import { Layout } from "../../src/extract/choose/layout.js";
 import { ROW_WIDTH } from "../../src/extract/choose/matrix.js";
 import { Model } from "../../src/extract/choose/model.js";
@@ -115,6 +116,20 @@ describe("the main content", () => {
     expect(inOrder(content, [summary, paragraph(0)])).toBe(true);
   });
 
+  it("leaves no kept heading without its short section", () => {
+    const { blocks, document } = analysePage(
+      `<article><p>Text</p><h2>Errors</h2><dl><dt>429<dd>Too many requests.</dl><a href="/top">Top</a></article><p>Footer</p>`,
+    );
+    const kept = blocks.map((_, index) => index < 2);
+    keepShortSections(new Layout(blocks, document.elementCount), kept, -1);
+    expect(blocks.flatMap(({ text }, index) => (kept[index] ? text : []))).toEqual([
+      "Text",
+      "Errors",
+      "429",
+      "Too many requests.",
+    ]);
+  });
+
   it("keeps a product's price", async () => {
     const { content } = await extract(
       withChrome(
@@ -132,6 +147,11 @@ describe("a thread keeps every post with its author", () => {
       "in articles",
       (text, n) =>
         `<article class="message"><aside class="message-user"><a class="username" href="/members/${n}">grower${n}</a><dl><dt>Posts<dd>9</dl></aside><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`,
+    ],
+    [
+      "under a name and a rank, both headings",
+      (text, n) =>
+        `<article class="message"><div class="message-cell"><h4>${n === 2 ? `<span class="username">grower${n}</span>` : `<a class="username" href="/members/${n}">grower${n}</a>`}</h4><h5 class="userTitle">Member</h5><dl><dt>Joined<dd>2019</dl></div><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`,
     ],
     [
       "in tables",

@@ -36,6 +36,16 @@ describe("metadata", () => {
     expect(await extract(underTitle(byline))).toMatchObject({ author: "Ada Finch", published: "2026-03-04" });
   });
 
+  it.each(["<dl><dt>Joined<dd>Mar 3, 2019</dl>", "<div>Last updated:</div><div>Mar 3, 2019</div>"])(
+    "passes over a date under another label: %s",
+    async (other) => {
+      const { published } = await extract(
+        underTitle(`${other}<div><time datetime="2026-11-01">Nov 1, 2026</time></div>`),
+      );
+      expect(published).toBe("2026-11-01");
+    },
+  );
+
   it("takes neither an update for the publication nor an address for a name", async () => {
     const page = underTitle("<p>Updated 4 March 2026</p>").replace(
       "</head>",

@@ -119,3 +119,19 @@ export function keepIngredients(layout: Layout, kept: boolean[]): void {
     }
   });
 }
+
+const LONGEST_SHORT_SECTION = 6;
+
+/** A kept heading over nothing says that its section is empty, so a short section's own text stays with it. */
+export function keepShortSections(layout: Layout, kept: boolean[], titleIndex: number): void {
+  const { blocks, owners, nextHeadings } = layout;
+  blocks.forEach(({ kind, linkChars }, heading) => {
+    if (kind !== "heading" || !kept[heading] || linkChars > 0 || heading === titleIndex) return;
+    const end = Math.min(nextHeadings[heading] as number, (owners[heading] as Box).wider.end);
+    if (end - heading - 1 > LONGEST_SHORT_SECTION || kept.slice(heading + 1, end).includes(true)) return;
+    for (let index = heading + 1; index < end; index++) {
+      const block = blocks[index] as Block;
+      kept[index] = block.kind !== "image" && layout.linkShare(index) < 0.5 && !isButton(block);
+    }
+  });
+}

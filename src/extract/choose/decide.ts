@@ -1,7 +1,7 @@
 // From scores to decisions. The model judges blocks one by one; these rules keep what belongs together whole.
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../html/element.js";
-import { keepIngredients, keepPairs, keepSummary, keepWithinContent } from "./companions.js";
+import { keepIngredients, keepPairs, keepShortSections, keepSummary, keepWithinContent } from "./companions.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
 import { keepThreads } from "./threads.js";
@@ -36,13 +36,16 @@ export function decide(layout: Layout, rawScores: Float32Array, titleIndex: numb
   const threshold = thresholdFor(layout, scores);
   const kept = Array.from(scores, (score, index) => score > threshold && blocks[index]?.kind !== "image");
   dropCopies(layout, scores, kept);
-  keepThreads(layout, scores, kept, isThread);
+  const authors = keepThreads(layout, scores, kept, isThread);
   fillBodies(layout, scores, kept);
   keepWithinContent(layout, kept);
   keepPairs(layout, kept);
   keepSummary(layout, scores, kept, titleIndex);
   keepIngredients(layout, kept);
   matchHeadings(layout, scores, kept, titleIndex);
+  // A name set as a heading stays even with a profile between it and its post, which would else seem another's.
+  for (const author of authors) kept[author] = true;
+  keepShortSections(layout, kept, titleIndex);
   keepFootnotes(layout, kept);
   keepFigures(layout, kept);
   return kept;

@@ -18,12 +18,12 @@ export interface Post {
 
 /**
  * Where the main content is a thread, keeps every post and each post's author. The model alone tends to drop a
- * short reply, and a name.
+ * short reply, and a name. Returns the authors' blocks.
  */
-export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[], isDeclared: boolean): void {
+export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[], isDeclared: boolean): number[] {
   const { blocks, size, posts } = layout;
   const [first, last] = [posts[0], posts.at(-1)];
-  if (!first || !last) return;
+  if (!first || !last) return [];
   const keptSize = (from: number, end: number): number => {
     let total = 0;
     for (let index = from; index < end; index++) if (kept[index]) total += size.between(index, index + 1);
@@ -36,13 +36,15 @@ export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[
   if (inPosts > 0 && inPosts >= inAll * 0.4) isBody = likeSureText(layout, scores, kept);
   // Some forums mark up their replies just as a blog does its comments. Beside longer answers, they are comments.
   else if (isDeclared && prose > inAll - inPosts) isBody = likeMostProse(layout);
-  else return;
+  else return [];
 
   // The stretches between posts count too, since a guest's post has no author to be found by.
   for (let index = first.box.first; index < last.box.end; index++) {
     if (blocks[index]?.kind !== "image" && isBody(index)) kept[index] = true;
   }
-  for (const { box, author } of posts) if (keptSize(box.first, box.end) > 0) kept[author] = true;
+  const authors = posts.flatMap(({ box, author }) => (keptSize(box.first, box.end) > 0 ? author : []));
+  for (const author of authors) kept[author] = true;
+  return authors;
 }
 
 /** Knows a post's text by the templates that the surest text in any post has. */
@@ -111,12 +113,24 @@ export function findPosts(layout: Layout): Post[] {
     const prose = posts.reduce((sum, { box }) => sum + layout.prose.in(box), 0);
     if (prose > bestProse * 1.05 && posts.length >= 2) [best, bestProse] = [posts, prose];
   }
-  return best;
+  return best.map(({ box, author }) => ({ box, author: nameAbove(layout, author, box) }));
 }
 
-function namesAuthor({ text, spans, kind }: Block, owner: Box): boolean {
-  if (text.length < 2 || text.length > LONGEST_BYLINE || kind === "code") return false;
+/** A rank such as "Senior Member" is marked up much as a name is, and stands just under it. */
+function nameAbove({ blocks, owners }: Layout, index: number, post: Box): number {
+  const above = index > post.first ? blocks[index - 1] : undefined;
+  const isRank = above && !linksToProfile(blocks[index] as Block) && namesAuthor(above, owners[index - 1] as Box);
+  return isRank ? index - 1 : index;
+}
+
+function linksToProfile({ spans }: Block): boolean {
   for (const { href } of spans) if (href !== undefined && href.length < 300 && PROFILE_LINK.test(href)) return true;
+  return false;
+}
+
+function namesAuthor(block: Block, owner: Box): boolean {
+  if (block.text.length < 2 || block.text.length > LONGEST_BYLINE || block.kind === "code") return false;
+  if (linksToProfile(block)) return true;
   for (let box: Box | undefined = owner; box && box.end - box.first === 1; box = box.parent) {
     if (box.naming.namesAuthor) return true;
   }

@@ -35,6 +35,9 @@ const DATE_META = [
 const BY = /^(?:(?:written|posted|authored|published|words) by|by|author|autor(?:in)?|von|par|por)\b:? */i;
 const NAME = /^\p{Lu}[\p{L}.'’-]*(?:(?:,| and| &| und)? (?:de |van |von |al-)?\p{Lu}[\p{L}.'’-]*){1,7}/u;
 const AUTHOR_CLASS = /author|byline|user-?name|creator/i;
+/** The day that a page was changed, or that its author joined, is not the day that it was published. */
+const OTHER_DAY =
+  /\b(?:last )?(?:updated|modified|edited|reviewed|joined|join date|registered|member since|aktualisiert)\b.*/i;
 const LONGEST_BYLINE = 160;
 
 /** A name, or undefined for what is an address, a placeholder or a sentence. */
@@ -140,10 +143,11 @@ export function readPublished({ document, meta, works, opening }: Sources): stri
   const marked = property && parseDay(propertyText(property));
   if (marked) return marked;
 
-  for (const { text, owner, kind } of opening) {
+  for (const [index, { text, owner, kind }] of opening.entries()) {
     if (text.length > LONGEST_BYLINE || kind !== "text") continue;
-    // The day that a page was changed is not the day that it was published.
-    const original = text.replace(/\b(?:last )?(?:updated|modified|edited|reviewed|joined|aktualisiert)\b.*/i, "");
+    const label = opening[index - 1]?.text ?? "";
+    if (label.length < 25 && OTHER_DAY.test(label) && !/\d/.test(label)) continue;
+    const original = text.replace(OTHER_DAY, "");
     const time = owner.tag === "time" ? owner : find(owner, ({ tag }) => tag === "time");
     const isSentence = /\p{Ll}{2} \p{Ll}+ \p{Ll}+ \p{Ll}{2}/u.test(original);
     const day =
