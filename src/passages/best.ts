@@ -142,8 +142,10 @@ function scorePieces({ pieces, groupStarts }: PreparedPage, ranker: Ranker): Flo
       kind === "row"
         ? (own[frames?.[0] ?? -1] ?? 0)
         : Math.max(neighbourScore(pieces, own, index, -1), neighbourScore(pieces, own, index, 1));
-    const distance = group - (pieces[heading]?.group ?? 0);
-    const fromHeading = heading < 0 ? 0 : ((own[heading] ?? 0) * 3) / (2 + distance);
+    const pull = (above: number): number =>
+      above < 0 ? 0 : ((own[above] ?? 0) * 3) / (2 + group - (pieces[above]?.group ?? 0));
+    // A section that opens with a subheading has no text directly under its own.
+    const fromHeading = Math.max(pull(heading), pull(pieces[heading]?.heading ?? -1));
     return groupScore + 0.5 * score + 0.25 * beside + fromHeading;
   });
 }

@@ -8,6 +8,10 @@ export interface QuoteMatch {
   context: string;
   /** The quote leaves out a word such as "not" that stands just before it. */
   followsNegation?: boolean;
+  /** The quote has only one half of a number such as 1 1/2. */
+  splitsNumber?: boolean;
+  /** Which of the texts has the quote. */
+  textIndex?: number;
 }
 
 interface Tokens {
@@ -82,9 +86,10 @@ export function matchQuote({ texts, quote }: { texts: string[]; quote: string })
   // An image is not compared, so its description could carry any words at all.
   const images = quote.match(new RegExp(`${IMAGE}(?=\\()`, "g")) ?? [];
   let nearest = { shared: wanted.length * 0.3, match: { verified: false, found: "", context: "" } };
-  for (const text of texts) {
+  for (const [textIndex, text] of texts.entries()) {
     const describe = (start = 0, end = 0, verified = true): QuoteMatch => ({
       verified,
+      textIndex,
       found: text.slice(start, end),
       context: withSentences(text, start, end),
     });
@@ -94,7 +99,8 @@ export function matchQuote({ texts, quote }: { texts: string[]; quote: string })
         if (isTiedToNext(page, first - 1) || isTiedToNext(page, last)) continue;
         const gap = text.slice(page.ends[first - 1], page.starts[first]);
         const followsNegation = NEGATION.test(page.words[first - 1] ?? "") && /^[ *_-]+$/.test(gap);
-        return { ...describe(page.starts[first], page.ends[last]), followsNegation };
+        const splitsNumber = [page.ends[first - 1], page.ends[last]].some((at) => isInMixedNumber(text, at));
+        return { ...describe(page.starts[first], page.ends[last]), followsNegation, splitsNumber };
       }
       return undefined;
     };
@@ -112,7 +118,7 @@ export function matchQuote({ texts, quote }: { texts: string[]; quote: string })
   return nearest.match;
 }
 
-/** Whether a quote that stopped or started after this word would change it: -5, 5%, 10^3, C++ and A320 are each one thing. */
+/** Whether a quote that stopped or started after this word would change it: -5, 5%, 1/2, 10^3, C++ and A320 are each one thing. */
 function isTiedToNext({ words, starts, ends }: Tokens, index: number): boolean {
   const touches = (at: number): boolean => (ends[at] ?? -1) >= (starts[at + 1] ?? Infinity);
   if (!touches(index)) return false;
@@ -120,8 +126,13 @@ function isTiedToNext({ words, starts, ends }: Tokens, index: number): boolean {
   if (starts[index] === starts[index + 1]) return true;
   if (/^\p{Sc}$/u.test(word)) return words[index - 1] === "-" && touches(index - 1);
   if (/^[-≤≥^]$/.test(word) || (/^[<>]$/.test(word) && !touches(index - 1))) return /^[\d.\p{Sc}]/u.test(next);
+  if (word === "/" || next === "/") return true;
   if (next === "^") return /^\d/.test(word);
   return /^[%‰]$/.test(next) || (/^[#+]$/.test(next) && /^[a-z+]$/.test(word));
+}
+
+function isInMixedNumber(text: string, offset = 0): boolean {
+  return offset > 0 && /^\d (?:\d{1,2}[/⁄]\d|[¼-¾⅐-⅞])/.test(text.slice(offset - 1, offset + 6));
 }
 
 /** Knuth–Morris–Pratt, since a page and a quote that both repeat one word would make a plain search quadratic. */

@@ -12,6 +12,8 @@ import { saveFinding } from "../store/ledger.js";
 import { runTask } from "../work/run.js";
 
 const LONGEST_TEXT = 4000;
+/** The place of `outside` among the texts that `check` searches. */
+const OUTSIDE_TEXT = 1;
 
 function required(name: string, value: string | undefined): string {
   if (!value)
@@ -38,6 +40,11 @@ export async function recordFinding(
   const { artifact, match } = await checkPage(quote, url, context);
   if (match?.followsNegation)
     context.note("A negation stands just before the quote. Read the context, and check that it supports the claim.");
+  if (match?.splitsNumber) context.note("The quote has only part of a number with a fraction. Read the context.");
+  if (match?.verified && match.textIndex === OUTSIDE_TEXT)
+    context.note(
+      "The quote is outside the page's main content, as in a reader's comment or a sidebar. Do not credit it to the page's author.",
+    );
   if (match && !match.verified && /…|\.\.\./.test(quote))
     context.note("A quote may not skip words. Record each unbroken part by itself.");
 

@@ -94,6 +94,11 @@ describe("a query", () => {
     expect(body).toBe(`${line("Port", "Depth")}\n${rows[7]}`);
   });
 
+  it("gives the text of a matching heading that opens with a subheading", async () => {
+    const { body } = await ask(`${guide(10)}\n\n## Old Tom\n\n### Guest\n\n${FACT}\n\n${guide(10)}`, "Old Tom");
+    expect(body).toContain(`## Old Tom\n\n### Guest\n\n${FACT}`);
+  });
+
   const steps = (count) => Array.from({ length: count }, (_, n) => `    step(${n})\n`).join("\n");
   const code = (count) => `\`\`\`py\n# setup\n${steps(count)}    connect(backoff=2)\n${steps(count)}\`\`\``;
 

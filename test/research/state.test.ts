@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { standIn } from "../providers/stand-ins.js";
-import { articlePage } from "../support/pages.js";
+import { articlePage, paragraph } from "../support/pages.js";
 import { inTurn, rejection, send } from "../support/web.js";
 import { guide, later, markdown, outsideFences, setUp, toolsOf, typed } from "./helpers.js";
 
@@ -62,6 +62,8 @@ describe("record", () => {
     ["It was -5 degrees", "5 degrees"],
     ["It is 5 + 3", "It is 5 - 3"],
     ["Add 1/2 cup", "Add 1-2 cup"],
+    ["Add 1/2 cup", "2 cup"],
+    ["Add 1/2 cup", "Add 1"],
     ["when p < 0.05", "when p > 0.05"],
     ["It gives 10² watts", "It gives 102 watts"],
     ["It gives 5 mW", "It gives 5 MW"],
@@ -81,6 +83,25 @@ describe("record", () => {
     const { record } = await setUp("It is **not** safe to eat. No. Pears keep well.");
     expect((await record("safe to eat")).notes).toEqual([expect.stringMatching(/^A negation stands just before/)]);
     expect((await record("Pears keep well")).notes).toEqual([]);
+  });
+
+  it.each([
+    ["1/2 pints of milk", 1],
+    ["Add 1", 1],
+    ["¼ cups of flour", 1],
+    ["Add 1 1/2 pints", 0],
+  ])("warns if %j has only part of a number with a fraction", async (quote, warnings) => {
+    const { verified, notes } = await (await setUp("Add 1 1/2 pints of milk to 2 ¼ cups of flour.")).record(quote);
+    expect([verified, notes]).toEqual([true, Array(warnings).fill(expect.stringContaining("part of a number"))]);
+  });
+
+  it("says when the quote is outside the main content", async () => {
+    const { record } = await setUp(send(articlePage()));
+    expect(await record("Legal notice")).toMatchObject({
+      verified: true,
+      notes: [expect.stringContaining("outside the page's main content")],
+    });
+    expect(await record(paragraph(0))).toMatchObject({ verified: true, notes: [] });
   });
 
   it("explains that a quote may not skip words", async () => {
