@@ -175,6 +175,19 @@ describe("a thread keeps every post with its author", () => {
   });
 });
 
+it("takes a post's author to be the name above a rank, though only the ranks share a template", () => {
+  const names = [
+    '<a href="/members/1">ada</a>',
+    '<span class="username">A guest</span>',
+    '<a href="/members/3">bo</a>',
+  ];
+  const post = (name, n) =>
+    `<article><h4>${name}</h4><h5 class="userTitle">Member</h5><p>${paragraph(n)}</p></article>`;
+  const { blocks, document } = analysePage(names.map(post).join(""));
+  const { posts } = new Layout(blocks, document.elementCount);
+  expect(posts.map(({ author }) => blocks[author].text)).toEqual(["ada", "A guest", "bo"]);
+});
+
 describe("replies that the model took for a blog's comments", () => {
   const replies = [paragraph(2), "Why?", "A guest agrees.", paragraph(3), paragraph(4)];
   const reply = (text, n) =>
