@@ -68,7 +68,7 @@ export function analysePage(html: string | Source, url: string | undefined): Ana
     description: meta.get("og:description") ?? meta.get("description") ?? "",
     type: meta.get("og:type") ?? "",
     address,
-    isThread: declaresThread(document, address),
+    isThread: () => declaresThread(document, address),
     readsWords: true,
   };
   return { ...segmented, document, meta, facts };

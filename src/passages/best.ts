@@ -133,6 +133,8 @@ function scorePieces({ pieces, groupStarts }: PreparedPage, ranker: Ranker): Flo
   const own = ranker.scores();
 
   const byGroup = ranker.scores(groupStarts);
+  const pull = (heading: number, group: number): number =>
+    heading < 0 ? 0 : ((own[heading] ?? 0) * 3) / (2 + group - (pieces[heading]?.group ?? 0));
   return own.map((score, index) => {
     const { kind, group, heading, frames } = pieces[index] as Piece;
     if (kind === "frame") return 0;
@@ -142,10 +144,8 @@ function scorePieces({ pieces, groupStarts }: PreparedPage, ranker: Ranker): Flo
       kind === "row"
         ? (own[frames?.[0] ?? -1] ?? 0)
         : Math.max(neighbourScore(pieces, own, index, -1), neighbourScore(pieces, own, index, 1));
-    const pull = (above: number): number =>
-      above < 0 ? 0 : ((own[above] ?? 0) * 3) / (2 + group - (pieces[above]?.group ?? 0));
     // A section that opens with a subheading has no text directly under its own.
-    const fromHeading = Math.max(pull(heading), pull(pieces[heading]?.heading ?? -1));
+    const fromHeading = Math.max(pull(heading, group), pull(pieces[heading]?.heading ?? -1, group));
     return groupScore + 0.5 * score + 0.25 * beside + fromHeading;
   });
 }

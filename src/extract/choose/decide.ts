@@ -30,7 +30,12 @@ const isAside = anyOf(
   "contents",
 );
 
-export function decide(layout: Layout, rawScores: Float32Array, titleIndex: number, isThread: boolean): boolean[] {
+export function decide(
+  layout: Layout,
+  rawScores: Float32Array,
+  titleIndex: number,
+  isThread: () => boolean,
+): boolean[] {
   const { blocks } = layout;
   const scores = poolLists(layout, rawScores);
   const threshold = thresholdFor(layout, scores);

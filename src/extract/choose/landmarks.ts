@@ -11,8 +11,8 @@ export interface PageFacts {
   type: string;
   /** The page's URL, or empty. */
   address: string;
-  /** Not a feature, since it may come from a script. */
-  isThread: boolean;
+  /** Not a feature, since it may come from a script. Few pages need it, so it is worked out when asked. */
+  isThread: () => boolean;
   revealed: ReadonlySet<Element>;
   /** False makes the page's words count for nothing. Training sets it, to keep the model from leaning on English. */
   readsWords: boolean;

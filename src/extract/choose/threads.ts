@@ -1,6 +1,6 @@
 import type { Block } from "../blocks/block.js";
-import { type Element, textOf } from "../html/element.js";
 import type { HtmlDocument } from "../html/parse.js";
+import { jsonLdSources } from "../metadata/json-ld.js";
 import type { Box, Layout } from "./layout.js";
 
 const PROFILE_LINK = /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|\/@\w/i;
@@ -20,7 +20,12 @@ export interface Post {
  * Where the main content is a thread, keeps every post and each post's author. The model alone tends to drop a
  * short reply, and a name. Returns the authors' blocks.
  */
-export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[], isDeclared: boolean): number[] {
+export function keepThreads(
+  layout: Layout,
+  scores: Float32Array,
+  kept: boolean[],
+  isDeclared: () => boolean,
+): number[] {
   const { blocks, size, posts } = layout;
   const [first, last] = [posts[0], posts.at(-1)];
   if (!first || !last) return [];
@@ -35,7 +40,7 @@ export function keepThreads(layout: Layout, scores: Float32Array, kept: boolean[
   let isBody: (index: number) => boolean;
   if (inPosts > 0 && inPosts >= inAll * 0.4) isBody = likeSureText(layout, scores, kept);
   // Some forums mark up their replies just as a blog does its comments. Beside longer answers, they are comments.
-  else if (isDeclared && prose > inAll - inPosts) isBody = likeMostProse(layout);
+  else if (prose > inAll - inPosts && isDeclared()) isBody = likeMostProse(layout);
   else return [];
 
   // The stretches between posts count too, since a guest's post has no author to be found by.
@@ -83,9 +88,7 @@ function likeMostProse({ boxes, owners, prose, posts }: Layout): (index: number)
 
 /** Whether a page's address or its schema.org type says that it is a discussion. */
 export function declaresThread(document: HtmlDocument, address: string): boolean {
-  const isTyped = (script: Element): boolean =>
-    /ld\+json/i.test(script.attribute("type") ?? "") && THREAD_TYPE.test(textOf(script));
-  return THREAD_ADDRESS.test(address) || document.indexed("script").some(isTyped);
+  return THREAD_ADDRESS.test(address) || jsonLdSources(document).some((source) => THREAD_TYPE.test(source));
 }
 
 /** The largest boxes that each hold one author's name, with some text, and come from one template. */
