@@ -12,8 +12,8 @@ import { saveFinding } from "../store/ledger.js";
 import { runTask } from "../work/run.js";
 
 const LONGEST_TEXT = 4000;
-/** The place of `outside` among the texts that `check` searches. */
-const OUTSIDE_TEXT = 1;
+/** The place of `outside` among the texts that `check` searches. It is last, since it may repeat the title or the price. */
+const OUTSIDE_TEXT = 3;
 
 function required(name: string, value: string | undefined): string {
   if (!value)
@@ -97,7 +97,7 @@ async function check(quote: string, artifacts: Artifact[], context: CallContext)
   for (const artifact of artifacts) {
     const match = await runTask(
       "quote",
-      { texts: [artifact.text, artifact.outside, artifact.title ?? "", artifact.offer ?? ""], quote },
+      { texts: [artifact.text, artifact.title ?? "", artifact.offer ?? "", artifact.outside], quote },
       context.signal,
     );
     if (match.verified && newest.artifact)

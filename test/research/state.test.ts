@@ -104,6 +104,15 @@ describe("record", () => {
     expect(await record(paragraph(0))).toMatchObject({ verified: true, notes: [] });
   });
 
+  it("does not call the title outside the content, though only a menu shows it", async () => {
+    const { fetch, record } = await setUp(
+      send(articlePage("", '<meta property="og:title" content="Front page">').replace(/<h1>.*?<\/h1>/, "")),
+    );
+    const { title, body } = await fetch();
+    expect([title, body.includes("Front page")]).toEqual(["Front page", false]);
+    expect(await record("Front page")).toMatchObject({ verified: true, notes: [] });
+  });
+
   it("explains that a quote may not skip words", async () => {
     expect(await (await setUp(PAGE)).record("The ferry … every Tuesday")).toMatchObject({
       verified: false,
