@@ -36,7 +36,11 @@ export async function readResults(
   for (const [position, { artifact, index }] of opened.entries()) {
     const { id, text, outside, published } = artifact;
     const budget = Math.floor(room / (opened.length - position));
-    let { body } = await runTask("passages", { text, outside, ...wanted, budget }, context.signal);
+    let { body, hasOutside } = await runTask("passages", { text, outside, ...wanted, budget }, context.signal);
+    if (hasOutside)
+      context.note(
+        `Result ${index + 1}: the last passages are from outside the page's main content, such as its menus, comments or footer.`,
+      );
     if (body === "") {
       body = text.slice(0, pageAt(text, 0, Math.min(budget, OPENING_CHARS)).end).trimEnd();
       context.note(`Nothing in result ${index + 1} matches the query, so its opening is shown.`);

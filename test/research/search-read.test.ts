@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { hang, standIn } from "../providers/stand-ins.js";
-import { rejection } from "../support/web.js";
+import { articlePage } from "../support/pages.js";
+import { rejection, send } from "../support/web.js";
 import { everythingIn, guide, markdown, outsideFences, prose, setUp } from "./helpers.js";
 
 const FACT = "The ferry to Brodick leaves from pontoon seven every Tuesday.";
@@ -53,6 +54,13 @@ describe("web_search with read", () => {
       "Closed.",
       ["Nothing in result 1 matches the query, so its opening is shown."],
     ]);
+  });
+
+  it("says when passages are from outside a page's main content", async () => {
+    const { search } = await searching({ "/a": send(articlePage()) });
+    const { results, notes } = await search({ query: "legal notice", read: 1 });
+    expect(results[0].passages).toContain("Legal notice");
+    expect(notes).toEqual([expect.stringMatching(/^Result 1: .*outside the page's main content/)]);
   });
 
   it("notes a dead page without repeating its path, and keeps its snippet", async () => {
