@@ -135,6 +135,12 @@ settings:
       }
     WEB_ACCESS_KIT_TOKEN:
       { type: text, secret: true, description: "The direct API's bearer token, for its server and its clients." }
+    AGENT_WEB_DEBUG:
+      {
+        type: switch,
+        default: false,
+        description: "Print each failure's causes and stacks on standard error, with secrets masked.",
+      }
     AGENT_WEB_MAX_QUEUE:
       {
         type: integer,

@@ -29,11 +29,11 @@ const SHAPES = {
 /** Each takes a page, does any preparation, and returns the work to measure. */
 const PATHS = {
   async extraction(html) {
-    const { readHtml } = await import("../src/extract/page.js");
+    const { readHtml } = await import("../src/extract/html/page.js");
     return () => readHtml(html, { url: "https://a.test/", withOutside: true, withAssets: true });
   },
   async "regex path"(html) {
-    const { htmlToPlainText } = await import("../src/extract/plain-text.js");
+    const { htmlToPlainText } = await import("../src/extract/html/plain-text.js");
     return () => htmlToPlainText(html);
   },
   async selectors(source) {
@@ -60,7 +60,7 @@ const PATHS = {
 };
 
 async function markdownOf(html) {
-  const { readHtml } = await import("../src/extract/page.js");
+  const { readHtml } = await import("../src/extract/html/page.js");
   return readHtml(html, { mode: "full" }).reading.text;
 }
 

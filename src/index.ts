@@ -1,6 +1,8 @@
+export type { ToolArguments, ToolDetails, ToolName } from "./core/contract.js";
 export { type ErrorCode, WebError } from "./core/errors.js";
 export type {
   CallOptions,
+  Diagnostic,
   ImageContent,
   JsonSchema,
   Network,
@@ -8,5 +10,5 @@ export type {
   ToolInfo,
   ToolResult,
 } from "./core/types.js";
-export { type ExtractedPage, type ExtractOptions, extractPage } from "./extract/extract-page.js";
+export { type ExtractedPage, type ExtractOptions, extractPage } from "./extract-page.js";
 export { createWebResearch, type WebResearch, type WebResearchOptions } from "./kit.js";

@@ -1,26 +1,39 @@
 import { setMaxListeners } from "node:events";
 import { TOOLS } from "../tools/index.js";
-import { callTool } from "./core/call.js";
-import type { Services } from "./core/context.js";
+import { callTool } from "./call/call.js";
+import type { Services } from "./context.js";
+import type { CheckedArguments, DetailsOf } from "./core/contract.js";
+import { createDiagnoser } from "./core/diagnostics.js";
 import { WebError } from "./core/errors.js";
+import { InFlight } from "./core/in-flight.js";
 import { createRedactor } from "./core/redact.js";
 import { type Env, readSettings } from "./core/settings.js";
 import { clip } from "./core/text.js";
-import type { CallOptions, Network, ToolInfo, ToolResult } from "./core/types.js";
+import type { CallOptions, Diagnostic, Network, ToolInfo, ToolResult } from "./core/types.js";
 import { HttpClient } from "./net/client.js";
 import { Robots } from "./net/robots.js";
-import { openStore } from "./store/open.js";
+import { Artifacts } from "./store/artifacts.js";
+import { createStore } from "./store/create.js";
+import { Ledger } from "./store/ledger.js";
 
 export interface WebResearchOptions {
   /** Replaces `process.env`. */
   env?: Env;
   network?: Network;
+  /** Hears the cause of each failure, even of one that a fallback made up for. */
+  onDiagnostic?: (diagnostic: Diagnostic) => void;
 }
+
+export type AnyCall = (name: string, args?: unknown, options?: CallOptions) => Promise<ToolResult>;
 
 export interface WebResearch {
   readonly tools: readonly ToolInfo[];
   /** Fails with a WebError, whose `code` says why. */
-  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
+  call<Name extends string, const Args = undefined>(
+    name: Name,
+    args?: CheckedArguments<Name, Args>,
+    options?: CallOptions,
+  ): Promise<ToolResult<DetailsOf<Name, Args>>>;
   /** Cancels the calls in flight and frees connections. Nothing idle keeps a process alive, even without it. */
   close(): Promise<void>;
 }
@@ -35,31 +48,49 @@ export function listTools(): ToolInfo[] {
 }
 
 /** Throws `invalid_config` at once if a setting is wrong. */
-export function createWebResearch({ env = process.env, network }: WebResearchOptions = {}): WebResearch {
-  const settings = readSettings(env);
-  const http = new HttpClient(settings, network);
-  const { store, pacing } = openStore(settings, env);
-  const robots = settings.AGENT_WEB_ROBOTS ? new Robots(http) : undefined;
-  const services: Services = { env, settings, http, robots, store, pacing, redact: createRedactor(settings) };
+export function createWebResearch(options: WebResearchOptions = {}): WebResearch {
+  const services = createServices(options);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 
+  const call: AnyCall = async (name, args, callOptions = {}) => {
+    const tool = TOOLS.find((candidate) => candidate.name === name);
+    if (tool) return callTool(tool, args, callOptions, services, closing.signal);
+    const known = TOOLS.map((candidate) => candidate.name).join(", ");
+    throw new WebError(
+      "not_found",
+      `There is no tool named ${JSON.stringify(clip(String(name), 60))}. The tools are: ${known}.`,
+    );
+  };
+
   return {
     tools: listTools(),
-
-    async call(name, args, options = {}) {
-      const tool = TOOLS.find((candidate) => candidate.name === name);
-      if (tool) return callTool(tool, args, options, services, closing.signal);
-      const known = TOOLS.map((candidate) => candidate.name).join(", ");
-      throw new WebError(
-        "not_found",
-        `There is no tool named ${JSON.stringify(clip(String(name), 60))}. The tools are: ${known}.`,
-      );
-    },
-
+    // `defineTool` holds each tool to its types.
+    call: call as WebResearch["call"],
     async close() {
       closing.abort();
-      await Promise.all([http.close(), store.close()]);
+      await Promise.all([services.http.close(), services.store.close()]);
     },
+  };
+}
+
+function createServices({ env = process.env, network, onDiagnostic }: WebResearchOptions): Services {
+  const settings = readSettings(env);
+  const redact = createRedactor(settings);
+  const diagnose = createDiagnoser(settings, redact, onDiagnostic);
+  const http = new HttpClient(settings, network);
+  const { store, pacing } = createStore(settings, env, diagnose);
+  return {
+    env,
+    settings,
+    redact,
+    diagnose,
+    http,
+    store,
+    pacing,
+    artifacts: new Artifacts(store, redact),
+    ledger: new Ledger(store, redact),
+    flights: new InFlight(),
+    robots: settings.AGENT_WEB_ROBOTS ? new Robots(http) : undefined,
   };
 }

@@ -1,7 +1,11 @@
 import { Type } from "@sinclair/typebox";
+import { defineTool } from "../src/call/tool.js";
 import { WebError } from "../src/core/errors.js";
-import { defineTool } from "../src/core/tool.js";
-import { parseWebUrl, withoutFragment } from "../src/core/url.js";
+import { lazy } from "../src/core/lazy.js";
+import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
+
+const structuredModule = lazy(() => import("../src/fetch/structured.js"));
+const dataModule = lazy(() => import("../src/present/data.js"));
 
 export const extractStructured = defineTool({
   name: "extract_structured",
@@ -25,15 +29,17 @@ export const extractStructured = defineTool({
 
   async run({ url: address, content, each, fields = each ? [{ name: "text" }] : [] }, context) {
     const [{ structureOfContent, structureOfPage }, { presentData }] = await Promise.all([
-      import("../src/fetch/structured.js"),
-      import("../src/research/data.js"),
+      structuredModule(),
+      dataModule(),
     ]);
     if (content !== undefined) {
-      if (address) context.note("Both url and content were given; content was used.");
+      if (address) context.note("argument", "Both url and content were given; content was used.");
       return presentData(await structureOfContent(content, { each, fields }, context), "", context);
     }
     if (!address) throw new WebError("invalid_input", "Pass either url or content.");
-    const result = await structureOfPage(withoutFragment(parseWebUrl(address)), { each, fields }, context);
+    const url = parseWebUrl(address);
+    const page = { url: withoutFragment(url), fragment: percentDecode(url.hash.slice(1)) || undefined };
+    const result = await structureOfPage(page, { each, fields }, context);
     return presentData(result, result.finalUrl, context);
   },
 });

@@ -1,9 +1,13 @@
 import { Type } from "@sinclair/typebox";
+import { choice, defineTool } from "../src/call/tool.js";
 import { untrusted } from "../src/core/fence.js";
+import { lazy } from "../src/core/lazy.js";
 import { clip } from "../src/core/text.js";
-import { choice, defineTool } from "../src/core/tool.js";
 import { parseWebUrl, withoutFragment } from "../src/core/url.js";
 import { maxChars } from "./arguments.js";
+
+const rawModule = lazy(() => import("../src/fetch/raw.js"));
+const excerptModule = lazy(() => import("../src/present/excerpt.js"));
 
 /** Long, and about browsers or caches. They stay in `details`. */
 const NOISY_HEADER =
@@ -24,10 +28,7 @@ export const httpRequest = defineTool({
 
   async run({ url: address, method, headers: lines = [], body: sent, max_chars }, context) {
     const url = withoutFragment(parseWebUrl(address));
-    const [{ requestRaw }, { pageOf }] = await Promise.all([
-      import("../src/fetch/raw.js"),
-      import("../src/research/excerpt.js"),
-    ]);
+    const [{ requestRaw }, { pageOf }] = await Promise.all([rawModule(), excerptModule()]);
     const { artifact, headers } = await requestRaw({ url, method, headers: lines, body: sent }, context);
     const { id, status, finalUrl, contentType, text } = artifact;
     const { body, truncated, nextOffset } = pageOf(artifact, { maxChars: max_chars }, context);

@@ -1,4 +1,4 @@
-import type { Tool } from "../src/core/tool.js";
+import type { Tool } from "../src/call/tool.js";
 import { extractStructured } from "./extract_structured.js";
 import { httpRequest } from "./http_request.js";
 import { readArtifact } from "./read_artifact.js";

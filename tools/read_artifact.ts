@@ -1,9 +1,11 @@
 import { Type } from "@sinclair/typebox";
+import { defineTool } from "../src/call/tool.js";
 import { WebError } from "../src/core/errors.js";
+import { lazy } from "../src/core/lazy.js";
 import { unquote } from "../src/core/text.js";
-import { defineTool } from "../src/core/tool.js";
-import { checkReadable, loadArtifact } from "../src/store/documents.js";
 import { maxChars } from "./arguments.js";
+
+const excerptModule = lazy(() => import("../src/present/excerpt.js"));
 
 export const readArtifact = defineTool({
   name: "read_artifact",
@@ -17,15 +19,15 @@ export const readArtifact = defineTool({
   }),
 
   async run({ id, offset, query, max_chars }, context) {
-    const artifact = await loadArtifact(unquote(id).toLowerCase(), context);
+    const artifact = await context.artifacts.get(unquote(id).toLowerCase(), context);
     if (!artifact) {
       throw new WebError(
         "not_found",
         "No artifact has that id here: it is mistyped, evicted, or was held only in another process's memory. Fetch the page again with web_fetch.",
       );
     }
-    checkReadable(artifact, context);
-    const { presentArtifact } = await import("../src/research/excerpt.js");
+    context.http.guard.checkStored(artifact);
+    const { presentArtifact } = await excerptModule();
     return presentArtifact(artifact, { offset, query, maxChars: max_chars }, true, context);
   },
 });

@@ -1,5 +1,11 @@
 import { Type } from "@sinclair/typebox";
-import { choice, defineTool } from "../src/core/tool.js";
+import { choice, defineTool } from "../src/call/tool.js";
+import { lazy } from "../src/core/lazy.js";
+
+const recordModule = lazy(() => import("../src/findings/record.js"));
+const recallModule = lazy(() => import("../src/findings/recall.js"));
+const reportModule = lazy(() => import("../src/findings/report.js"));
+const statusModule = lazy(() => import("../src/findings/status.js"));
 
 export const researchState = defineTool({
   name: "research_state",
@@ -17,14 +23,14 @@ export const researchState = defineTool({
   async run(args, context) {
     switch (args.action) {
       case "record":
-        return (await import("../src/research/record.js")).recordFinding(args, context);
+        return (await recordModule()).recordFinding(args, context);
       case "recall":
-        return (await import("../src/research/recall.js")).recall(args.query, context);
+        return (await recallModule()).recall(args.query, context);
       case "report":
-        return (await import("../src/research/report.js")).report(context);
+        return (await reportModule()).report(context);
       default:
-        if (args.claim || args.quote) context.note('Nothing was recorded: that takes action "record".');
-        return (await import("../src/research/status.js")).researchStatus(context);
+        if (args.claim || args.quote) context.note("argument", 'Nothing was recorded: that takes action "record".');
+        return (await statusModule()).researchStatus(context);
     }
   },
 });

@@ -1,7 +1,12 @@
 import { Type } from "@sinclair/typebox";
-import { choice, defineTool } from "../src/core/tool.js";
+import { choice, defineTool } from "../src/call/tool.js";
+import { lazy } from "../src/core/lazy.js";
 import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
+import type { PageRequest } from "../src/fetch/sources/source.js";
 import { maxChars } from "./arguments.js";
+
+const pageModule = lazy(() => import("../src/fetch/page.js"));
+const excerptModule = lazy(() => import("../src/present/excerpt.js"));
 
 export const webFetch = defineTool({
   name: "web_fetch",
@@ -27,19 +32,21 @@ export const webFetch = defineTool({
     const url = parseWebUrl(address);
     // A link to a quote names the words to look for.
     const [fragment, quoted] = url.hash.slice(1).split(":~:text=").map(percentDecode);
-    const [{ openPage }, { presentArtifact }] = await Promise.all([
-      import("../src/fetch/open.js"),
-      import("../src/research/excerpt.js"),
-    ]);
-    const request = {
+    const [{ fetchPage }, { presentArtifact }] = await Promise.all([pageModule(), excerptModule()]);
+    const request: PageRequest = {
       url: withoutFragment(url),
+      fragment: fragment || undefined,
+      wants: "text",
       mode,
       withAssets,
       needsHtml: withAssets || mode === "full" || Boolean(fragment),
     };
-    const { artifact, cached, image, replaces } = await openPage(request, fresh, context);
+    const { artifact, cached, images, replaces } = await fetchPage(request, fresh, context);
     if (replaces && offset && !query)
-      context.note(`The page has changed, so earlier offsets may be off. They still hold in artifact ${replaces}.`);
+      context.note(
+        "caveat",
+        `The page has changed, so earlier offsets may be off. They still hold in artifact ${replaces}.`,
+      );
     const excerpt = {
       query: query ?? (offset === undefined ? quoted : undefined),
       offset,
@@ -47,6 +54,6 @@ export const webFetch = defineTool({
       maxChars: max_chars,
       withAssets,
     };
-    return { ...(await presentArtifact({ ...artifact, url: url.href }, excerpt, cached, context)), image };
+    return presentArtifact({ ...artifact, url: url.href, images }, excerpt, cached, context);
   },
 });

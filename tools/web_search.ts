@@ -1,12 +1,15 @@
 import { Type } from "@sinclair/typebox";
+import { choice, defineTool } from "../src/call/tool.js";
+import type { SearchResult } from "../src/core/contract.js";
 import { WebError } from "../src/core/errors.js";
 import { untrusted } from "../src/core/fence.js";
+import { lazy } from "../src/core/lazy.js";
 import { clip, count, oneLine, stripControls } from "../src/core/text.js";
-import { choice, defineTool } from "../src/core/tool.js";
 import { parseDomain } from "../src/core/url.js";
-import type { ReadResult } from "../src/research/read-results.js";
 import { searchTimeLimitMs } from "../src/search/order.js";
-import { logActivity } from "../src/store/ledger.js";
+
+const searchModule = lazy(() => import("../src/search/search.js"));
+const resultPassagesModule = lazy(() => import("../src/present/result-passages.js"));
 
 const LONGEST_QUERY = 10_000;
 
@@ -35,25 +38,20 @@ export const webSearch = defineTool({
       domains: domainList("domains", args.domains),
       excludeDomains: domainList("exclude_domains", args.exclude_domains),
     };
-    const { search } = await import("../src/search/search.js");
+    const { search } = await searchModule();
     const {
       provider,
       answer,
       results: found,
     } = await search(request, context).catch(async (error: unknown) => {
-      await logActivity({ type: "search", query: request.query, found: [] }, context);
+      await context.ledger.log({ type: "search", query: request.query, found: [] }, context);
       throw error;
     });
-    await logActivity({ type: "search", query: request.query, found: found.map(({ url }) => url) }, context);
+    await context.ledger.log({ type: "search", query: request.query, found: found.map(({ url }) => url) }, context);
     const { query, goal } = request;
     const results =
       args.read > 0
-        ? await (await import("../src/research/read-results.js")).readResults(
-            found,
-            args.read,
-            { query, goal },
-            context,
-          )
+        ? await (await resultPassagesModule()).addPassages(found, args.read, { query, goal }, context)
         : found;
     const heading =
       results.length > 0
@@ -67,7 +65,7 @@ export const webSearch = defineTool({
   },
 });
 
-function describe({ title, url, published, snippet, passages, artifact }: ReadResult, index: number): string {
+function describe({ title, url, published, snippet, passages, artifact }: SearchResult, index: number): string {
   return [
     `${index + 1}. ${title}${published ? ` (${published})` : ""}`,
     url,

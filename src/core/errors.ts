@@ -17,12 +17,14 @@ export const ERROR_CODES = [
   "unsupported_content",
   "providers_failed",
   "not_found",
+  "internal",
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** The one error that tools fail with: a code for programs, and a message that tells a model what to try. */
 export class WebError extends Error {
+  override readonly name: string = "WebError";
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {

@@ -34,6 +34,7 @@ export const SETTINGS = {
   AGENT_WEB_TOOL_PREFIX: {"type":"text"},
   WEB_ACCESS_KIT_URL: {"type":"url","restricted":true},
   WEB_ACCESS_KIT_TOKEN: {"type":"text","secret":true},
+  AGENT_WEB_DEBUG: {"type":"switch","default":false},
   AGENT_WEB_MAX_QUEUE: {"type":"integer","default":256},
   AGENT_WEB_TAVILY_URL: {"type":"url","default":"https://api.tavily.com","restricted":true},
   AGENT_WEB_BRAVE_URL: {"type":"url","default":"https://api.search.brave.com","restricted":true},

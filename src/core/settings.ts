@@ -34,6 +34,13 @@ export type TextSetting = {
   [Name in SettingName]: Settings[Name] extends string | undefined ? Name : never;
 }[SettingName];
 
+type Withheld = { type: "url" } | { secret: true };
+
+/** The settings that can hold no key or password. */
+export type PublicSettings = {
+  readonly [Name in SettingName as (typeof SETTINGS)[Name] extends Withheld ? never : Name]: Settings[Name];
+};
+
 export const DECLARATIONS: Readonly<Record<SettingName, Declaration>> = SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
@@ -59,6 +66,18 @@ export function readSettings(env: Env): Settings {
     return [name, PARSERS[declaration.type](name, text, declaration)];
   });
   return { ...Object.fromEntries(values), given } as Settings;
+}
+
+export function publicSettings(settings: Settings): PublicSettings {
+  const names = SETTING_NAMES.filter((name) => !DECLARATIONS[name].secret && DECLARATIONS[name].type !== "url");
+  return Object.fromEntries(names.map((name) => [name, settings[name]])) as PublicSettings;
+}
+
+/** The environment for a program that we start. */
+export function withoutSecrets(env: Env): Env {
+  const kept = { ...process.env, ...env };
+  for (const name of SETTING_NAMES) if (DECLARATIONS[name].secret) delete kept[name];
+  return kept;
 }
 
 type Parser = (name: SettingName, text: string, declaration: Declaration) => unknown;

@@ -35,9 +35,16 @@ export interface CallOptions {
   session?: string;
   /** Shortens the call's time limit; it never lengthens the operator's. */
   timeoutMs?: number;
-  /** For a host with limits on a result's text. A result that would pass them is made again, shorter. */
+  /** For a host with limits on a result's text. A result that would pass them is cut shorter. */
   outputLimit?: { bytes: number; lines: number };
   onProgress?: (message: string) => void;
+}
+
+/** A failure as the operator would want to see it, with secrets masked. */
+export interface Diagnostic {
+  message: string;
+  /** The error's stack, then its causes'. */
+  cause: string;
 }
 
 export interface TextContent {

@@ -11,7 +11,12 @@ export function decodeText(bytes: Uint8Array, contentType = "", isHtml = false):
   return decodeUnlessUtf8(bytes, contentType, isHtml).toString();
 }
 
-/** The same, but UTF-8 stays as bytes, less any BOM, for a reader that decodes only what it needs. */
+/** The text of what a format was given to read. */
+export function sourceText({ source, contentType }: { source: Uint8Array | string; contentType?: string }): string {
+  return typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeText(source, contentType);
+}
+
+/** As `decodeText`, but UTF-8 stays as bytes, less any BOM, for a reader that decodes only what it needs. */
 export function decodeUnlessUtf8(bytes: Uint8Array, contentType: string | undefined, isHtml: boolean): string | Buffer {
   const encoding = encodingOf(bytes, contentType, isHtml);
   if (encoding !== "utf-8") return legacyHookDecode(bytes, encoding);

@@ -1,5 +1,8 @@
-import type { Assets } from "./assets.js";
-import { type Metadata, NO_METADATA } from "./metadata/metadata.js";
+import type { Assets } from "../core/contract.js";
+import type { Note } from "../core/notes.js";
+import { type Metadata, NO_METADATA } from "./metadata.js";
+
+export type Mode = "main" | "full";
 
 /** What any format is read into. Plain data, so that it can be stored or passed between threads. */
 export interface Reading extends Metadata {
@@ -12,8 +15,10 @@ export interface Reading extends Metadata {
   /** A product's price and stock, from structured data. */
   offer: string | null;
   assets?: Assets;
-  /** What was left out or changed, in our own words. */
-  notes: string[];
+  /** The fragments that come with a picture when they are asked for. The empty one is the top. */
+  pictured?: string[];
+  /** What was left out or changed. */
+  notes: Note[];
 }
 
 export function readingOf(text: string, rest: Partial<Reading> = {}): Reading {

@@ -1,13 +1,15 @@
-import type { CallContext } from "../core/context.js";
+import type { CallContext } from "../context.js";
 import { sleep } from "../core/deadline.js";
 import { WebError } from "../core/errors.js";
 import { duration } from "../core/text.js";
 import { decodeText } from "../extract/decode.js";
-import { htmlToPlainText } from "../extract/plain-text.js";
+import { sizeLimit } from "../extract/formats/list.js";
+import { htmlToPlainText } from "../extract/html/plain-text.js";
 import { wallInHeaders, wallInPage } from "../extract/walls.js";
 import type { FollowedResponse, HttpRequest } from "../net/client.js";
 import { Cookies } from "../net/cookies.js";
 import { retryAfterMs } from "../net/headers.js";
+import type { Delivery } from "./sources/source.js";
 
 export const ACCEPT_HTML = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 export const ACCEPT_MARKDOWN = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8";
@@ -47,24 +49,28 @@ const WALL_PAGE_BYTES = 300_000;
 
 /** A request to a site, with its redirects, under robots.txt where the operator asks for that. */
 export function requestSite(request: HttpRequest, context: CallContext): Promise<FollowedResponse> {
-  return context.http.follow(request, context, async (url) => context.robots?.check(url, context));
+  return context.http.follow({ ...request, sizeLimit }, context, async (url) => context.robots?.check(url, context));
 }
 
 export interface DownloadOptions {
   headers: Record<string, string>;
   cookies?: Cookies;
+  conditions?: HttpRequest["conditions"];
   /** False where there is a better way round a refusal, and for APIs that require an honest user agent. */
   retries?: boolean;
 }
 
 /** A successful response (or a 304), after one Retry-After and the 403 retries. Anything else is an error. */
 export async function download(url: URL, options: DownloadOptions, context: CallContext): Promise<FollowedResponse> {
-  const { cookies = new Cookies(), retries = true } = options;
+  const { cookies = new Cookies(), conditions, retries = true } = options;
   const browsers = retries && context.settings.AGENT_WEB_FETCH_403_RETRY ? [...BROWSERS] : [];
   let browser: (typeof BROWSERS)[number] | undefined;
   let hasWaited = false;
   for (;;) {
-    const response = await requestSite({ url, cookies, headers: { ...options.headers, ...browser?.headers } }, context);
+    const response = await requestSite(
+      { url, cookies, conditions, headers: { ...options.headers, ...browser?.headers } },
+      context,
+    );
     const { status, headers } = response;
     const wait = status === 429 || status === 503 ? retryAfterMs(headers) : undefined;
     if (wait !== undefined && !hasWaited && wait + RETRY_MARGIN_MS < context.remainingMs()) {
@@ -75,15 +81,25 @@ export async function download(url: URL, options: DownloadOptions, context: Call
     else {
       const wall = wallInHeaders(headers);
       if (wall) throw botWall(response.url, wall);
-      if (status >= 300 && !(status === 304 && isConditional(options.headers))) throw statusError(response, wait);
-      if (browser) context.note(`The site refused our own user agent, so it was read as ${browser.name}.`);
+      if (status >= 300 && !(status === 304 && conditions?.url === response.url.href))
+        throw statusError(response, wait);
+      if (browser) context.note("fallback", `The site refused our own user agent, so it was read as ${browser.name}.`);
       return response;
     }
   }
 }
 
-function isConditional(headers: Record<string, string>): boolean {
-  return "if-none-match" in headers || "if-modified-since" in headers;
+export function deliveryOf({ bytes, url, status, hops, complete, headers }: FollowedResponse): Delivery {
+  const contentType = headers["content-type"];
+  return {
+    body: bytes,
+    contentType,
+    finalUrl: url.href,
+    status,
+    hops: hops.map(({ href }) => href),
+    complete,
+    headers,
+  };
 }
 
 export function botWall(url: URL, kind: string): WebError {

@@ -1,14 +1,15 @@
-import type { CallContext } from "../core/context.js";
+import type { CallContext } from "../context.js";
 import { WebError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { decodeText } from "../extract/decode.js";
-import { mediaType, sniffFormat } from "../extract/formats/sniff.js";
+import { formatOf } from "../extract/formats/list.js";
+import { mediaType } from "../extract/formats/sample.js";
 import { stripInvisible } from "../extract/invisible.js";
 import { readingOf } from "../extract/reading.js";
 import { wallInHeaders } from "../extract/walls.js";
-import { type Artifact, indexByUrl, saveArtifact } from "../store/documents.js";
-import { logActivity } from "../store/ledger.js";
+import type { Artifact } from "../store/artifacts.js";
 import { requestSite } from "./download.js";
+import { inTurn } from "./turns.js";
 
 export interface RawRequest {
   url: URL;
@@ -40,7 +41,8 @@ function parseHeaders(lines: string[], context: CallContext): Record<string, str
       );
     const name = spelling.toLowerCase();
     const earlier = headers.get(name);
-    if (RESERVED_HEADER.test(name)) context.note(`Ignored the header ${clip(name, 40)}, which the client sets itself.`);
+    if (RESERVED_HEADER.test(name))
+      context.note("argument", `Ignored the header ${clip(name, 40)}, which the client sets itself.`);
     else headers.set(name, earlier ? `${earlier}${name === "cookie" ? ";" : ","} ${value.trim()}` : value.trim());
   }
   return Object.fromEntries(headers);
@@ -70,19 +72,21 @@ export async function requestRaw(
     headers["content-type"] ??= /^\s*[[{]/.test(body) ? "application/json" : "text/plain; charset=utf-8";
 
   context.progress(`${method} ${url.host}`);
-  const response = await context.http.inTurn(url, context, () => requestSite({ url, method, headers, body }, context));
+  const response = await inTurn(url, context, () => requestSite({ url, method, headers, body }, context));
   const contentType = response.headers["content-type"];
-  const format = sniffFormat(response.bytes, contentType);
-  const isBinary = format === "binary" || format === "image" || format === "pdf";
+  const format = formatOf(response.bytes, contentType);
+  const isBinary = format?.kind !== "text";
+  const isHtml = format?.markup === "html";
   if (isBinary)
     context.note(
+      "omission",
       `The body is ${response.bytes.length} bytes of binary data, and is left out. web_fetch reads PDFs and images.`,
     );
-  if (!response.complete) context.note("The reply broke off, so the body is incomplete.");
+  if (!response.complete) context.note("omission", "The reply broke off, so the body is incomplete.");
   const wall = wallInHeaders(response.headers);
-  if (wall) context.note(`This reply is a bot check (${wall}), not the content.`);
+  if (wall) context.note("warning", `This reply is a bot check (${wall}), not the content.`);
 
-  const text = isBinary ? "" : stripInvisible(decodeText(response.bytes, contentType, format === "html"));
+  const text = isBinary ? "" : stripInvisible(decodeText(response.bytes, contentType, isHtml));
   const { status } = response;
   const finalUrl = response.url.href;
   // A reply to credentials is private and may echo them, and the reply to a login holds new ones.
@@ -99,11 +103,11 @@ export async function requestRaw(
     backend: "http_request",
     fetchedAt: new Date().toISOString(),
   };
-  const artifact = await saveArtifact(draft, context, inMemoryOnly);
+  const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
   // Raw HTML holds scripts and hidden text, which no quote should be verified against.
-  if (method === "GET" && status < 300 && format !== "html" && !isBinary)
-    await indexByUrl(artifact, context, inMemoryOnly);
-  await logActivity(
+  if (method === "GET" && status < 300 && !isHtml && !isBinary)
+    await context.artifacts.indexByUrl(artifact, context, inMemoryOnly);
+  await context.ledger.log(
     status < 400
       ? { type: "read", url: url.href, finalUrl, artifact: artifact.id }
       : { type: "failed", url: url.href, code: "http_status" },

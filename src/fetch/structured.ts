@@ -1,11 +1,17 @@
-import type { CallContext } from "../core/context.js";
+import type { CallContext } from "../context.js";
 import { hasCode, WebError } from "../core/errors.js";
-import { sniffFormat } from "../extract/formats/sniff.js";
+import { TEXT_LIMIT, tooLarge } from "../core/limits.js";
+import { noteOf } from "../core/notes.js";
+import type { Format } from "../extract/formats/format.js";
+import { html } from "../extract/formats/html.js";
+import { text } from "../extract/formats/text.js";
+import { xml } from "../extract/formats/xml.js";
 import type { StructuredRequest, StructuredResult } from "../extract/structured/structured.js";
-import { BODY_LIMIT, tooLarge } from "../net/body.js";
-import { logActivity } from "../store/ledger.js";
+import { checkSize } from "../work/read.js";
 import { runTask } from "../work/run.js";
-import { ACCEPT_HTML, botWall, download } from "./download.js";
+import { askSources } from "./ask-sources.js";
+import { formatOfDelivery, readRequestOf } from "./read-delivery.js";
+import type { Delivery, PageRequest } from "./sources/source.js";
 
 type Selection = Pick<StructuredRequest, "each" | "fields">;
 
@@ -14,54 +20,58 @@ export function structureOfContent(
   selection: Selection,
   context: CallContext,
 ): Promise<StructuredResult> {
-  if (content.length > BODY_LIMIT) throw tooLarge("content", BODY_LIMIT);
+  if (content.length > TEXT_LIMIT) throw tooLarge("content", TEXT_LIMIT);
   const source = content.replace(/^\ufeff/, "");
-  return runTask("structured", { source, format: formatOf(source, selection), ...selection }, context.signal);
+  return runTask("structured", { source, format: guessFormat(source, selection).name, ...selection }, context);
 }
 
-function formatOf(source: string, { fields }: Selection): StructuredRequest["format"] {
-  if (/^\s*<(?:\?xml|rss|feed)/.test(source) && !/<html/i.test(source)) return "xml";
-  if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(source)) return "text";
+/** Pasted content comes with no type, and is often a fragment. */
+function guessFormat(source: string, { fields }: Selection): Format {
+  if (/^\s*<(?:\?xml|rss|feed)/.test(source) && !/<html/i.test(source)) return xml;
+  if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(source)) return text;
   // A stray <br> does not make Markdown HTML, but selectors say that it is meant to be.
   const markup = fields.length > 0 ? /<[a-z]/i : /^\s*<[a-z!]|<(?:table|script|meta)[\s>]|\sitemscope\b/i;
-  return markup.test(source) ? "html" : "text";
+  return markup.test(source) ? html : text;
 }
 
-/** Always local and never cached, since it needs the page's own HTML. */
+/** Never cached, and never through a hosted reader, since it needs the page's own bytes. */
 export async function structureOfPage(
-  url: URL,
+  { url, fragment }: Pick<PageRequest, "url" | "fragment">,
   selection: Selection,
   context: CallContext,
 ): Promise<StructuredResult & { finalUrl: string }> {
+  const wants = selection.fields.length > 0 ? "markup" : "data";
+  const request: PageRequest = { url, fragment, wants, mode: "main", withAssets: false, needsHtml: true };
   try {
-    const result = await context.http.inTurn(url, context, () => load(url, selection, context));
-    await logActivity({ type: "read", url: url.href, finalUrl: result.finalUrl }, context);
-    return result;
+    const answer = await askSources(
+      request,
+      (delivery, _source, own) => structureOf(delivery, request, selection, own),
+      context,
+    );
+    if (answer === "unchanged") throw new Error("a source confirmed a copy that was never offered");
+    const { finalUrl } = answer.delivery;
+    await context.ledger.log({ type: "read", url: url.href, finalUrl }, context);
+    return { ...answer.outcome, finalUrl };
   } catch (error) {
     if (error instanceof WebError && !hasCode(error, "invalid_input", "aborted"))
-      await logActivity({ type: "failed", url: url.href, code: error.code }, context);
+      await context.ledger.log({ type: "failed", url: url.href, code: error.code }, context);
     throw error;
   }
 }
 
-async function load(
-  url: URL,
+async function structureOf(
+  delivery: Delivery,
+  request: PageRequest,
   selection: Selection,
   context: CallContext,
-): Promise<StructuredResult & { finalUrl: string }> {
-  context.progress(`Fetching ${url.host}`);
-  const response = await download(url, { headers: { accept: ACCEPT_HTML } }, context);
-  const contentType = response.headers["content-type"];
-  const format = sniffFormat(response.bytes, contentType);
-  if (format === "image" || format === "binary")
-    throw new WebError("unsupported_content", `${url.host} sent a binary file. Give the URL of HTML, text or a PDF.`);
-  const finalUrl = response.url.href;
-  const result = await runTask(
-    "structured",
-    { source: response.bytes, format, contentType, url: finalUrl, ...selection },
-    context.signal,
-  );
-  if (result.wall) throw botWall(response.url, result.wall);
-  if (!response.complete) result.notes.push("The download broke off, so this data is incomplete.");
-  return { ...result, finalUrl };
+): Promise<StructuredResult> {
+  const format = formatOfDelivery(delivery);
+  if (format.kind === "picture")
+    throw new WebError("unsupported_content", `${request.url.host} sent an image, which web_fetch can show.`);
+  checkSize(format, delivery.body);
+  const input = { ...readRequestOf(delivery, request, context), format: format.name, ...selection };
+  const result = await runTask("structured", input, context);
+  result.notes.unshift(...(delivery.notes ?? []));
+  if (!delivery.complete) result.notes.push(noteOf("omission", "The download broke off, so this data is incomplete."));
+  return result;
 }

@@ -1,6 +1,6 @@
-import { coerceArguments } from "../core/arguments.js";
-import { withNotes } from "../core/call.js";
-import { withCodeInMessage } from "../core/errors.js";
+import { coerceArguments } from "../call/arguments.js";
+import { withNotes } from "../call/result.js";
+import { hasCode, withCodeInMessage } from "../core/errors.js";
 import { readSettings } from "../core/settings.js";
 import { clip, count, isRecord, oneLine, stripControls } from "../core/text.js";
 import type { JsonSchema, ToolResult } from "../core/types.js";
@@ -51,7 +51,6 @@ const MOST_LINES = 2000;
 
 export default function webResearchKit(pi: Pi): void {
   let kit: WebResearch | undefined;
-  let preloaded: Promise<unknown> | undefined;
   pi.on?.("session_shutdown", async () => {
     const closing = kit?.close();
     kit = undefined;
@@ -70,8 +69,6 @@ export default function webResearchKit(pi: Pi): void {
       async execute(_id, params, signal, onUpdate, context) {
         const onProgress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         try {
-          preloaded ??= import("./pi-preload.js");
-          await preloaded;
           kit ??= createWebResearch();
           const session = context?.sessionManager?.getSessionId();
           const { _notes, ...args } = params;
@@ -103,8 +100,9 @@ function toolsToRegister(): ListedTool[] {
   ]) {
     try {
       return listedTools(readSettings(env));
-    } catch {
+    } catch (error) {
       // The next attempt trusts less of the environment.
+      if (!hasCode(error, "invalid_config")) throw error;
     }
   }
   return listedTools(readSettings({}));

@@ -1,10 +1,8 @@
 import { Readable, type Transform } from "node:stream";
 import zlib from "node:zlib";
 import { WebError } from "../core/errors.js";
+import { MEGABYTE, TEXT_LIMIT, tooLarge } from "../core/limits.js";
 
-const MEGABYTE = 1024 * 1024;
-export const BODY_LIMIT = 20 * MEGABYTE;
-export const PDF_LIMIT = 50 * MEGABYTE;
 /** Real servers stack two encodings at most; more only multiplies the work. */
 const MOST_ENCODINGS = 3;
 
@@ -14,24 +12,22 @@ export interface Body {
   complete: boolean;
 }
 
-export function looksLikePdf(bytes: Buffer): boolean {
-  return /^[^<]{0,1024}?%PDF-\d/.test(bytes.toString("latin1", 0, 1032));
-}
+/** The most bytes that a reply may have, by its type, and by its first bytes once they are known. */
+export type SizeLimit = (contentType: string | undefined, head?: Buffer) => number;
 
-export function tooLarge(subject: string, limit: number): WebError {
-  return new WebError(
-    "too_large",
-    `${subject} is larger than the ${limit / MEGABYTE} MB limit. Look for a smaller page, or one part of it.`,
-  );
-}
+const HEAD_BYTES = 4096;
 
 /** Reads and decompresses a response body, never holding more than the limit. */
-export async function readBody(stream: Readable, headers: Record<string, string>, host: string): Promise<Body> {
+export async function readBody(
+  stream: Readable,
+  headers: Record<string, string>,
+  host: string,
+  sizeLimit: SizeLimit = () => TEXT_LIMIT,
+): Promise<Body> {
   const subject = `The reply from ${host}`;
   const declared = Number(headers["content-length"]);
-  const limit = /^(text\/|image\/|video\/|audio\/)|json|xml/i.test(headers["content-type"] ?? "")
-    ? BODY_LIMIT
-    : PDF_LIMIT;
+  const limit = sizeLimit(headers["content-type"]);
+  const limitFor = (head: Buffer): number => sizeLimit(headers["content-type"], head);
   if (declared > limit) throw tooLarge(subject, limit);
 
   const encodings = (headers["content-encoding"] ?? "")
@@ -39,12 +35,12 @@ export async function readBody(stream: Readable, headers: Record<string, string>
     .split(/[\s,]+/)
     .filter((name) => /^(x-gzip|gzip|deflate|br|zstd)$/.test(name));
   if (encodings.length > MOST_ENCODINGS) throw undecodable(subject);
-  let body = await collect(stream, subject, encodings.length > 0 && limit === PDF_LIMIT);
+  let body = await collect(stream, subject, encodings.length > 0 ? () => limit : limitFor);
   for (const encoding of encodings.reverse()) {
     if (body.bytes.length === 0) break;
     const decoder = decoderFor(encoding, body.bytes, subject);
     if (!decoder) continue;
-    const decoded = await collect(Readable.from([body.bytes]).pipe(decoder), subject, false);
+    const decoded = await collect(Readable.from([body.bytes]).pipe(decoder), subject, limitFor);
     if (!decoded.complete && decoded.bytes.length === 0 && body.complete) throw undecodable(subject);
     body = { bytes: decoded.bytes, complete: body.complete && decoded.complete };
   }
@@ -69,16 +65,16 @@ function decoderFor(encoding: string, bytes: Buffer, subject: string): Transform
   return ((bytes[0] ?? 0) & 0x0f) === 8 ? zlib.createInflate(options) : zlib.createInflateRaw(options);
 }
 
-async function collect(stream: Readable, subject: string, mayHidePdf: boolean): Promise<Body> {
+async function collect(stream: Readable, subject: string, limitFor: (head: Buffer) => number): Promise<Body> {
   const chunks: Buffer[] = [];
   let size = 0;
-  let limit = mayHidePdf ? PDF_LIMIT : BODY_LIMIT;
+  let limit = TEXT_LIMIT;
   // Events, not iteration: an iterator drops the chunks that were buffered when the stream broke.
   const complete = await new Promise<boolean>((resolve, reject) => {
     stream.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > limit && looksLikePdf(Buffer.concat(chunks, 1032))) limit = PDF_LIMIT;
+      if (size > limit) limit = limitFor(Buffer.concat(chunks, HEAD_BYTES));
       if (size <= limit) return;
       reject(tooLarge(subject, limit));
       stream.destroy();

@@ -6,19 +6,17 @@ import { Limiter } from "../core/limiter.js";
 import type { Settings } from "../core/settings.js";
 import { duration } from "../core/text.js";
 import type { Network } from "../core/types.js";
-import { inDomains, withoutFragment } from "../core/url.js";
-import { type Body, readBody } from "./body.js";
+import { withoutFragment } from "../core/url.js";
+import { type Body, readBody, type SizeLimit } from "./body.js";
+import { Connections, HEADER_LIMIT } from "./connections.js";
 import { Connector, destinationOf, type Route } from "./connector.js";
 import { Cookies } from "./cookies.js";
 import { Guard } from "./guard.js";
 import { portableHeaders, userAgent } from "./headers.js";
-import { HEADER_LIMIT, Pool } from "./pool.js";
 import { basicCredentials, proxyRefusal } from "./proxy.js";
 
 export const MOST_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
-/** Wikimedia's access policy. */
-const WIKIPEDIA_AT_ONCE = 3;
 
 export interface HttpRequest {
   url: URL;
@@ -32,6 +30,9 @@ export interface HttpRequest {
   /** Wants only the status and headers. */
   skipBody?: boolean;
   cookies?: Cookies;
+  /** Headers for one URL alone, whichever hop that turns out to be. */
+  conditions?: { url: string; headers: Record<string, string> };
+  sizeLimit?: SizeLimit;
 }
 
 export interface HttpResponse extends Body {
@@ -50,15 +51,15 @@ export class HttpClient {
   readonly guard: Guard;
   readonly #settings: Settings;
   readonly #connector: Connector;
-  readonly #pools: Record<Route, Pool>;
+  readonly #connections: Record<Route, Connections>;
   readonly #limiter = new Limiter();
 
   constructor(settings: Settings, network?: Network) {
     this.#settings = settings;
     this.guard = new Guard(settings);
     this.#connector = new Connector(settings, this.guard, network);
-    const pool = (route: Route): Pool => new Pool(this.#connector, route);
-    this.#pools = { guarded: pool("guarded"), trusted: pool("trusted"), direct: pool("direct") };
+    const kept = (route: Route): Connections => new Connections(this.#connector, route);
+    this.#connections = { guarded: kept("guarded"), trusted: kept("trusted"), direct: kept("direct") };
   }
 
   /** Runs the whole guard without connecting. Returns whether the URL is a private one that the operator allows. */
@@ -68,12 +69,9 @@ export class HttpClient {
   }
 
   /** Bounds work on pages. The site's turn comes first, so that one slow site cannot fill every place. */
-  inTurn<T>(url: URL, { signal }: Deadline, task: () => Promise<T>): Promise<T> {
-    const { AGENT_WEB_MAX_PER_SITE: perSite, AGENT_WEB_MAX_CONCURRENCY: overall } = this.#settings;
-    const [site, limit] = inDomains(url.hostname, ["wikipedia.org"])
-      ? ["wikipedia.org", Math.min(perSite, WIKIPEDIA_AT_ONCE)]
-      : [url.hostname, perSite];
-    return this.#limiter.run(site, limit, signal, () => this.#limiter.run("", overall, signal, task));
+  inTurn<T>(site: string, atOnce: number, { signal }: Deadline, task: () => Promise<T>): Promise<T> {
+    const overall = this.#settings.AGENT_WEB_MAX_CONCURRENCY;
+    return this.#limiter.run(site, atOnce, signal, () => this.#limiter.run("", overall, signal, task));
   }
 
   /** A request and the redirects that it leads to. `beforeHop` may refuse any of them. */
@@ -117,7 +115,7 @@ export class HttpClient {
       request.cookies?.remember(url, reply.headers["set-cookie"]);
       reply.body.on("error", () => {});
       if (!request.skipBody && request.method !== "HEAD" && !isRedirect(head))
-        return { ...head, ...(await readBody(reply.body, headers, url.host)) };
+        return { ...head, ...(await readBody(reply.body, headers, url.host, request.sizeLimit)) };
       // Draining a short body keeps the connection for the next hop; any other could go on for ever.
       if (reply.body.readableLength >= Number(headers["content-length"]) || request.method === "HEAD")
         reply.body.resume();
@@ -127,7 +125,7 @@ export class HttpClient {
   }
 
   async close(): Promise<void> {
-    await Promise.all(Object.values(this.#pools).map((pool) => pool.close()));
+    await Promise.all(Object.values(this.#connections).map((kept) => kept.close()));
   }
 
   async #dispatch(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
@@ -137,18 +135,19 @@ export class HttpClient {
       "accept-encoding": "gzip, deflate, br",
       authorization: basicCredentials(url),
       ...request.headers,
+      ...(request.conditions?.url === url.href && request.conditions.headers),
     };
     headers.cookie = [headers.cookie, await request.cookies?.headerFor(url)].filter(Boolean).join("; ") || undefined;
     const options = { method, body, signal, headers, origin: url.origin, path: url.pathname + url.search };
 
     const destination = destinationOf(url);
     const proxy = destination.secure ? undefined : this.#connector.proxyFor(destination);
-    if (!proxy) return this.#pools[trusted ? "trusted" : "guarded"].request(options);
+    if (!proxy) return this.#connections[trusted ? "trusted" : "guarded"].request(options);
 
     // Plain http is forwarded, not tunnelled: most proxies refuse CONNECT to port 80.
     if (!trusted) await this.#connector.vet(destination);
     Object.assign(headers, { host: url.host, "proxy-authorization": basicCredentials(proxy) });
-    const reply = await this.#pools.direct.request({
+    const reply = await this.#connections.direct.request({
       ...options,
       origin: proxy.origin,
       path: url.origin + options.path,
@@ -212,5 +211,6 @@ function explain(error: unknown, url: URL): WebError {
   return new WebError(
     "connect",
     `The connection to ${url.host} failed (${code}). Try again later, or use another source.`,
+    { cause: error },
   );
 }

@@ -74,16 +74,17 @@ export class Connector {
 
   async #resolve(host: string): Promise<string[]> {
     if (isIP(host)) return [host];
-    let cause = "no address";
+    let cause: unknown;
     try {
       const addresses = await this.#network.resolve(host);
       if (addresses.length > 0) return addresses;
     } catch (error) {
-      cause = systemCode(error) ?? cause;
+      cause = error;
     }
     throw new WebError(
       "dns",
-      `The name ${host} could not be resolved (${cause}). Check its spelling and this machine's network, or find the site with web_search.`,
+      `The name ${host} could not be resolved (${systemCode(cause) ?? "no address"}). Check its spelling and this machine's network, or find the site with web_search.`,
+      { cause },
     );
   }
 
@@ -147,6 +148,7 @@ export function proxyUnreachable(proxy: URL, error: unknown): WebError {
   return new WebError(
     "connect",
     `The proxy at ${proxy.host} could not be reached (${systemCode(error) ?? "no reason given"}). Check HTTP_PROXY and HTTPS_PROXY.`,
+    { cause: error },
   );
 }
 
@@ -178,6 +180,7 @@ async function startTls(socket: Socket, host: string, signal: AbortSignal): Prom
     throw new WebError(
       "tls",
       `No secure connection to ${host} could be made (${systemCode(error) ?? "handshake failed"}). Use another source; for a private certificate authority, the operator can set NODE_EXTRA_CA_CERTS.`,
+      { cause: error },
     );
   }
 }

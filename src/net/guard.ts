@@ -50,6 +50,21 @@ export class Guard {
       throw new WebError("not_allowed", `The operator does not allow ${host} (${setting}). Use another source.`);
   }
 
+  /** Stored text obeys today's policy too, as far as that can be checked with no network. */
+  checkStored({ url, finalUrl = url }: { url: string; finalUrl?: string }): void {
+    for (const address of new Set([url, finalUrl])) if (URL.canParse(address)) this.checkUrl(new URL(address));
+  }
+
+  allowsStored(stored: { url: string; finalUrl?: string }): boolean {
+    try {
+      this.checkStored(stored);
+      return true;
+    } catch (error) {
+      if (error instanceof WebError) return false;
+      throw error;
+    }
+  }
+
   /** Refuses unless every address is public or allowed. Returns whether one of them is private. */
   checkAddresses(host: string, port: number, addresses: readonly string[]): boolean {
     const special = addresses.filter((address) => specialKind(address));

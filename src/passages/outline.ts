@@ -1,12 +1,6 @@
+import type { OutlineEntry } from "../core/contract.js";
 import { clip, oneLine } from "../core/text.js";
 import { blocksOf } from "./structure.js";
-
-export interface OutlineEntry {
-  offset: number;
-  /** 0 where the text has no headings, and `title` is a block's opening words. */
-  level: number;
-  title: string;
-}
 
 const LONGEST_TITLE = 70;
 

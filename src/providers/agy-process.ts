@@ -3,7 +3,6 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { systemCode } from "../core/errors.js";
-import { DECLARATIONS, SETTING_NAMES } from "../core/settings.js";
 import { type ProviderCall, ProviderFailure } from "./provider.js";
 
 export interface AgyOutput {
@@ -17,14 +16,15 @@ const LAST_OUTPUT_MS = 500;
 
 /** Runs agy with no shell, in an empty folder, and without our secrets in its environment. */
 export async function runAgy(args: string[], call: ProviderCall): Promise<AgyOutput> {
-  const env = { ...process.env, ...call.env };
-  for (const name of SETTING_NAMES) if (DECLARATIONS[name].secret) delete env[name];
+  const env = call.programEnv();
   const path = call.settings.AGENT_WEB_AGY_PATH;
   const cwd = await mkdtemp(join(tmpdir(), "web-research-agy-"));
   try {
     return await run(/[\\/]/.test(path) ? resolve(path) : path, args, { cwd, env }, call.signal);
   } finally {
-    await rm(cwd, { recursive: true, force: true }).catch(() => {});
+    await rm(cwd, { recursive: true, force: true }).catch((error: unknown) =>
+      call.diagnose("agy's folder stayed", error),
+    );
   }
 }
 

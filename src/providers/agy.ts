@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { hasCode } from "../core/errors.js";
+import { lazy } from "../core/lazy.js";
 import { count, parseJson } from "../core/text.js";
 import { redirectTarget } from "../net/client.js";
 import type { AgyOutput } from "./agy-process.js";
@@ -15,6 +16,8 @@ import {
   type SearchRequest,
 } from "./provider.js";
 import { Items, MaybeItems, MaybeText } from "./shapes.js";
+
+const agyProcess = lazy(() => import("./agy-process.js"));
 
 const Source = Type.Object({
   url: Type.String(),
@@ -95,6 +98,7 @@ async function resolveRedirect(link: string, call: ProviderCall): Promise<string
       return target.href;
     } catch (error) {
       if (hasCode(error, "blocked_address", "not_allowed", "invalid_input")) return undefined;
+      call.diagnose("A source's redirect could not be resolved", error);
     }
   }
   return undefined;
@@ -108,7 +112,10 @@ async function withRealUrls({ answer, hits }: SearchReply, call: ProviderCall): 
   const targets = new Map(links.map((link, index) => [link, resolved[index]]));
   const lost = links.length - resolved.filter(Boolean).length;
   if (lost > 0)
-    call.note(`Left out ${count(lost, "source")} whose Google redirect did not lead to an allowed address.`);
+    call.note(
+      "omission",
+      `Left out ${count(lost, "source")} whose Google redirect did not lead to an allowed address.`,
+    );
   return {
     answer: answer?.replace(GROUNDING_REDIRECT, (link) => targets.get(link) ?? ""),
     hits: hits.flatMap((hit) => {
@@ -126,7 +133,7 @@ export const agy: SearchProvider = {
   timeoutMs: 190_000,
 
   async search(request, call) {
-    const { runAgy } = await import("./agy-process.js");
+    const { runAgy } = await agyProcess();
     const model = call.settings.AGENT_WEB_AGY_MODEL;
     const seconds = Math.max(1, Math.min(180, Math.floor((call.remainingMs() * 0.95) / 1000)));
     const args = [
@@ -138,7 +145,7 @@ export const agy: SearchProvider = {
       ...["--print", prompt(request)],
     ];
     const reply = await withRealUrls(readOutput(await runAgy(args, call)), call);
-    call.note("Antigravity's answer and snippets are a model's words; fetch a source before quoting it.");
+    call.note("caveat", "Antigravity's answer and snippets are a model's words; fetch a source before quoting it.");
     return reply;
   },
 };

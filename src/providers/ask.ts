@@ -1,11 +1,23 @@
-import type { CallContext } from "../core/context.js";
-import { sleep, withDeadline } from "../core/deadline.js";
+import { type Deadline, sleep, withDeadline } from "../core/deadline.js";
+import type { Diagnose } from "../core/diagnostics.js";
 import { digest } from "../core/digest.js";
 import { WebError } from "../core/errors.js";
 import { Limiter } from "../core/limiter.js";
-import type { Settings, TextSetting } from "../core/settings.js";
+import type { Note, TakeNote } from "../core/notes.js";
+import type { Pacing } from "../core/pacing.js";
+import { type Env, publicSettings, type Settings, type TextSetting, withoutSecrets } from "../core/settings.js";
 import { duration, parseJson } from "../core/text.js";
+import type { HttpClient } from "../net/client.js";
 import { type ApiReply, type ApiRequest, type Provider, type ProviderCall, ProviderFailure } from "./provider.js";
+
+export interface AskContext extends Deadline {
+  readonly env: Env;
+  readonly settings: Settings;
+  readonly http: HttpClient;
+  readonly pacing: Pacing;
+  readonly note: TakeNote;
+  readonly diagnose: Diagnose;
+}
 
 const MINUTE = 60_000;
 const REST_MS = { key: 10 * MINUTE, quota: 15 * MINUTE, blocked: 2 * MINUTE, rate: MINUTE / 4 };
@@ -41,11 +53,11 @@ export function missingSetting(
  */
 export async function askProvider<T>(
   provider: Provider,
-  context: CallContext,
+  context: AskContext,
   hasFallback: boolean,
   task: (call: ProviderCall) => Promise<T>,
 ): Promise<T> {
-  const { settings, pacing } = context;
+  const { settings, pacing, http, diagnose } = context;
   const missing = missingSetting(provider, settings);
   if (missing) throw new ProviderFailure("other", `${missing} is not set`);
   const key = (provider.keySetting && settings[provider.keySetting]) ?? "";
@@ -72,21 +84,28 @@ export async function askProvider<T>(
     }
 
     const limit = Math.min(timeoutMs, endsAt - performance.now());
-    const notes: string[] = [];
+    const notes: Note[] = [];
     let intervalMs: number | undefined;
     const pace = (ms: number): void => {
       intervalMs = ms;
     };
     try {
       const result = await withDeadline(context, limit, timedOut(limit), (deadline) => {
-        const own: CallContext = { ...context, ...deadline, note: (text) => void notes.push(text) };
-        const send = (request: ApiRequest): Promise<ApiReply> => sendTo(provider, base, request, own);
-        return inFlight.run(lane, provider.atOnce ?? USUAL_AT_ONCE, deadline.signal, () =>
-          task({ ...own, key, send, pace }),
-        );
+        const call: ProviderCall = {
+          ...deadline,
+          key,
+          pace,
+          http,
+          diagnose,
+          settings: publicSettings(settings),
+          programEnv: () => withoutSecrets(context.env),
+          note: (kind, text) => void notes.push({ kind, text }),
+          send: (request) => sendTo(provider, base, request, { ...context, ...deadline }),
+        };
+        return inFlight.run(lane, provider.atOnce ?? USUAL_AT_ONCE, deadline.signal, () => task(call));
       });
       if (intervalMs) await pacing.slow(lane, { intervalMs });
-      for (const note of notes) context.note(note);
+      for (const { kind, text } of notes) context.note(kind, text);
       return result;
     } catch (error) {
       context.signal.throwIfAborted();
@@ -116,7 +135,8 @@ function asFailure(error: unknown, { urlSetting }: Provider): ProviderFailure {
     tls: "its certificate was not accepted",
     timeout: "timed out",
   };
-  return new ProviderFailure("other", (error instanceof WebError && reasons[error.code]) || "unreadable reply");
+  const reason = (error instanceof WebError && reasons[error.code]) || "unreadable reply";
+  return new ProviderFailure("other", reason, undefined, { cause: error });
 }
 
 function encode(fields: Record<string, string | number | undefined>): string {
@@ -143,7 +163,7 @@ async function sendTo(
   { urlSetting }: Provider,
   base: string,
   { path, headers, query, form, json }: ApiRequest,
-  context: CallContext,
+  context: AskContext,
 ): Promise<ApiReply> {
   const url = endpoint(base, path);
   if (query) url.search = encode(query);

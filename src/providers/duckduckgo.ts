@@ -1,7 +1,11 @@
+import { lazy } from "../core/lazy.js";
 import { inDomains } from "../core/url.js";
-import { type Element, textOf } from "../extract/html/element.js";
+import { type Element, textOf } from "../extract/html/parse/element.js";
 import { type Hit, ProviderFailure, type SearchProvider, statusFailure } from "./provider.js";
 import { quoteCommands, withSiteOperators } from "./query.js";
+
+const parser = lazy(() => import("../extract/html/parse/parse.js"));
+const selectors = lazy(() => import("../extract/html/parse/select.js"));
 
 const PAGE_SIZE = 10;
 
@@ -28,10 +32,7 @@ export const duckduckgo: SearchProvider = {
       form: { q, b: "", kl: "wt-wt", df: request.recency?.[0] },
       headers: { accept: "text/html" },
     });
-    const [{ parseHtml }, { selector }] = await Promise.all([
-      import("../extract/html/parse.js"),
-      import("../extract/html/select.js"),
-    ]);
+    const [{ parseHtml }, { selector }] = await Promise.all([parser(), selectors()]);
     const { root } = parseHtml(reply.text);
     const first = (css: string, within: Element = root): Element | undefined => selector(css).first(within);
     // Later cleaning decodes entities, which this text has been through once already.
@@ -53,7 +54,7 @@ export const duckduckgo: SearchProvider = {
     if (hits.length === 0 && !first(".result--no-result, .no-results__message"))
       throw new ProviderFailure("other", "unreadable reply");
     if (request.limit > PAGE_SIZE && hits.length >= PAGE_SIZE)
-      call.note(`DuckDuckGo gives about ${PAGE_SIZE} results a search.`);
+      call.note("argument", `DuckDuckGo gives about ${PAGE_SIZE} results a search.`);
     return { hits };
   },
 };

@@ -1,7 +1,10 @@
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Value } from "@sinclair/typebox/value";
-import type { CallContext } from "../core/context.js";
-import type { TextSetting } from "../core/settings.js";
+import type { Deadline } from "../core/deadline.js";
+import type { Diagnose } from "../core/diagnostics.js";
+import type { TakeNote } from "../core/notes.js";
+import type { Env, PublicSettings, TextSetting } from "../core/settings.js";
+import type { HttpClient } from "../net/client.js";
 import { retryAfterMs } from "../net/headers.js";
 
 export type Recency = "day" | "week" | "month" | "year";
@@ -54,7 +57,14 @@ export interface ApiReply {
 }
 
 /** What a provider gets for one attempt. Its deadline is the attempt's, not the whole call's. */
-export interface ProviderCall extends CallContext {
+export interface ProviderCall extends Deadline {
+  readonly settings: PublicSettings;
+  /** For a program that the provider starts. It has none of our secrets. */
+  programEnv(): Env;
+  /** For addresses other than the vendor's own, through the guard. */
+  readonly http: Pick<HttpClient, "send" | "vet">;
+  readonly note: TakeNote;
+  readonly diagnose: Diagnose;
   /** Empty on a keyless route. */
   key: string;
   send(request: ApiRequest): Promise<ApiReply>;
@@ -92,8 +102,8 @@ export class ProviderFailure extends Error {
   readonly kind: FailureKind;
   readonly waitMs: number | undefined;
 
-  constructor(kind: FailureKind, reason: string, waitMs?: number) {
-    super(reason);
+  constructor(kind: FailureKind, reason: string, waitMs?: number, options?: ErrorOptions) {
+    super(reason, options);
     this.kind = kind;
     this.waitMs = waitMs;
   }

@@ -19,7 +19,7 @@ export function fitQuery(query: string, limit: QueryLimit, call: ProviderCall): 
     byWords.length <= limit.chars
       ? byWords
       : byWords.slice(0, space > limit.chars / 2 ? space : characterBoundary(byWords, limit.chars));
-  call.note(`The query was cut to its first ${cut.length} characters, to fit ${limit.label}'s limit.`);
+  call.note("argument", `The query was cut to its first ${cut.length} characters, to fit ${limit.label}'s limit.`);
   return cut;
 }
 
@@ -34,7 +34,11 @@ export function withSiteOperators(request: SearchRequest, limit: QueryLimit, not
   for (const operator of operators) {
     if (!operator) continue;
     if (fitsLimit(`${query} ${operator}`, limit)) query += ` ${operator}`;
-    else call.note(`Some domain filters did not fit in ${limit.label}'s query, and were applied only to its results.`);
+    else
+      call.note(
+        "argument",
+        `Some domain filters did not fit in ${limit.label}'s query, and were applied only to its results.`,
+      );
   }
   return query;
 }

@@ -53,7 +53,8 @@ export const serper: SearchProvider = {
     if (refusedFor(reply, /query pattern not allowed/i))
       throw new ProviderFailure("other", "its free plan refuses quotes and operators");
     const results = parseItems(Result, parseReply(SearchBody, reply).organic);
-    if (request.limit > PAGE_SIZE && results.length > 0) call.note(`Serper gives about ${PAGE_SIZE} results a search.`);
+    if (request.limit > PAGE_SIZE && results.length > 0)
+      call.note("argument", `Serper gives about ${PAGE_SIZE} results a search.`);
     return { hits: results.map(({ link, title, snippet, date }) => ({ url: link, title, snippet, date })) };
   },
 };

@@ -52,7 +52,8 @@ export const tavily: SearchProvider & PageReader = {
   urlSetting: "AGENT_WEB_TAVILY_URL",
 
   async search({ query, limit, recency, domains, excludeDomains }, call) {
-    if (domains.length > MOST_INCLUDED) call.note(`Tavily searched only the first ${MOST_INCLUDED} domains.`);
+    if (domains.length > MOST_INCLUDED)
+      call.note("argument", `Tavily searched only the first ${MOST_INCLUDED} domains.`);
     const request = {
       query: fitQuery(query, { label: "Tavily", chars: 1500 }, call),
       max_results: limit,

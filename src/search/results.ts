@@ -1,16 +1,10 @@
+import type { SearchResult } from "../core/contract.js";
 import { parseDay, parseRelativeDay } from "../core/dates.js";
 import { clip } from "../core/text.js";
 import { inDomains, isWebUrl, pageIdentity } from "../core/url.js";
-import { stripMarkup } from "../extract/plain-text.js";
+import { stripMarkup } from "../extract/html/plain-text.js";
 import type { Guard } from "../net/guard.js";
 import type { Hit, SearchRequest } from "../providers/provider.js";
-
-export interface SearchResult {
-  title: string;
-  url: string;
-  snippet: string;
-  published?: string;
-}
 
 const LONGEST_SNIPPET = 500;
 /** Code such as `handlers[name](event)` has a link's shape, but follows a word and holds no address. */

@@ -1,4 +1,5 @@
-import type { CallContext } from "../core/context.js";
+import type { CallContext } from "../context.js";
+import type { SearchResult } from "../core/contract.js";
 import { messageOf, WebError } from "../core/errors.js";
 import type { Settings } from "../core/settings.js";
 import { clip, count } from "../core/text.js";
@@ -6,7 +7,7 @@ import { cleanText } from "../extract/invisible.js";
 import { askProvider, type FailedAttempt, fallbackNote } from "../providers/ask.js";
 import type { SearchProvider, SearchRequest } from "../providers/provider.js";
 import { CONFIGURABLE, searchOrder } from "./order.js";
-import { type SearchResult, toResults } from "./results.js";
+import { toResults } from "./results.js";
 
 export interface SearchOutcome {
   provider: SearchProvider;
@@ -31,12 +32,16 @@ export async function search(request: SearchRequest, context: CallContext): Prom
         provider.search(asked, call),
       );
       const { results, filtered } = toResults(hits, request, guard);
-      for (const failure of failures) context.note(fallbackNote(failure, provider.label));
+      for (const failure of failures) context.note("fallback", fallbackNote(failure, provider.label));
       if (filtered > 0)
-        context.note(`Left out ${count(filtered, "result")} from domains that the filters or the operator exclude.`);
+        context.note(
+          "omission",
+          `Left out ${count(filtered, "result")} from domains that the filters or the operator exclude.`,
+        );
       return { provider, results, answer: clip(cleanText(answer ?? "").trim(), LONGEST_ANSWER) || null };
     } catch (error) {
       context.signal.throwIfAborted();
+      context.diagnose(`${provider.label} failed`, error);
       failures.push({ label: provider.label, reason: messageOf(error) });
     }
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { Diagnose } from "../core/diagnostics.js";
 import { systemCode } from "../core/errors.js";
 import { type Backend, FINDINGS, FORMAT, MOST_SESSION_LINES, type Shelf } from "./backend.js";
 
@@ -30,9 +31,11 @@ export class DiskBackend implements Backend {
   readonly #root: string;
   readonly #folder: string;
   readonly #capBytes: number;
+  readonly #untidy: (error: unknown) => void;
   #bytesUntilSweep: number;
 
-  constructor(root: string, capBytes: number) {
+  constructor(root: string, capBytes: number, diagnose?: Diagnose) {
+    this.#untidy = (error) => diagnose?.("The store could not be tidied", error);
     this.#root = root;
     this.#folder = join(root, FORMAT);
     this.#capBytes = capBytes;
@@ -52,7 +55,7 @@ export class DiskBackend implements Backend {
       await this.#inFolder(path, () => writeFile(draft, bytes, { mode: OWNER_ONLY.file }));
       await rename(draft, path);
     } catch (error) {
-      await rm(draft, { force: true }).catch(() => {});
+      await rm(draft, { force: true }).catch(this.#untidy);
       throw error;
     }
     await this.#count(bytes.length, path);
@@ -113,7 +116,9 @@ export class DiskBackend implements Backend {
     const isOurs = (await readdir(this.#root)).every((name) => name === FORMAT || name === ".gitignore");
     // The inner one is always written, since the root may have someone else's that ignores nothing.
     for (const folder of isOurs ? [this.#folder, this.#root] : [this.#folder])
-      await writeFile(join(folder, ".gitignore"), "*\n", { flag: "wx", mode: OWNER_ONLY.file }).catch(() => {});
+      await writeFile(join(folder, ".gitignore"), "*\n", { flag: "wx", mode: OWNER_ONLY.file }).catch(
+        (error: unknown) => systemCode(error) === "EEXIST" || this.#untidy(error),
+      );
     return action();
   }
 
@@ -122,7 +127,7 @@ export class DiskBackend implements Backend {
     if (this.#bytesUntilSweep > 0) return;
     this.#bytesUntilSweep = this.#capBytes / 10;
     // The write itself has succeeded, whatever becomes of the sweep.
-    await this.#sweep(justWritten).catch(() => {});
+    await this.#sweep(justWritten).catch(this.#untidy);
   }
 
   /** Evicts the oldest files until there is room under the cap for all that is written before the next sweep. */

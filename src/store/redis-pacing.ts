@@ -1,4 +1,5 @@
-import { type Pacing, processPacing } from "../providers/pacing.js";
+import type { Diagnose } from "../core/diagnostics.js";
+import { type Pacing, processPacing } from "../core/pacing.js";
 import { KEY_PREFIX } from "./redis.js";
 import type { RedisConnection } from "./redis-connection.js";
 
@@ -30,9 +31,11 @@ set("restReason", ARGV[1])
 set("restUntil", now + ARGV[2])`;
 
 /** Providers' queues and rests, shared by replicas. While Redis is away, each process paces itself. */
-export function redisPacing(connection: RedisConnection): Pacing {
+export function redisPacing(connection: RedisConnection, diagnose: Diagnose): Pacing {
   const run = (script: string, key: string, ...values: (string | number)[]): Promise<unknown> =>
-    connection.run((redis) => redis.eval(script, 1, `${KEY_PREFIX}:pacing:${key}`, ...values)).catch(() => undefined);
+    connection
+      .run((redis) => redis.eval(script, 1, `${KEY_PREFIX}:pacing:${key}`, ...values))
+      .catch((error: unknown) => diagnose("Shared pacing failed", error));
   return {
     async take(key, intervalMs, patienceMs) {
       const turn = await run(TAKE, key, Math.ceil(intervalMs), Math.floor(patienceMs));

@@ -1,22 +1,26 @@
+import type { Diagnose } from "../core/diagnostics.js";
 import { digest } from "../core/digest.js";
 import { systemCode, WebError } from "../core/errors.js";
+import type { TakeNote } from "../core/notes.js";
 import { type Backend, FINDINGS, type Shelf } from "./backend.js";
 import { MemoryBackend } from "./memory.js";
 
 /** Whose data it is, and who to tell if the store falls short. */
 export interface Owner {
   readonly scope: string;
-  note(text: string): void;
+  readonly note: TakeNote;
 }
 
 /** A backend, with memory to carry on in when it fails. */
 export class Store {
   readonly #backend: Backend;
   readonly #isShared: boolean;
+  readonly #diagnose: Diagnose;
   readonly #memory = new MemoryBackend();
 
   /** `isShared` means that other machines rely on it, so a finding must not be kept here alone. */
-  constructor(backend: Backend, isShared: boolean) {
+  constructor(backend: Backend, isShared: boolean, diagnose: Diagnose) {
+    this.#diagnose = diagnose;
     this.#backend = backend;
     this.#isShared = isShared;
   }
@@ -68,7 +72,7 @@ export class Store {
   async lines(owner: Owner, log: string): Promise<string[]> {
     const scope = digest(owner.scope);
     const stored = await this.#backend.lines(scope, log).catch((error: unknown) => {
-      owner.note(`This may be incomplete: ${this.#problem(error)}.`);
+      owner.note("store", `This may be incomplete: ${this.#problem(error)}.`);
       return [];
     });
     return [...stored, ...(await this.#memory.lines(scope, log))];
@@ -78,7 +82,9 @@ export class Store {
     // The last chance for findings that waited in memory.
     for (const scope of this.#memory.scopesWithFindings()) {
       for (const line of this.#memory.takeFindings(scope))
-        await this.#backend.append(scope, FINDINGS, line).catch(() => {});
+        await this.#backend
+          .append(scope, FINDINGS, line)
+          .catch((error: unknown) => this.#diagnose("A finding was lost", error));
     }
     await Promise.all([this.#backend.close(), this.#memory.close()]);
   }
@@ -88,10 +94,11 @@ export class Store {
   }
 
   #warn(owner: Owner, error: unknown): void {
-    owner.note(`Carrying on in memory, which lasts only as long as this process: ${this.#problem(error)}.`);
+    owner.note("store", `Carrying on in memory, which lasts only as long as this process: ${this.#problem(error)}.`);
   }
 
   #problem(error: unknown): string {
+    this.#diagnose("The store failed", error);
     return this.#isShared
       ? "the Redis store at AGENT_WEB_STORE is unavailable or refused the request (`web-research doctor` says why)"
       : `the store on disk cannot be used (${systemCode(error) ?? "error"}; see AGENT_WEB_STORE)`;

@@ -3,6 +3,7 @@ import type { Worker } from "node:worker_threads";
 import { untilAborted } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
 import { Limiter } from "../core/limiter.js";
+import type { TaskContext } from "./run.js";
 import type { Order, Outcome } from "./serve.js";
 import { startWorker, WORKER_HEAP_MB } from "./start.js";
 import type { TaskName, Tasks } from "./tasks.js";
@@ -19,7 +20,7 @@ const idle = new Map<Worker, NodeJS.Timeout>();
 export function runInWorker<Name extends TaskName>(
   name: Name,
   input: Tasks[Name][0],
-  signal: AbortSignal,
+  { signal, diagnose }: TaskContext,
 ): Promise<Tasks[Name][1]> {
   return limiter.run("", MOST_WORKERS, signal, async () => {
     const worker = takeWorker();
@@ -32,12 +33,15 @@ export function runInWorker<Name extends TaskName>(
       throw new WebError(
         "too_large",
         `Reading this needs more than the ${WORKER_HEAP_MB} MB of memory allowed. Look for a smaller page, or one part of it.`,
+        { cause: error },
       );
     }
     if (!outcome.isLean) await worker.terminate();
     else release(worker);
+    for (const { message, cause } of outcome.diagnostics ?? []) diagnose(message, cause);
     if ("output" in outcome) return outcome.output as Tasks[Name][1];
-    throw outcome.code ? new WebError(outcome.code, outcome.message) : new Error(outcome.message);
+    const { code, message, cause } = outcome;
+    throw code ? new WebError(code, message, { cause }) : new Error(message, { cause });
   });
 }
 

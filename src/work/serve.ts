@@ -1,5 +1,7 @@
 import { parentPort } from "node:worker_threads";
+import { type Diagnose, describeCause } from "../core/diagnostics.js";
 import { type ErrorCode, messageOf, WebError } from "../core/errors.js";
+import type { Diagnostic } from "../core/types.js";
 import { runHere, type TaskName, type Tasks } from "./tasks.js";
 
 export interface Order {
@@ -7,25 +9,39 @@ export interface Order {
   input: Tasks[TaskName][0];
 }
 
-type Result = { output: Tasks[TaskName][1] } | { message: string; code?: ErrorCode };
+type Result = { output: Tasks[TaskName][1] } | { message: string; cause: string; code?: ErrorCode };
 
-export type Outcome = Result & { isLean: boolean };
+export type Outcome = Result & { isLean: boolean; diagnostics?: Diagnostic[] };
 
 /** A worker that has grown past this is ended, since nothing else gives its memory back. */
 const LEAN_BYTES = 64 * 1024 * 1024;
+
+const MOST_DIAGNOSTICS = 20;
 
 /** The worker thread's side: one order in, one outcome out. */
 export function serveTasks(): void {
   // PDF.js reports through the console, and under MCP our stdout is the protocol.
   for (const level of ["log", "info", "warn", "error"] as const) console[level] = () => {};
+  const diagnostics: Diagnostic[] = [];
+  const diagnose: Diagnose = (message, cause) => {
+    if (diagnostics.length < MOST_DIAGNOSTICS) diagnostics.push({ message, cause: describeCause(cause) });
+  };
   // It also leaves promises rejected after a fault that it has already reported.
-  process.on("unhandledRejection", () => {});
+  process.on("unhandledRejection", (error) => diagnose("A parser left a promise rejected", error));
   parentPort?.on("message", async ({ name, input }: Order) => {
-    const outcome: Result = await runHere(name, input).then(
+    const outcome: Result = await runHere(name, input, diagnose).then(
       (output) => ({ output }),
-      (error: unknown) => ({ message: messageOf(error), code: error instanceof WebError ? error.code : undefined }),
+      (error: unknown) => ({
+        message: messageOf(error),
+        cause: describeCause(error),
+        code: error instanceof WebError ? error.code : undefined,
+      }),
     );
     const { heapTotal, external } = process.memoryUsage();
-    parentPort?.postMessage({ ...outcome, isLean: heapTotal + external < LEAN_BYTES });
+    parentPort?.postMessage({
+      ...outcome,
+      diagnostics: diagnostics.splice(0),
+      isLean: heapTotal + external < LEAN_BYTES,
+    });
   });
 }

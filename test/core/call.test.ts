@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { coerceArguments } from "../../src/core/arguments.js";
+import { coerceArguments } from "../../src/call/arguments.js";
 import { parseDay, parseRelativeDay } from "../../src/core/dates.js";
 import { readSettings } from "../../src/core/settings.js";
 import { parseWebUrl } from "../../src/core/url.js";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { keepShortSections } from "../../src/extract/choose/companions.js";
-import { Layout } from "../../src/extract/choose/layout.js";
-import { ROW_WIDTH } from "../../src/extract/choose/matrix.js";
-import { Model } from "../../src/extract/choose/model.js";
-import { keepThreads } from "../../src/extract/choose/threads.js";
-import { WEIGHTS } from "../../src/extract/choose/weights.generated.js";
-import { analysePage } from "../../src/extract/page.js";
+import { keepShortSections } from "../../src/extract/html/choose/companions.js";
+import { Layout } from "../../src/extract/html/choose/layout.js";
+import { ROW_WIDTH } from "../../src/extract/html/choose/matrix.js";
+import { Model } from "../../src/extract/html/choose/model.js";
+import { keepThreads } from "../../src/extract/html/choose/threads.js";
+import { WEIGHTS } from "../../src/extract/html/choose/weights.generated.js";
+import { analysePage } from "../../src/extract/html/page.js";
 import { articlePage, paragraph } from "../support/pages.js";
 import { extract } from "./support.js";
 
@@ -220,7 +220,7 @@ describe("replies that the model took for a blog's comments", () => {
 
 describe("the model", () => {
   it("is at most 400 KB", () => {
-    expect(statSync("src/extract/choose/weights.generated.ts").size).toBeLessThanOrEqual(400_000);
+    expect(statSync("src/extract/html/choose/weights.generated.ts").size).toBeLessThanOrEqual(400_000);
   });
 
   it("was trained on as many features as the code writes", () => {

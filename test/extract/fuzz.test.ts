@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseHtml } from "../../src/extract/html/parse.js";
-import { applyStreamedContent } from "../../src/extract/html/streaming.js";
-import { DEEPEST_NESTING } from "../../src/extract/html/tree-builder.js";
-import { readHtml } from "../../src/extract/page.js";
-import { htmlToPlainText } from "../../src/extract/plain-text.js";
+import { readHtml } from "../../src/extract/html/page.js";
+import { parseHtml } from "../../src/extract/html/parse/parse.js";
+import { applyStreamedContent } from "../../src/extract/html/parse/streaming.js";
+import { DEEPEST_NESTING } from "../../src/extract/html/parse/tree-builder.js";
+import { htmlToPlainText } from "../../src/extract/html/plain-text.js";
 import { blocksOf } from "../../src/passages/structure.js";
 
 const RUNS = { seed: 20261225, numRuns: 400 };
@@ -115,7 +115,8 @@ it("closes every fence that it opens", () => {
 
 it("keeps the text of nesting past the limit, in order and apart", () => {
   const html = `${Array.from({ length: 2000 }, (_, index) => `<div>w${index}`).join("")}${"</div>".repeat(2000)}<p>end`;
-  const { text, notes } = readHtml(html, { mode: "full" }).reading;
+  const { text, notes: kinded } = readHtml(html, { mode: "full" }).reading;
+  const notes = kinded.map((note) => note.text);
   expect(text.split("\n\n")).toEqual([...Array.from({ length: 2000 }, (_, index) => `w${index}`), "end"]);
   expect(notes.join()).toContain("flattened");
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { layOutPage } from "../../src/extract/formats/pdf-layout.js";
+import { layOutPage } from "../../src/extract/formats/pdf/layout.js";
 import { failureFrom, fetchFrom, sendAs } from "../net/helpers.js";
 import { pdfOf } from "../support/pages.js";
 

@@ -1,6 +1,7 @@
 import { createServer, Socket } from "node:net";
 import { brotliCompressSync, constants, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
+import { sizeLimit } from "../../src/extract/formats/list.js";
 import { paragraph, pdfOf } from "../support/pages.js";
 import { redirectTo, rejection } from "../support/web.js";
 import { failureFrom, fetchFrom, listen, NO_DEADLINE, sendAs, sendText, watchedWeb } from "./helpers.js";
@@ -145,7 +146,7 @@ describe("a large reply", () => {
     const padded = (start) =>
       sendAs("application/pdf", Buffer.concat([Buffer.from(start), Buffer.alloc(21 * MEGABYTE)]));
     const site = await web.site({ "/real": padded("%PDF-1.4\n"), "/false": padded("pears") });
-    const get = (path) => web.client().send({ url: new URL(path, site.url) }, NO_DEADLINE);
+    const get = (path) => web.client().send({ url: new URL(path, site.url), sizeLimit }, NO_DEADLINE);
     expect((await get("/real")).bytes.length).toBe(21 * MEGABYTE + 9);
     expect((await rejection(get("/false"))).code).toBe("too_large");
   });

@@ -18,7 +18,7 @@ parentPort.on("message", ({ input }) => {
   setTimeout(() => parentPort.postMessage({ isLean: true, output: input === "env" ? { ...process.env } : input.source ? threadId : input }), 20);
 });`);
 
-const ask = (input, signal = new AbortController().signal) => runInWorker("read", input, signal);
+const ask = (input, signal = new AbortController().signal) => runInWorker("read", input, { signal });
 
 describe("the pool", () => {
   it("lets nothing that a thread prints reach our output", async () => {
@@ -47,7 +47,7 @@ describe("the pool", () => {
 
   it("reuses idle threads, but ends them to make room for a huge task", async () => {
     const threadFor = (bytes) =>
-      runTask("read", { format: "pdf", source: new Uint8Array(bytes) }, new AbortController().signal);
+      runTask("read", { format: "PDF", source: new Uint8Array(bytes) }, { signal: new AbortController().signal });
     const first = await Promise.all([threadFor(10), threadFor(10)]);
     const huge = await threadFor(2_000_000);
     expect(first).not.toContain(huge);

@@ -1,5 +1,8 @@
+import { TEXT_LIMIT } from "../../core/limits.js";
+import { sourceText } from "../decode.js";
 import { cleanText } from "../invisible.js";
 import { type Reading, readingOf } from "../reading.js";
+import type { Format } from "./format.js";
 
 /** Past this a reader will page or query, and needs lines to do it by. */
 const LONGEST_LINE = 2000;
@@ -35,3 +38,18 @@ export function readJson(source: string): Reading {
   lines.push(text.slice(start));
   return readingOf(lines.join("\n"));
 }
+
+export const json: Format = {
+  name: "JSON",
+  kind: "text",
+  extensions: { json: "application/json" },
+  maxBytes: TEXT_LIMIT,
+  needsWorker: false,
+  detect({ bytes, mediaType, head, isHtmlDocument }) {
+    if (isHtmlDocument) return false;
+    const tail = bytes.toString("latin1", Math.max(0, bytes.length - 16));
+    const hasShape = /^[[{]\s*(?:["[{\]}\d]|$)/.test(head) && /[\]}]\s*$/.test(tail);
+    return mediaType.includes("json") || (hasShape && /^$|html|octet-stream/.test(mediaType));
+  },
+  read: (request) => ({ reading: readJson(sourceText(request)) }),
+};

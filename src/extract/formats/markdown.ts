@@ -1,9 +1,12 @@
 import { parseDay } from "../../core/dates.js";
+import { TEXT_LIMIT } from "../../core/limits.js";
 import { unquote } from "../../core/text.js";
+import { sourceText } from "../decode.js";
+import { resolveLink } from "../html/render/links.js";
 import { cleanText } from "../invisible.js";
-import { headerText } from "../metadata/metadata.js";
+import { headerText } from "../metadata.js";
 import { type Reading, readingOf } from "../reading.js";
-import { resolveLink } from "../render/links.js";
+import type { Format } from "./format.js";
 
 const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n+/;
 /** Code comes first, so that a link, a link's definition or a comment inside it is passed over. */
@@ -33,3 +36,13 @@ export function readMarkdown(source: string, url: string | undefined): Reading {
     published: parseDay(field("date|published")) ?? null,
   });
 }
+
+export const markdown: Format = {
+  name: "Markdown",
+  kind: "text",
+  extensions: { md: "text/markdown", markdown: "text/markdown" },
+  maxBytes: TEXT_LIMIT,
+  needsWorker: false,
+  detect: ({ mediaType, isHtmlDocument }) => mediaType.includes("markdown") && !isHtmlDocument,
+  read: (request) => ({ reading: readMarkdown(sourceText(request), request.url) }),
+};

@@ -1,6 +1,6 @@
 import { parseJson } from "../../core/text.js";
-import { textOf } from "../html/element.js";
-import type { HtmlDocument } from "../html/parse.js";
+import { textOf } from "../html/parse/element.js";
+import type { HtmlDocument } from "../html/parse/parse.js";
 import { asData, closingIndex, type LooseParser, looseParser, parseExactJson } from "./loose-json.js";
 import { grouped } from "./records.js";
 

@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../core/text.js";
-import { type Element, walk } from "../html/element.js";
-import { BLOCK, UNREAD } from "../html/tags.js";
+import { type Element, walk } from "../html/parse/element.js";
+import { BLOCK, UNREAD } from "../html/parse/tags.js";
 import { grouped } from "./records.js";
 
 const DEEPEST_ITEM = 16;

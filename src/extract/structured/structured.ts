@@ -1,19 +1,22 @@
+import type { Diagnose } from "../../core/diagnostics.js";
 import { WebError } from "../../core/errors.js";
+import { type Note, noteOf } from "../../core/notes.js";
 import { mapStrings } from "../../core/redact.js";
 import { count } from "../../core/text.js";
-import { type Cell, SUPERSCRIPT, type Table } from "../blocks/block.js";
-import { segment } from "../blocks/segment.js";
-import { columnHeaders } from "../blocks/table.js";
 import { decodeText } from "../decode.js";
-import { type HtmlDocument, parseHtml } from "../html/parse.js";
-import { applyStreamedContent } from "../html/streaming.js";
+import type { ReadRequest, Verdict } from "../formats/format.js";
+import { formatNamed } from "../formats/list.js";
+import { type Cell, SUPERSCRIPT, type Table } from "../html/blocks/block.js";
+import { segment } from "../html/blocks/segment.js";
+import { columnHeaders } from "../html/blocks/table.js";
+import { jsonLdSources, thingsIn } from "../html/metadata/json-ld.js";
+import { readMetaTags } from "../html/metadata/meta-tags.js";
+import { baseUrlOf } from "../html/page.js";
+import { type HtmlDocument, parseHtml } from "../html/parse/parse.js";
+import { applyStreamedContent } from "../html/parse/streaming.js";
+import { htmlToPlainText } from "../html/plain-text.js";
+import { levelNumbers } from "../html/render/inline.js";
 import { cleanText, stripInvisible } from "../invisible.js";
-import { jsonLdSources, thingsIn } from "../metadata/json-ld.js";
-import { readMetaTags } from "../metadata/meta-tags.js";
-import { baseUrlOf } from "../page.js";
-import { htmlToPlainText } from "../plain-text.js";
-import { type ReadRequest, readContent } from "../read.js";
-import { levelNumbers } from "../render/inline.js";
 import { wallInPage } from "../walls.js";
 import { embeddedData } from "./embedded.js";
 import { type Field, pickItems } from "./fields.js";
@@ -22,46 +25,50 @@ import { looseParser } from "./loose-json.js";
 import { readMicrodata } from "./microdata.js";
 import { type DataTable, keyedRows } from "./records.js";
 
-export interface StructuredRequest extends Pick<ReadRequest, "source" | "format" | "contentType" | "url"> {
+export interface StructuredRequest extends ReadRequest {
   each?: string;
   fields: Field[];
 }
 
-export interface StructuredResult {
+export interface StructuredResult extends Verdict {
   data: Record<string, unknown>;
-  notes: string[];
-  wall?: string;
+  notes: Note[];
 }
 
-export async function extractStructured(request: StructuredRequest): Promise<StructuredResult> {
-  const { source, format, contentType, url, each, fields } = request;
+export async function extractStructured(request: StructuredRequest, diagnose: Diagnose): Promise<StructuredResult> {
+  const { source, contentType, url, each, fields } = request;
+  const format = formatNamed(request.format);
   const decode = (): string =>
-    typeof source === "string" ? source : decodeText(source, contentType, format === "html");
-  if (format !== "html" && !(format === "xml" && fields.length > 0)) {
+    typeof source === "string" ? source : decodeText(source, contentType, format.markup === "html");
+  if (format.markup !== "html" && !(format.markup === "xml" && fields.length > 0)) {
     if (fields.length > 0)
-      throw new WebError("invalid_input", `each and fields need HTML or XML, and this is ${format}. Leave them out.`);
-    const text = format === "pdf" ? (await readContent(request)).reading.text : cleanText(decode());
+      throw new WebError(
+        "invalid_input",
+        `each and fields need HTML or XML, and this is ${format.name}. Leave them out.`,
+      );
+    const text = format.kind === "document" ? (await format.read(request, diagnose)).reading.text : cleanText(decode());
     const data = { jsonLd: [], microdata: [], ...readTextData(text, contentType) };
     return { data: mapStrings(data, stripInvisible), notes: [] };
   }
 
   const html = decode();
-  const document = parseHtml(html, { xml: format === "xml" });
+  const document = parseHtml(html, { xml: format.markup === "xml" });
   applyStreamedContent(document);
   const base = baseUrlOf(document, url);
-  const notes: string[] = [];
+  const notes: Note[] = [];
   const data = fields.length > 0 ? { items: pickItems(document, each, fields, base) } : pageData(document, base, notes);
   const { reading, visibleChars } = htmlToPlainText(html);
   return { data: mapStrings(data, stripInvisible), notes, wall: wallInPage({ ...reading, visibleChars, html }) };
 }
 
-function pageData(document: HtmlDocument, base: string | undefined, notes: string[]): Record<string, unknown> {
+function pageData(document: HtmlDocument, base: string | undefined, notes: Note[]): Record<string, unknown> {
   const parseLooseJson = looseParser();
   const scripts = jsonLdSources(document)
     .filter((script) => script.trim() !== "")
     .map(parseLooseJson);
   const broken = scripts.filter((value) => value === undefined).length;
-  if (broken > 0) notes.push(`Skipped ${count(broken, "JSON-LD script")} that could not be repaired.`);
+  if (broken > 0)
+    notes.push(noteOf("omission", `Skipped ${count(broken, "JSON-LD script")} that could not be repaired.`));
   const [title] = document.indexed("title");
   return {
     jsonLd: thingsIn(scripts),

@@ -1,6 +1,8 @@
 import { messageOf, WebError } from "../../core/errors.js";
 import type { ToolResult } from "../../core/types.js";
-import type { Mode } from "../../extract/page.js";
+import { formatOfExtension } from "../../extract/formats/list.js";
+import { extensionOf } from "../../extract/formats/sample.js";
+import type { Mode } from "../../extract/reading.js";
 import { loadEnvironment } from "./environment.js";
 import { decodeSaved, readInput } from "./input.js";
 import { fail, print, printJson, showProgress, warn } from "./terminal.js";
@@ -58,21 +60,13 @@ export async function parseArguments(source: string): Promise<unknown> {
   }
 }
 
-const TYPES_BY_EXTENSION: Record<string, string> = {
-  md: "text/markdown",
-  markdown: "text/markdown",
-  txt: "text/plain",
-  json: "application/json",
-  xml: "application/xml",
-};
-
 export async function extractFile(
   path: string,
   flags: GlobalFlags & { url?: string; mode?: Mode; contentType?: string },
 ): Promise<void> {
-  const [bytes, { extractPage }] = await Promise.all([readInput(path), import("../../extract/extract-page.js")]);
-  const contentType =
-    flags.contentType ?? TYPES_BY_EXTENSION[/\.(md|markdown|txt|json|xml)$/i.exec(path)?.[1]?.toLowerCase() ?? ""];
+  const [bytes, { extractPage }] = await Promise.all([readInput(path), import("../../extract-page.js")]);
+  const extension = extensionOf(path);
+  const contentType = flags.contentType ?? formatOfExtension(extension)?.extensions?.[extension];
   const { content, ...details } = await extractPage(bytes, { url: flags.url, mode: flags.mode, contentType });
   if (content === "") details.notes.push("The input has no readable text.");
   if (flags.json) printJson({ content, details });

@@ -10,12 +10,12 @@ import {
   type Settings,
 } from "../../core/settings.js";
 import { count } from "../../core/text.js";
-import { fetchOrder } from "../../fetch/backends.js";
+import { HOSTED, sourceOrder } from "../../fetch/sources/list.js";
 import { createWebResearch } from "../../kit.js";
 import { missingSetting } from "../../providers/ask.js";
 import { CONFIGURABLE, searchOrder } from "../../search/order.js";
+import { checkStore } from "../../store/create.js";
 import { storeLocation } from "../../store/location.js";
-import { checkStore } from "../../store/open.js";
 import { listedTools } from "../listing.js";
 import type { Environment } from "./environment.js";
 import { EXIT_FAILED, EXIT_USAGE, print, printJson, showProgress } from "./terminal.js";
@@ -57,7 +57,7 @@ export async function doctor(
   const report: Report = {
     settings: Object.fromEntries([...settings.given].map((name) => [name, shown(name) + from(name)])),
     search: searchOrder(settings).map(({ name }) => name),
-    fetch: fetchOrder(settings).map((backend) => (backend === "local" ? backend : backend.name)),
+    fetch: [...new Set(sourceOrder(settings).map(({ name }) => name))],
     proxy: proxies.map((name) => `${name}=${shown(name)}`).join(" ") || "none",
     store: location.kind === "disk" ? location.folder : hidePassword(location.url),
     errors,
@@ -100,7 +100,7 @@ function withoutBadSettings(given: Env): { env: Env; errors: string[] } {
 function likelyMistakes(settings: Settings, { env, namesInFiles }: Environment): string[] {
   const { given } = settings;
   const names = [...new Set([...Object.keys(env), ...namesInFiles])];
-  const readers = fetchOrder(settings).filter((backend) => backend !== "local");
+  const readers = HOSTED.filter((source) => sourceOrder(settings).includes(source)).map(({ reader }) => reader);
   const inUse = [...searchOrder(settings), ...readers];
   const mistakes = [
     ...names

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { systemCode, WebError } from "../../core/errors.js";
-import { PDF_LIMIT, tooLarge } from "../../net/body.js";
+import { tooLarge } from "../../core/limits.js";
+import { LARGEST_INPUT } from "../../extract/formats/list.js";
 
 /** A file's bytes, or standard input's for `-`. */
 export async function readInput(path: string): Promise<Buffer> {
@@ -9,7 +10,7 @@ export async function readInput(path: string): Promise<Buffer> {
   try {
     for await (const chunk of (path === "-" ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > PDF_LIMIT) throw tooLarge("The input", PDF_LIMIT);
+      if (size > LARGEST_INPUT) throw tooLarge("The input", LARGEST_INPUT);
       chunks.push(chunk);
     }
   } catch (error) {
@@ -18,7 +19,7 @@ export async function readInput(path: string): Promise<Buffer> {
       { ENOENT: "does not exist", EISDIR: "is a folder" }[systemCode(error) ?? ""] ??
       `cannot be read (${systemCode(error)})`;
     const next = /^https?:/.test(path) ? "Use `web-research fetch` for a URL." : "Give the path of a file.";
-    throw new WebError("invalid_input", `${path} ${reason}. ${next}`);
+    throw new WebError("invalid_input", `${path} ${reason}. ${next}`, { cause: error });
   }
   return Buffer.concat(chunks);
 }

@@ -4,7 +4,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Settings } from "../../core/settings.js";
 import { isRecord } from "../../core/text.js";
-import type { WebResearch } from "../../kit.js";
+import type { AnyCall } from "../../kit.js";
 import { createMcpServer } from "../mcp.js";
 import { ownerOf } from "./owner.js";
 
@@ -19,7 +19,7 @@ const CLIENT_HEADER = "mcp-session-id";
  * MCP over Streamable HTTP. Any replica can answer any request: the id that a 2025 client is given is never
  * stored. It only names that client's research session, and tells its request ids from other clients'.
  */
-export function createMcpRoute(call: WebResearch["call"], settings: Settings): McpRoute {
+export function createMcpRoute(call: AnyCall, settings: Settings): McpRoute {
   const running = new Map<string, AbortController>();
   const keyOf = (client: unknown, requestId: unknown): string => JSON.stringify([client, requestId]);
 

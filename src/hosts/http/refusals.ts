@@ -23,6 +23,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   not_found: 404,
   too_large: 413,
   rate_limited: 429,
+  internal: 500,
   timeout: 504,
 };
 

@@ -1,17 +1,19 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { createDiagnoser, type Diagnose } from "../../core/diagnostics.js";
 import { systemCode, WebError } from "../../core/errors.js";
+import { createRedactor } from "../../core/redact.js";
 import { VERSION } from "../../core/settings.generated.js";
 import { readSettings, type Settings } from "../../core/settings.js";
 import { isRecord } from "../../core/text.js";
 import { bareHost } from "../../core/url.js";
-import { createWebResearch, type WebResearch, type WebResearchOptions } from "../../kit.js";
+import { type AnyCall, createWebResearch, type WebResearch, type WebResearchOptions } from "../../kit.js";
 import { listedTools } from "../listing.js";
 import { toToolCall } from "./aliases.js";
 import type { McpRoute } from "./mcp-route.js";
 import { openApiDocument } from "./openapi.js";
-import { ownerOf } from "./owner.js";
+import { outputLimitOf, ownerOf } from "./owner.js";
 import { checkHostAndOrigin, checkMethod, checkToken, isLoopback, Refusal, statusOf } from "./refusals.js";
 import { readJsonBody } from "./request-body.js";
 
@@ -30,6 +32,7 @@ export class ApiServer {
   readonly #options: ServerOptions;
   readonly #settings: Settings;
   readonly #kit: WebResearch;
+  readonly #diagnose: Diagnose;
   readonly #prefix: string;
   readonly #server = createServer((request, response) => void this.#answer(request, response));
   #mcp: Promise<McpRoute> | undefined;
@@ -43,6 +46,7 @@ export class ApiServer {
     const env = { ...(options.env ?? process.env), WEB_ACCESS_KIT_URL: undefined };
     this.#options = options;
     this.#settings = readSettings(env);
+    this.#diagnose = createDiagnoser(this.#settings, createRedactor(this.#settings));
     if (!isLoopback(options.host) && !this.#settings.WEB_ACCESS_KIT_TOKEN) {
       throw new WebError(
         "invalid_config",
@@ -120,8 +124,9 @@ export class ApiServer {
           );
       }
     } catch (caught) {
+      if (!(caught instanceof WebError)) this.#diagnose("The server failed", caught);
       const error =
-        caught instanceof WebError ? caught : new Refusal(500, "connect", "The server failed unexpectedly. Try again.");
+        caught instanceof WebError ? caught : new WebError("internal", "The server failed unexpectedly. Try again.");
       if (!logged.has(error)) this.#log("request", error.code, statusOf(error), 0);
       this.#send(
         response,
@@ -137,11 +142,9 @@ export class ApiServer {
     const { tool, args, timeoutMs } = toToolCall(name, await readJsonBody(request));
     const gone = new AbortController();
     response.once("close", () => response.writableEnded || gone.abort());
-    this.#send(
-      response,
-      200,
-      await this.#call(tool, args, { ...ownerOf((header) => request.headers[header]), timeoutMs, signal: gone.signal }),
-    );
+    const owner = ownerOf((header) => request.headers[header]);
+    const outputLimit = outputLimitOf(request.headers["x-web-output-limit"]);
+    this.#send(response, 200, await this.#call(tool, args, { ...owner, timeoutMs, outputLimit, signal: gone.signal }));
   }
 
   async #answerMcp(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -158,7 +161,7 @@ export class ApiServer {
     });
   }
 
-  readonly #call: WebResearch["call"] = async (tool, args, options) => {
+  readonly #call: AnyCall = async (tool, args, options) => {
     this.#checkRoom();
     const name = this.#kit.tools.find((known) => known.name === tool)?.name ?? "request";
     const startedAt = performance.now();

@@ -1,0 +1,46 @@
+import { renderParts } from "../core/fence.js";
+import type { NoteKind, TakeNote } from "../core/notes.js";
+import type { ToolOutput } from "../core/output.js";
+import { mapStrings } from "../core/redact.js";
+import type { ToolResult } from "../core/types.js";
+
+export const noteLine = (text: string): string => `Note: ${text}`;
+
+/** Gathers one call's notes, and joins them with its output into what the model reads. */
+export class ResultWriter {
+  readonly #clean: (text: string) => string;
+  readonly #notes = new Map<string, NoteKind>();
+
+  constructor(clean: (text: string) => string) {
+    this.#clean = clean;
+  }
+
+  readonly note: TakeNote = (kind, text) => void this.#notes.set(text, kind);
+
+  forget(kind: NoteKind): void {
+    for (const [text, own] of this.#notes) if (own === kind) this.#notes.delete(text);
+  }
+
+  write({ parts, appendix = [], images = [], details }: ToolOutput): ToolResult {
+    const warnings = [...this.#notes].flatMap(([text, kind]) => (kind === "warning" ? text : []));
+    const others = [...this.#notes].flatMap(([text, kind]) => (kind === "warning" ? [] : text));
+    const text = renderParts([...warnings.map(noteLine), ...parts, ...others.map(noteLine), ...appendix]);
+    return {
+      content: [{ type: "text", text: this.#clean(text) }, ...images],
+      details: mapStrings({ ...details, notes: [...warnings, ...others] }, this.#clean),
+    };
+  }
+
+  /** A result that another kit wrote. */
+  relay(result: ToolResult): ToolResult {
+    return mapStrings(withNotes(result, [...this.#notes.keys()]), this.#clean);
+  }
+}
+
+/** A finished result with more notes at its end. */
+export function withNotes({ content: [{ text }, ...images], details }: ToolResult, notes: string[]): ToolResult {
+  return {
+    content: [{ type: "text", text: [text, ...notes.map(noteLine)].join("\n") }, ...images],
+    details: { ...details, notes: [...(details.notes ?? []), ...notes] },
+  };
+}

@@ -1,0 +1,39 @@
+// The kit's services, as types alone. It is the one module that may name the layers above it.
+import type { Deadline } from "./core/deadline.js";
+import type { Diagnose } from "./core/diagnostics.js";
+import type { InFlight } from "./core/in-flight.js";
+import type { TakeNote } from "./core/notes.js";
+import type { Pacing } from "./core/pacing.js";
+import type { Redact } from "./core/redact.js";
+import type { Env, Settings } from "./core/settings.js";
+import type { FetchedPage } from "./fetch/page.js";
+import type { HttpClient } from "./net/client.js";
+import type { Robots } from "./net/robots.js";
+import type { Artifacts } from "./store/artifacts.js";
+import type { Ledger } from "./store/ledger.js";
+import type { Store } from "./store/store.js";
+
+/** What a kit holds for all its calls. */
+export interface Services {
+  readonly env: Env;
+  readonly settings: Settings;
+  readonly redact: Redact;
+  readonly diagnose: Diagnose;
+  readonly http: HttpClient;
+  readonly pacing: Pacing;
+  readonly store: Store;
+  readonly artifacts: Artifacts;
+  readonly ledger: Ledger;
+  /** The pages that are being fetched now. */
+  readonly flights: InFlight<CallContext, FetchedPage>;
+  /** Present only where the operator asks for robots.txt to be obeyed. */
+  readonly robots?: Robots;
+}
+
+/** Everything that one call may use. */
+export interface CallContext extends Services, Deadline {
+  readonly scope: string;
+  readonly session: string;
+  readonly note: TakeNote;
+  progress(message: string): void;
+}

@@ -1,0 +1,203 @@
+// Each tool's arguments and details, as the library types them. `defineTool` holds the tools to these.
+
+export interface ToolArguments {
+  web_search: {
+    query: string;
+    max_results?: number;
+    goal?: string;
+    recency?: "any" | "day" | "week" | "month" | "year";
+    domains?: readonly string[];
+    exclude_domains?: readonly string[];
+    read?: number;
+  };
+  web_fetch: {
+    url: string;
+    query?: string;
+    max_chars?: number;
+    offset?: number;
+    mode?: "main" | "full";
+    include_assets?: boolean;
+    fresh?: boolean;
+  };
+  read_artifact: { id: string; offset?: number; query?: string; max_chars?: number };
+  http_request: {
+    url: string;
+    method?: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
+    headers?: readonly string[];
+    body?: string;
+    max_chars?: number;
+  };
+  extract_structured: {
+    url?: string;
+    content?: string;
+    each?: string;
+    fields?: readonly { name: string; selector?: string; attribute?: string }[];
+  };
+  research_state: {
+    action?: "status" | "record" | "recall" | "report";
+    claim?: string;
+    url?: string;
+    quote?: string;
+    query?: string;
+  };
+}
+
+export type ToolName = keyof ToolArguments;
+
+export interface ToolDetails {
+  web_search: SearchDetails;
+  web_fetch: PageDetails;
+  read_artifact: PageDetails;
+  http_request: ReplyDetails;
+  extract_structured: DataDetails;
+  research_state: DetailsByAction[keyof DetailsByAction];
+}
+
+/** A value whose type says too little to check, such as any string for a choice, is left to the tool. */
+type CheckedValue<Given, Declared> = unknown extends Given
+  ? Given
+  : [string, string] extends [Given, Declared extends string ? string : never]
+    ? Given
+    : Declared | null;
+
+type Checked<Given, Declared> = {
+  [Key in keyof Given]: Key extends keyof Declared ? CheckedValue<Given[Key], Declared[Key]> : Given[Key];
+} & Omit<Declared, keyof Given>;
+
+/** A known tool's known arguments are checked. A name that is any string, or arguments of no known shape, are not. */
+export type CheckedArguments<Name extends string, Given> = Name extends ToolName
+  ? [keyof Given] extends [never]
+    ? Given
+    : string extends keyof Given
+      ? Given
+      : Checked<Given, ToolArguments[Name]>
+  : Given;
+
+interface DetailsByAction {
+  status: StatusDetails;
+  record: RecordDetails;
+  recall: RecallDetails;
+  report: ReportDetails;
+}
+
+export type DetailsOf<Name extends string, Given> = Record<string, unknown> &
+  ([Name, Given] extends ["research_state", { action: infer Action extends keyof DetailsByAction }]
+    ? DetailsByAction[Action]
+    : Name extends ToolName
+      ? ToolDetails[Name]
+      : unknown);
+
+export interface SearchResult {
+  title: string;
+  url: string;
+  snippet: string;
+  published?: string;
+  /** These two come with `read`. */
+  passages?: string;
+  artifact?: string;
+}
+
+export interface SearchDetails {
+  answer: string | null;
+  results: SearchResult[];
+  provider: string;
+}
+
+export interface OutlineEntry {
+  offset: number;
+  /** 0 where the text has no headings, and `title` is a block's opening words. */
+  level: number;
+  title: string;
+}
+
+export interface Assets {
+  links: { url: string; text: string }[];
+  images: { url: string; alt: string }[];
+}
+
+export interface ExcerptDetails {
+  body: string;
+  truncated: boolean;
+  nextOffset: number | null;
+  outline?: OutlineEntry[];
+  /** Where a query's passages stand in the artifact. */
+  passages?: { start: number; end: number }[];
+}
+
+interface StoredDetails extends ExcerptDetails {
+  url: string;
+  finalUrl: string;
+  status: number;
+  contentType: string;
+  totalChars: number;
+  artifact: string;
+}
+
+export interface PageDetails extends StoredDetails {
+  title: string | null;
+  author: string | null;
+  published: string | null;
+  fetchedAt: string;
+  cached: boolean;
+  backend: string;
+  offer?: string;
+  assets?: Assets;
+}
+
+export interface ReplyDetails extends StoredDetails {
+  headers: Record<string, string>;
+}
+
+export interface DataDetails {
+  finalUrl?: string;
+  /** Null where it is so large that only the artifact holds it. */
+  data: Record<string, unknown> | null;
+  truncated: boolean;
+  artifact: string | null;
+  totalChars?: number;
+  nextOffset?: number | null;
+}
+
+export interface ReportedFinding {
+  claim: string;
+  url: string;
+  title: string | null;
+  quote: string;
+  verified: boolean;
+  link: string;
+  recordedAt: string;
+}
+
+export interface StatusDetails {
+  queries: string[];
+  found: string[];
+  read: { url: string; artifact?: string }[];
+  unread: string[];
+  failed: { url: string; code: string }[];
+  findings: number;
+}
+
+export interface RecordDetails {
+  verified: boolean;
+  link: string;
+  passage: string | null;
+}
+
+export interface RecalledPage {
+  url: string;
+  title: string | null;
+  fetchedAt: string;
+  artifact: string;
+  passage: string;
+}
+
+export interface RecallDetails {
+  findings: ReportedFinding[];
+  pages: RecalledPage[];
+}
+
+export interface ReportDetails {
+  report: string;
+  findings: ReportedFinding[];
+  sources: { number: number; url: string; title: string | null }[];
+}

@@ -1,0 +1,12 @@
+import { WebError } from "./errors.js";
+
+export const MEGABYTE = 1024 * 1024;
+/** The most bytes of a page, or of any reply that no format allows more. */
+export const TEXT_LIMIT = 20 * MEGABYTE;
+
+export function tooLarge(subject: string, limit: number): WebError {
+  return new WebError(
+    "too_large",
+    `${subject} is larger than the ${limit / MEGABYTE} MB limit. Look for a smaller page, or one part of it.`,
+  );
+}

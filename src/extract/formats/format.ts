@@ -1,0 +1,61 @@
+import type { Diagnose } from "../../core/diagnostics.js";
+import type { ImageContent } from "../../core/types.js";
+import type { Mode, Reading } from "../reading.js";
+import type { Sample } from "./sample.js";
+
+/** One kind of file. Its module is loaded for every page, so it imports its reader and libraries on first use. */
+export interface Format {
+  name: string;
+  /** `text` can also be shown as it was sent, and a `picture` has no words of its own. */
+  kind: "text" | "document" | "picture";
+  /** Set where CSS selectors apply. */
+  markup?: "html" | "xml";
+  /** The media type that each of its file name endings stands for. */
+  extensions?: Readonly<Record<string, string>>;
+  maxBytes: number;
+  /** Even a small file can be slow to read, or take much memory. */
+  needsWorker: boolean;
+  /** While a large reply is still arriving, the sample has only its first few kilobytes. */
+  detect(sample: Sample): boolean;
+  read(request: ReadRequest, diagnose: Diagnose): ReadOutcome | Promise<ReadOutcome>;
+}
+
+/** Plain data, so that it can be sent to a worker thread. */
+export interface ReadRequest {
+  source: Uint8Array | string;
+  /** A format's name. */
+  format: string;
+  contentType?: string;
+  url?: string;
+  /** What followed `#` in the URL, decoded. */
+  fragment?: string;
+  mode?: Mode;
+  withAssets?: boolean;
+  withOutside?: boolean;
+  /** It is an API's article, with no site chrome to leave out. */
+  isBare?: boolean;
+  /** Take HTML's plain text, with no tree and no choice of content. */
+  plainText?: boolean;
+  /** The caller asked to see the part that `fragment` names as a picture. */
+  render?: boolean;
+  /** When the call ends, as `Date.now()` counts. A reader that can stop early gives what it has before then. */
+  endsAt?: number;
+  /** The operator's PATH, which a worker thread does not inherit. */
+  programPath?: string;
+}
+
+/** What shows that some bytes are not the content that was asked for. */
+export interface Verdict {
+  /** The kind of bot check that they are. */
+  wall?: string;
+  isShell?: boolean;
+  /** Where a near-empty page sends the browser next. */
+  movesTo?: string;
+}
+
+export interface ReadOutcome extends Verdict {
+  reading: Reading;
+  images?: ImageContent[];
+  /** Another fragment would have given other text. */
+  dependsOnFragment?: boolean;
+}

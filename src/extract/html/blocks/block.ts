@@ -1,0 +1,80 @@
+import type { Element } from "../parse/element.js";
+
+export const BOLD = 1;
+export const ITALIC = 2;
+export const CODE = 4;
+export const STRUCK = 8;
+export const SUPERSCRIPT = 16;
+export const SUBSCRIPT = 32;
+/** Already Markdown, such as TeX or a footnote mark. */
+export const VERBATIM = 64;
+/** The text is an image's description, and `href` its source. */
+export const IMAGE = 128;
+/** A button's or a form label's text. */
+export const CONTROL = 256;
+
+/** A run of text with one look. White space is already collapsed, and `\n` is a line break. */
+export interface Span {
+  text: string;
+  marks: number;
+  href: string | undefined;
+}
+
+/** A list item, quote, definition or footnote that blocks stand inside. */
+export interface Frame {
+  parent: Frame | undefined;
+  depth: number;
+  kind: "item" | "quote" | "definition" | "footnote";
+  /** What its first line starts with. Empty for a list item that only lays out a card or a post. */
+  marker: string;
+  element: Element;
+}
+
+export interface Cell {
+  spans: Span[];
+  text: string;
+  isHeader: boolean;
+}
+
+export interface Table {
+  caption: string;
+  /** Spans are resolved: a cell that covers several places stands in each. */
+  rows: (Cell | undefined)[][];
+  headerRows: number;
+  width: number;
+}
+
+/** The unit that content is chosen in. A table or a code block is one block. */
+export interface Block {
+  kind: "text" | "heading" | "term" | "code" | "table" | "math" | "image";
+  /** The innermost element that holds all of it. */
+  owner: Element;
+  frame: Frame | undefined;
+  spans: Span[];
+  /** The words alone. For code and math, the exact source. */
+  text: string;
+  linkChars: number;
+  linkCount: number;
+  /** A heading's level. */
+  level: number;
+  language: string;
+  table: Table | undefined;
+  /** The ids that a `#fragment` could name to arrive here. */
+  anchors: string[] | undefined;
+}
+
+export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | undefined, text: string): Block {
+  return {
+    kind,
+    owner,
+    frame,
+    spans: [],
+    text,
+    linkChars: 0,
+    linkCount: 0,
+    level: 0,
+    language: "",
+    table: undefined,
+    anchors: undefined,
+  };
+}

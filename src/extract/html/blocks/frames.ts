@@ -1,0 +1,73 @@
+import { childElements, type Element } from "../parse/element.js";
+import type { Block, Frame } from "./block.js";
+
+const POST_NAME = /post|comment|message|reply/i;
+const CARD_NAME = /post|comment|message|card|product|result|review|slide|item|thread|reply/i;
+
+/** Indenting deeper says nothing more, and would let a small page render as a huge one. */
+const DEEPEST_FRAME = 8;
+
+/** Opens the list items, quotes, definitions and footnotes that blocks stand inside. */
+export class Frames {
+  /** The label of each footnote that has been referred to, by its id. */
+  readonly footnotes = new Map<string, string>();
+  readonly #next = new Map<Element, number>();
+
+  /** The frame that an element opens, if any. `previous` is the frame of the block before it. */
+  open(
+    element: Element,
+    around: Frame | undefined,
+    list: Element | undefined,
+    previous: Frame | undefined,
+  ): Frame | undefined {
+    const { tag, id } = element;
+    const footnote = id && this.footnotes.size > 0 ? this.footnotes.get(id) : undefined;
+    if (!footnote && tag !== "li" && tag !== "blockquote" && tag !== "dd") return undefined;
+    // Editors often nest a list directly in a list, meaning it to belong to the item before.
+    const outerList = tag === "li" ? element.parent?.parent : undefined;
+    let parent = around;
+    if (outerList?.tag === "ul" || outerList?.tag === "ol") {
+      if (previous?.element.parent === outerList) parent = previous;
+      else if (previous?.parent?.element.parent === outerList) parent = previous.parent;
+    }
+    if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
+    const depth = (parent?.depth ?? 0) + 1;
+    if (footnote) return { parent, depth, element, kind: "footnote", marker: `[^${footnote}]: ` };
+    if (tag === "li") return { parent, depth, element, kind: "item", marker: this.#markerFor(element, list) };
+    if (tag === "dd") return { parent, depth, element, kind: "definition", marker: ": " };
+    return { parent, depth, element, kind: "quote", marker: "> " };
+  }
+
+  /** Numbers the items of an ordered list as a browser does. */
+  #markerFor(item: Element, list: Element | undefined): string {
+    if (list?.tag !== "ol") return "- ";
+    const isReversed = list.attribute("reversed") !== undefined;
+    const number =
+      integer(item.attribute("value")) ??
+      this.#next.get(list) ??
+      integer(list.attribute("start")) ??
+      (isReversed ? childElements(list).length : 1);
+    this.#next.set(list, number + (isReversed ? -1 : 1));
+    return `${number}. `;
+  }
+}
+
+function integer(text: string | undefined): number | undefined {
+  return text !== undefined && /^\s*\d{1,9}\s*$/.test(text) ? Number(text) : undefined;
+}
+
+/** Whether a list item only lays out a card or a post, which reads better without a bullet and an indent. */
+export function isLayoutItem(frame: Frame, blocks: readonly Block[], first: number): boolean {
+  const item = frame.element;
+  const isNumbered = item.parent?.tag === "ol";
+  let count = 0;
+  for (let index = first; index < Math.min(blocks.length, first + 20); index++) {
+    const { frame: own, kind } = blocks[index] as Block;
+    if (own !== frame || kind === "image") continue;
+    if (kind === "heading" && !isNumbered) return true;
+    count += 1;
+  }
+  return isNumbered
+    ? count > 1 && POST_NAME.test(`${item.className} ${item.id}`)
+    : count > 3 && CARD_NAME.test(`${item.className} ${item.id}`);
+}

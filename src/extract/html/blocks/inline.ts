@@ -1,0 +1,95 @@
+import { oneLine } from "../../../core/text.js";
+import { percentDecode } from "../../../core/url.js";
+import { type Element, find, textOf } from "../parse/element.js";
+import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "./block.js";
+
+const MARKS = new Map<string, number>([
+  ["b", BOLD],
+  ["strong", BOLD],
+  ["i", ITALIC],
+  ["em", ITALIC],
+  ["code", CODE],
+  ["kbd", CODE],
+  ["samp", CODE],
+  ["tt", CODE],
+  ["del", STRUCK],
+  ["s", STRUCK],
+  ["strike", STRUCK],
+  ["sup", SUPERSCRIPT],
+  ["sub", SUBSCRIPT],
+  ["button", CONTROL],
+  ["label", CONTROL],
+]);
+
+export function marksOf(element: Element): number {
+  const isStruck = element.className.includes("line-through") || element.style?.includes("line-through");
+  return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0);
+}
+
+/** The id that a link on the same page points at. */
+function localTarget(link: Element): string | undefined {
+  const href = link.attribute("href") ?? "";
+  const hash = href.indexOf("#");
+  // Wikipedia's API writes its own title before the fragment.
+  return hash === 0 || (hash > 0 && href.startsWith("./")) ? percentDecode(href.slice(hash + 1)) : undefined;
+}
+
+/** The label and the target of a footnote mark, if this `sup` or link is one. */
+export function footnoteMark(element: Element): { label: string; target: string } | undefined {
+  const link = element.tag === "a" ? element : find(element, ({ tag }) => tag === "a");
+  const target = link && localTarget(link);
+  if (!target) return undefined;
+  const isMark =
+    link !== element ||
+    link.role === "doc-noteref" ||
+    /footnote-ref/.test(link.className) ||
+    link.children.some((child) => typeof child !== "string" && child.tag === "sup");
+  const label = isMark
+    ? /^[[(]?\s*((?:\p{L}{1,5} ?)?\d{1,4}|\p{L}|[*†‡]{1,3})\s*[\])]?$/u.exec(oneLine(textOf(element)))?.[1]
+    : undefined;
+  return label ? { label: label.replace(" ", "-"), target } : undefined;
+}
+
+export const FURNITURE_CLASS =
+  /(?:^|\s)(?:mw-editsection|mw-cite-backlink|headerlink|material-(?:icons|symbols)[\w-]*|katex-html)(?:\s|$)/;
+
+/** Permalink signs, footnote back-links, icon names and copy buttons: on the page, but not part of its text. */
+export function isFurniture(element: Element): boolean {
+  if (element.className.length > 9 && FURNITURE_CLASS.test(element.className)) return true;
+  if (element.tag === "button")
+    return /^(?:copy|copied!?)(?: (?:code|to clipboard|link))?$/i.test(oneLine(textOf(element)));
+  if (element.tag !== "a" || !element.attribute("href")?.includes("#")) return false;
+  return element.children.length < 4 && /^\s*(?:[#¶§^↑↩⚓🔗]\ufe0e?\ufe0f?|\u200b)\s*$/u.test(textOf(element));
+}
+
+/** An image worth a mention: described, and not an icon or a tracker. Emoji and ticks are returned as text. */
+export function describeImage(image: Element, inCell: boolean): { alt: string; source?: string } | undefined {
+  const alt = oneLine(image.attribute("alt") ?? "");
+  if (alt === "") return undefined;
+  if (image.className.includes("emoji") || (inCell && alt.length < 25)) return { alt };
+  const isTiny = ["width", "height"].some((side) => Number.parseInt(image.attribute(side) ?? "", 10) <= 64);
+  const source = imageSource(image);
+  return isTiny || !source || alt.length < 4 || /avatar|icon|logo/i.test(image.className) ? undefined : { alt, source };
+}
+
+/** Lazy loaders keep the real address in a data attribute, with a placeholder in `src`. */
+export function imageSource(image: Element): string | undefined {
+  const fromSet = image.attribute("srcset")?.trim().split(/\s/, 1)[0];
+  return [image.attribute("data-src"), image.attribute("data-lazy-src"), image.attribute("src"), fromSet].find(
+    (source) => source && !/^\s*data:/i.test(source),
+  );
+}
+
+/** What a drawn icon, such as a tick in a table, says that it means. */
+export function iconLabel(svg: Element): string {
+  const label = oneLine(svg.attribute("aria-label") ?? textOf(svg));
+  return (label.length < 25 && label) || iconSign(svg);
+}
+
+/** A tick or a cross that an icon font draws in an empty element. */
+export function iconSign({ className }: Element): string {
+  if (/(?:^|[\s_-])(?:check|checkmark|tick|yes)(?:$|[\s_-])/.test(className)) return "✓";
+  return /(?:^|[\s_-])(?:times|cross|xmark|close)(?:$|[\s_-])|(?:icon|bi|lucide)-x(?:$|[\s-])/.test(className)
+    ? "✗"
+    : "";
+}

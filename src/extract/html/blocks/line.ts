@@ -1,0 +1,126 @@
+import type { Element } from "../parse/element.js";
+import { type Block, CODE, createBlock, type Frame, IMAGE, type Span, VERBATIM } from "./block.js";
+
+const LOOSE_SPACE = /[\t\n\r\f\xa0\u2028\u2029]| {2}/;
+const SPACES = /[ \t\n\r\f\xa0\u2028\u2029]+/g;
+/** Where one element's text ends and the next one's begins a new word, though the markup has no space. */
+const FUSED_WORDS = /^(?:[\p{Ll}\d.,:!?)%][\p{Lu}$€£¥]|[\p{Ll}:]\d|\d\p{Ll})$/u;
+
+/** Never added to: a line's first span starts a list of its own. */
+const NO_SPANS: Span[] = [];
+
+export function isBlank(text: string): boolean {
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code !== 32 && code !== 10 && code !== 9 && code !== 13 && code !== 160 && code !== 12) return false;
+  }
+  return true;
+}
+
+/** Gathers inline content, collapsing white space as a browser does, until a block boundary ends it. */
+export class Line {
+  #spans = NO_SPANS;
+  #gap: "" | " " | "\n" = "";
+  /** Kept apart, since reading the end of a span that is still growing would copy all of it each time. */
+  #lastText = "";
+  #owner: Element | undefined;
+  /** The innermost element that has been open since the first text. */
+  #enclosing: Element | undefined;
+  /** One element has ended and another begun since the last text. */
+  seam = false;
+
+  get isEmpty(): boolean {
+    return this.#spans.length === 0;
+  }
+
+  get endsInBreak(): boolean {
+    return this.#gap === "\n";
+  }
+
+  addText(source: string, marks: number, href: string | undefined, parent: Element): void {
+    if (source === "") return;
+    const text = source.trim();
+    if (text === "" || source.charCodeAt(0) !== text.charCodeAt(0)) this.space();
+    if (text === "") return;
+    this.add(LOOSE_SPACE.test(text) ? text.replace(SPACES, " ") : text, marks, href, parent);
+    if (source.charCodeAt(source.length - 1) !== text.charCodeAt(text.length - 1)) this.#gap = " ";
+  }
+
+  add(text: string, marks: number, href: string | undefined, parent: Element): void {
+    const spans = this.#spans;
+    const last = spans.length > 0 ? spans[spans.length - 1] : undefined;
+    let gap = this.#gap;
+    if (!last) {
+      this.#enclosing = parent;
+      this.#spans = [{ text, marks, href }];
+    } else {
+      if (
+        gap === "" &&
+        this.seam &&
+        !((marks | last.marks) & (CODE | VERBATIM)) &&
+        startsNewWord(last, this.#lastText, text, href)
+      )
+        gap = " ";
+      if (last.marks === marks && last.href === href && !(marks & (IMAGE | VERBATIM))) last.text += gap + text;
+      else if (gap === "" || (last.marks === 0 && last.href === undefined)) {
+        last.text += gap;
+        spans.push({ text, marks, href });
+      } else if (marks === 0 && href === undefined) spans.push({ text: gap + text, marks, href });
+      else
+        spans.push(
+          {
+            text: gap,
+            marks: marks & last.marks & ~(IMAGE | VERBATIM),
+            href: href === last.href && !(marks & IMAGE) ? href : undefined,
+          },
+          { text, marks, href },
+        );
+    }
+    this.#owner = this.#enclosing;
+    this.#lastText = text;
+    this.#gap = "";
+    this.seam = false;
+  }
+
+  space(): void {
+    if (this.#gap === "") this.#gap = " ";
+  }
+
+  lineBreak(): void {
+    if (!this.isEmpty) this.#gap = "\n";
+  }
+
+  leave(element: Element): void {
+    if (this.#enclosing === element) this.#enclosing = element.parent;
+  }
+
+  /** The block gathered so far, if any, and a fresh start. */
+  take(frame: Frame | undefined): Block | undefined {
+    const spans = this.#spans;
+    this.#gap = "";
+    if (spans.length === 0 || !this.#owner) return undefined;
+    const block = createBlock("text", this.#owner, frame, "");
+    block.spans = spans;
+    let lastHref: string | undefined;
+    for (const { text, marks, href } of spans) {
+      if (marks & IMAGE) continue;
+      if (spans.length <= 3) block.text += text;
+      if (href !== undefined) block.linkChars += text.length;
+      if (href !== undefined && href !== lastHref) block.linkCount += 1;
+      lastHref = href;
+    }
+    // Joined at once where there are many spans: adding them one by one would keep a node for each.
+    if (spans.length > 3) block.text = spans.map(({ text, marks }) => (marks & IMAGE ? "" : text)).join("");
+    if (isBlank(block.text)) {
+      block.kind = "image";
+      block.text = "";
+    }
+    this.#spans = NO_SPANS;
+    return block;
+  }
+}
+
+function startsNewWord(last: Span, lastText: string, text: string, href: string | undefined): boolean {
+  if (href !== undefined && last.href !== undefined && href !== last.href) return true;
+  return FUSED_WORDS.test(lastText.slice(-1) + text.slice(0, 1));
+}

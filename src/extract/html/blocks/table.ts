@@ -1,0 +1,148 @@
+import type { Element } from "../parse/element.js";
+import { type Block, BOLD, type Cell, CODE, type Span, type Table } from "./block.js";
+
+/** A cell as it was written, with the blocks found inside it. */
+export interface SourceCell {
+  element: Element;
+  isHeader: boolean;
+  blocks: Block[];
+}
+
+export interface SourceTable {
+  element: Element;
+  caption: Block[];
+  rows: SourceCell[][];
+}
+
+/** The tag that each ARIA role stands for, in a table built from other elements. */
+export const TABLE_ROLES = new Map(
+  Object.entries({
+    table: "table",
+    grid: "table",
+    row: "tr",
+    cell: "td",
+    gridcell: "td",
+    columnheader: "th",
+    rowheader: "th",
+  }),
+);
+
+const LONGEST_REPEATED_CELL = 200;
+
+/** Tells a table of data from one that only arranges a page. `isLenient` accepts any that holds no other table. */
+export function holdsData({ element, rows, caption }: SourceTable, isLenient: boolean): boolean {
+  if (/^(presentation|none)$/.test(element.role ?? "")) return false;
+  const cells = rows.flat();
+  if (
+    isLenient &&
+    cells.some(({ blocks }) => blocks.length > 0) &&
+    cells.every(({ blocks }) => blocks.every(({ kind }) => kind !== "table"))
+  )
+    return true;
+  const isLabelled = caption.length > 0 || cells.some((cell) => cell.isHeader && cell.blocks.length > 0);
+  const filled = rows.map((row) => row.filter(({ blocks }) => blocks.length > 0).length).filter(Boolean);
+  if (filled.length === 0 || (filled.length < 2 && !isLabelled)) return false;
+  if (!filled.some((count) => count > 1) && !(isLabelled && filled.length > 1)) return false;
+  const [mostBlocks, mostChars] = isLabelled ? [30, 3000] : [5, 700];
+  return cells.every(
+    ({ blocks }) =>
+      blocks.length <= mostBlocks &&
+      blocks.reduce((chars, { text }) => chars + text.length, 0) <= mostChars &&
+      blocks.every(({ kind, text, level }) =>
+        kind === "table" ? isLabelled && text.length < 300 : !(kind === "code" && text.includes("\n")) && level !== 1,
+      ),
+  );
+}
+
+export function buildTable({ rows: sourceRows, caption }: SourceTable): Table {
+  const rows: Table["rows"] = sourceRows.map(() => []);
+  // Spans multiply cells, so a hostile table could ask for billions.
+  let spare = 1000 + 8 * sourceRows.reduce((cells, row) => cells + row.length, 0);
+  let width = 0;
+  sourceRows.forEach((sourceRow, top) => {
+    let left = 0;
+    for (const source of sourceRow) {
+      while (rows[top]?.[left]) left += 1;
+      const cell = toCell(source);
+      let across = spanOf(source.element, "colspan", 100);
+      let down = spanOf(source.element, "rowspan", rows.length - top);
+      const cost = across * down - 1 + (down - 1) * left;
+      if (cost > spare) [across, down] = [1, 1];
+      else spare -= cost;
+      const repeat = cell.text.length <= LONGEST_REPEATED_CELL ? cell : { ...cell, spans: [], text: "" };
+      for (const row of rows.slice(top, top + down)) {
+        for (let column = left; column < left + across; column++)
+          row[column] = row === rows[top] && column === left ? cell : repeat;
+      }
+      left += across;
+      width = Math.max(width, left);
+    }
+  });
+  const used = new Set<number>();
+  const filled = rows.filter((row) => row.some((cell) => cell?.spans.length));
+  for (const row of filled)
+    row.forEach(
+      (cell, column) => void (cell?.spans.length && (column === 0 || cell !== row[column - 1]) && used.add(column)),
+    );
+  const compact =
+    used.size === width ? filled : filled.map((row) => Array.from(row).filter((_, column) => used.has(column)));
+  return {
+    caption: caption.map(({ text }) => text).join(" "),
+    rows: compact,
+    headerRows: countHeaderRows(compact, used.size),
+    width: used.size,
+  };
+}
+
+function spanOf(cell: Element, name: string, most: number): number {
+  const span = Number.parseInt(cell.attribute(name) ?? "1", 10);
+  return span === 0 && name === "rowspan" ? most : Math.max(1, Math.min(span || 1, most));
+}
+
+function toCell({ element, isHeader, blocks }: SourceCell): Cell {
+  const spans = blocks.flatMap((block, index): Span[] => {
+    const own =
+      block.spans.length > 0
+        ? block.spans
+        : [
+            {
+              text: block.kind === "math" ? `$${block.text}$` : block.text,
+              marks: block.kind === "code" ? CODE : 0,
+              href: undefined,
+            },
+          ];
+    const isNextItem = block.frame?.kind === "item" && block.frame !== blocks[index - 1]?.frame;
+    return index === 0 ? own : [{ text: isNextItem ? "; " : " ", marks: 0, href: undefined }, ...own];
+  });
+  const text = spans
+    .map((span) => span.text)
+    .join("")
+    .replaceAll("\n", " ");
+  return { spans, text, isHeader: isHeader || element.parent?.parent?.tag === "thead" };
+}
+
+function countHeaderRows(rows: Table["rows"], width: number): number {
+  const isHeader = (row: Table["rows"][number]): boolean => row.every((cell) => !cell?.text || cell.isHeader);
+  const isBanner = (row: Table["rows"][number]): boolean =>
+    width > 1 && row.length === width && row.every((cell) => cell === row[0]);
+  let count = 0;
+  for (const row of rows.slice(0, Math.min(4, Math.max(1, rows.length - 1)))) {
+    if (!isHeader(row) || (count > 0 && isBanner(row))) break;
+    count += 1;
+  }
+  const [first] = rows;
+  if (count > 0 || !first || rows.length < 2 || first[0]?.isHeader) return count;
+  // With no marked header, a bold first row is one, and so is a wide table's first row of labels.
+  const isBold = first.every((cell) => !cell || cell.spans.every(({ marks, text }) => marks & BOLD || !text.trim()));
+  return isBold ||
+    (width > 2 && first.every((cell) => !cell || (cell.text.length < 60 && !/^\W?[\d.,\s]+\W?$/.test(cell.text))))
+    ? 1
+    : 0;
+}
+
+/** Each column's header cells, from the top down, without repeats. */
+export function columnHeaders({ rows, headerRows, width }: Table): Cell[][] {
+  return Array.from({ length: width }, (_, column) => [
+    ...new Set(rows.slice(0, headerRows).flatMap((row) => (row[column]?.spans.length ? [row[column]] : []))),
+  ]);
+}

@@ -1,0 +1,15 @@
+import type { Block } from "../blocks/block.js";
+import type { HtmlDocument } from "../parse/parse.js";
+import type { Thing } from "./json-ld.js";
+
+/** The places where a page says things about itself. */
+export interface Clues {
+  document: HtmlDocument;
+  meta: Map<string, string>;
+  things: Thing[];
+  /** The JSON-LD things that describe the page's own content, the most specific first. */
+  works: Thing[];
+  blocks: readonly Block[];
+  /** The blocks around the title and the start of the content, where a byline stands. */
+  opening: readonly Block[];
+}

@@ -1,0 +1,130 @@
+import { noteOf } from "../../core/notes.js";
+import { count } from "../../core/text.js";
+import type { ReadRequest } from "../formats/format.js";
+import { type Reading, readingOf } from "../reading.js";
+import { listAssets } from "./assets.js";
+import type { Block } from "./blocks/block.js";
+import { type Segmented, segment } from "./blocks/segment.js";
+import { type Choice, chooseMain } from "./choose/choose.js";
+import type { PageFacts } from "./choose/landmarks.js";
+import type { Model } from "./choose/model.js";
+import { declaresThread } from "./choose/threads.js";
+import { describePage } from "./metadata/describe.js";
+import { readMetaTags } from "./metadata/meta-tags.js";
+import { type Element, textOf } from "./parse/element.js";
+import type { PageText } from "./parse/page-text.js";
+import { type HtmlDocument, parseHtml } from "./parse/parse.js";
+import { applyStreamedContent } from "./parse/streaming.js";
+import { DEEPEST_NESTING } from "./parse/tree-builder.js";
+import { renderBlocks } from "./render/markdown.js";
+
+export type PageOptions = Pick<ReadRequest, "url" | "mode" | "withAssets" | "withOutside" | "isBare">;
+
+/** A reading, with the signs that tell a real page from a stub. */
+export interface PageReading {
+  reading: Reading;
+  visibleChars: number;
+  hasScripts: boolean;
+  /** The content of a refresh `meta` tag. */
+  refresh: string | undefined;
+}
+
+export interface AnalysedPage extends Segmented {
+  document: HtmlDocument;
+  meta: Map<string, string>;
+  facts: PageFacts;
+}
+
+/** The model's features take about a kilobyte a block, and no page that it has seen comes near this. */
+const MOST_BLOCKS_CHOSEN_FROM = 40_000;
+
+export function baseUrlOf(document: HtmlDocument, url: string | undefined): string | undefined {
+  const declared = document
+    .indexed("base")
+    .map((base) => base.attribute("href"))
+    .find(Boolean);
+  const base = declared === undefined ? undefined : URL.parse(declared, url);
+  return base && /^https?:$/.test(base.protocol) ? base.href : url;
+}
+
+/** Everything up to the choice of content. Training starts from here too. */
+export function analysePage(html: string | PageText, url: string | undefined): AnalysedPage {
+  const document = parseHtml(html);
+  applyStreamedContent(document);
+  const segmented = segment(document);
+  const meta = readMetaTags(document);
+  const [title] = document.indexed("title");
+  const address = (url ?? meta.get("og:url") ?? "").slice(0, 300);
+  const facts: PageFacts = {
+    revealed: segmented.revealed,
+    title: meta.get("og:title") ?? (title ? textOf(title) : ""),
+    description: meta.get("og:description") ?? meta.get("description") ?? "",
+    type: meta.get("og:type") ?? "",
+    address,
+    isThread: () => declaresThread(document, address),
+    readsWords: true,
+  };
+  return { ...segmented, document, meta, facts };
+}
+
+/** `model` is for cross-validation. */
+export function readHtml(html: string | PageText, options: PageOptions, model?: Model): PageReading {
+  const { url, mode = "main", withAssets, withOutside } = options;
+  const page = analysePage(html, url);
+  const { document, blocks, meta } = page;
+  const base = baseUrlOf(document, url);
+  const choice = choose(page, options, model);
+  const isWhole = mode === "full" || !choice.kept.includes(true);
+  const kept = isWhole ? blocks : blocks.filter((_, index) => choice.kept[index]);
+  const { markdown, anchors, droppedLinks } = renderBlocks(kept, { base, links: mode === "full" ? "all" : "sparing" });
+
+  const notes = [
+    !isWhole && choice.note,
+    droppedLinks &&
+      'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.',
+    page.hiddenChars > 0 && `Removed ${count(page.hiddenChars, "character")} of hidden text that no reader sees.`,
+    page.invisibleChars > 0 && `Removed ${count(page.invisibleChars, "invisible Unicode character")}.`,
+    page.isUncloaked && "The page hides its whole body until its scripts run; it was read as shown.",
+    document.flattened && `Nesting past ${DEEPEST_NESTING} levels was flattened, with its text kept.`,
+  ].flatMap((text) => (text ? noteOf("omission", text) : []));
+  const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
+  if (withOutside && !isWhole)
+    reading.outside = renderBlocks(
+      blocks.filter((_, index) => !choice.kept[index]),
+      { base, links: "none" },
+    ).markdown;
+  if (withAssets)
+    reading.assets = listAssets(
+      document,
+      base,
+      new Set(kept.flatMap(({ spans }) => spans.flatMap(({ href }) => href ?? []))),
+    );
+  return {
+    reading,
+    visibleChars: blocks.reduce((chars, { text }) => chars + text.length, 0),
+    hasScripts: document.indexed("script").some((script) => !/json/i.test(script.attribute("type") ?? "")),
+    refresh: meta.get("refresh"),
+  };
+}
+
+/** Made in full mode too, since it shows where the title and the byline are. */
+function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptions, model: Model | undefined): Choice {
+  if (!isBare && blocks.length <= MOST_BLOCKS_CHOSEN_FROM)
+    return chooseMain(blocks, document.elementCount, facts, model);
+  const note = isBare
+    ? undefined
+    : "The page is too long to choose its main content from, so only its menus are left out.";
+  return {
+    kept: blocks.map((block: Block) => !isNavigation(block.owner)),
+    titleIndex: blocks.findIndex(({ level }) => level === 1),
+    note,
+  };
+}
+
+function isNavigation(owner: Element): boolean {
+  let element: Element | undefined = owner;
+  for (let level = 0; element && level < 16; level++, element = element.parent) {
+    if (element.tag === "nav" || element.role === "navigation") return true;
+  }
+  return false;
+}

@@ -1,0 +1,274 @@
+import { decodeHTML } from "entities/decode";
+import type { Tokenizer } from "htmlparser2";
+import { AttributeTable, spells } from "./attributes.js";
+import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
+import { PageText } from "./page-text.js";
+import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
+import { createTokenizer } from "./tokenizer.js";
+import { TreeBuilder } from "./tree-builder.js";
+
+export interface HtmlDocument {
+  /** Holds the head's and the body's content alike, and has the attributes of `html`. */
+  root: Element;
+  body: Element;
+  elementCount: number;
+  /** Elements by tag, for the few tags that hold metadata. */
+  indexed(
+    tag: "base" | "link" | "meta" | "script" | "style" | "template" | "title" | "h1" | "main",
+  ): readonly Element[];
+  /** Elements with an `itemprop`. */
+  properties: Element[];
+  /** The ids that a link, tab or button points at. */
+  controlled: Set<string>;
+  /** Whether nesting ran past the depth limit. */
+  flattened: boolean;
+}
+
+type Use = "class" | "id" | "href" | "control" | "property" | number;
+
+/** What to do with each attribute that matters while parsing, by the length of its name. A number is a flag to set. */
+const USES: [name: string, use: Use][][] = [];
+for (const [names, use] of [
+  ["class", "class"],
+  ["id", "id"],
+  ["href", "href"],
+  ["itemprop", "property"],
+  ["aria-controls data-target data-bs-target data-tab popovertarget commandfor", "control"],
+  ["style", HAS_STYLE],
+  ["role", HAS_ROLE],
+  ["hidden", HAS_HIDDEN],
+  ["data-testid aria-hidden", HAS_LABEL],
+] as const) {
+  for (const name of names.split(" ")) USES[name.length] = [...(USES[name.length] ?? []), [name, use]];
+}
+
+function useOf(html: string, start: number, end: number): Use {
+  const candidates = end - start < USES.length ? USES[end - start] : undefined;
+  if (candidates) for (const candidate of candidates) if (spells(html, start, end, candidate[0])) return candidate[1];
+  return 0;
+}
+
+/** A drawing ends plainly if its end tag comes before another drawing, or HTML that shows it to be unclosed. */
+const SVG_EDGE = /<\/svg|<(?:svg|div|p)[\s>]/gi;
+const RAW_TEXT_ENDS = new Map<string, RegExp>();
+
+function rawTextEnd(html: string, tag: string, from: number): number {
+  const end = RAW_TEXT_ENDS.get(tag) ?? new RegExp(`</${tag}[\\s/>]`, "gi");
+  RAW_TEXT_ENDS.set(tag, end);
+  end.lastIndex = from;
+  return end.exec(html)?.index ?? html.length;
+}
+
+function decodeText(text: string): string {
+  return text.includes("&") ? decodeHTML(text) : text;
+}
+
+/** Feeds the tokenizer's events to the tree builder. */
+class Reader {
+  readonly tree = new TreeBuilder();
+  readonly index = new Map<string, Element[]>();
+  readonly properties: Element[] = [];
+  readonly controlled = new Set<string>();
+  readonly #source: PageText;
+  readonly #html: string;
+  readonly #xml: boolean;
+  readonly #tokenizer: Tokenizer;
+  /** Where the text given to the tokenizer starts, and where it is to start next. */
+  #base = 0;
+  #resumeAt: number | undefined = 0;
+  #nextCdata = -1;
+  #element: Element;
+  readonly #attributes: AttributeTable;
+  readonly #classNumbers = new Map<string, number>([["", 0]]);
+  readonly #classNames = [""];
+  #nameStart = 0;
+  #nameEnd = 0;
+  #valueStart = 0;
+  #valueEnd = 0;
+
+  constructor(source: PageText, xml: boolean) {
+    this.#source = source;
+    this.#html = source.markup;
+    this.#xml = xml;
+    this.#element = this.tree.root;
+    this.#tokenizer = createTokenizer(xml, this);
+    this.#attributes = new AttributeTable(source);
+  }
+
+  // Scripts and styles are most of a page's bytes. Restarting the tokenizer after each one lets a native
+  // search skip them, where the tokenizer would step through every character.
+  read(): void {
+    while (this.#resumeAt !== undefined) {
+      this.#base = this.#resumeAt;
+      this.#resumeAt = undefined;
+      this.#tokenizer.reset();
+      this.#feed();
+    }
+    this.#tokenizer.end();
+    this.tree.finish();
+  }
+
+  /** In HTML a CDATA section is a comment that ends at the next `>`, but the tokenizer would look for `]]>`. */
+  #feed(): void {
+    const html = this.#html;
+    for (let from = this.#base; this.#resumeAt === undefined; ) {
+      if (this.#nextCdata < from) {
+        const found = this.#xml ? -1 : html.indexOf("<![CDATA[", from);
+        this.#nextCdata = found < 0 ? html.length : found;
+      }
+      this.#tokenizer.write(html.slice(from, this.#nextCdata));
+      if (this.#resumeAt !== undefined || this.#nextCdata === html.length) return;
+      this.#tokenizer.write("<!?");
+      from = this.#nextCdata + 3;
+    }
+  }
+
+  #slice(start: number, end: number): string {
+    return this.#source.slice(this.#base + start, this.#base + end);
+  }
+
+  ontext(start: number, end: number): void {
+    if (start >= 0) this.tree.text(decodeText(this.#slice(start, end)));
+  }
+
+  oncdata(start: number, end: number, closerLength: number): void {
+    if (this.#xml) this.tree.text(this.#slice(start, end - closerLength));
+  }
+
+  oncomment(start: number, end: number, closerLength: number): void {
+    if (end - start <= 4) this.tree.suspenseMarker(this.#slice(start, end - closerLength));
+  }
+
+  #tagAt(start: number, end: number): Tag {
+    return this.#xml
+      ? { name: this.#slice(start, end).toLowerCase(), flags: 0 }
+      : tagAt(this.#html, this.#base + start, this.#base + end);
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.#element = new Element(this.#tagAt(start, end), this.tree.elementCount++);
+    this.#element.firstAttribute = this.#attributes.count;
+    this.#element.endAttribute = this.#attributes.count;
+  }
+
+  onattribname(start: number, end: number): void {
+    this.#nameStart = this.#base + start;
+    this.#nameEnd = this.#base + end;
+    this.#valueStart = this.#valueEnd = 0;
+  }
+
+  onattribdata(start: number, end: number): void {
+    this.#valueStart = this.#base + start;
+    this.#valueEnd = this.#base + end;
+  }
+
+  onattribend(): void {
+    const element = this.#element;
+    const html = this.#html;
+    const start = this.#valueStart;
+    const end = this.#valueEnd;
+    const use = useOf(html, this.#nameStart, this.#nameEnd);
+    if (use === "class") this.#setClass(element, start, end);
+    else if (use === "id") element.id ||= this.#source.slice(start, end);
+    else {
+      this.#attributes.add(this.#nameStart, this.#nameEnd, start, end);
+      element.table = this.#attributes;
+      element.endAttribute += 1;
+      if (typeof use === "number") element.has |= use;
+      else if (use === "control")
+        for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
+      else if (use === "href") {
+        if (end > start && html.charCodeAt(start) === 35) this.controlled.add(this.#source.slice(start + 1, end));
+      } else {
+        element.has |= HAS_LABEL;
+        if (this.properties.at(-1) !== element) this.properties.push(element);
+      }
+    }
+  }
+
+  #setClass(element: Element, start: number, end: number): void {
+    if (element.classNumber !== 0) return;
+    const className = this.#html.slice(start, end);
+    let number = this.#classNumbers.get(className);
+    if (number === undefined) {
+      number = this.#classNames.push(this.#source.slice(start, end)) - 1;
+      this.#classNumbers.set(className, number);
+    }
+    element.classNumber = number;
+    element.className = this.#classNames[number] as string;
+  }
+
+  onopentagend(end: number): void {
+    this.#open(end, false);
+  }
+
+  onselfclosingtag(end: number): void {
+    this.#open(end, true);
+  }
+
+  #open(end: number, selfClosing: boolean): void {
+    const element = this.#element;
+    const inForeign = this.tree.inForeignContent();
+    if (element.flags & INDEXED && !(inForeign && element.tag === "title")) {
+      const listed = this.index.get(element.tag);
+      if (listed) listed.push(element);
+      else this.index.set(element.tag, [element]);
+    }
+    // A self-closed script or iframe is XHTML; taken as HTML it would swallow the page.
+    const isRaw = (element.flags & RAW_TEXT) !== 0 && !selfClosing && !inForeign;
+    this.tree.open(element, selfClosing && (this.#xml || inForeign || (element.flags & RAW_TEXT) !== 0), selfClosing);
+    const start = this.#base + end + 1;
+    if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml) this.#skipDrawing(element, start);
+    if (!isRaw) return;
+    let stop = rawTextEnd(this.#html, element.tag, start);
+    if (stop === this.#html.length && element.tag === "title") {
+      const next = this.#html.indexOf("<", start);
+      stop = next < 0 ? stop : next;
+    }
+    // Of code and styles only the ASCII is ever read; a caller that wants more passes decoded text.
+    const isCode =
+      element.tag === "style" || (element.tag === "script" && !/ld\+json|math/i.test(element.attribute("type") ?? ""));
+    const text = isCode ? this.#html.slice(start, stop) : this.#source.slice(start, stop);
+    this.tree.text(element.tag === "title" || element.tag === "textarea" ? decodeText(text) : text);
+    this.tree.close(element.tag, element.flags);
+    this.#resumeAt = stop;
+    this.#tokenizer.pause();
+  }
+
+  /** An icon's shapes are many of a page's elements, and say nothing. Only its title is kept, as its text. */
+  #skipDrawing(svg: Element, start: number): void {
+    SVG_EDGE.lastIndex = start;
+    const edge = SVG_EDGE.exec(this.#html);
+    if (edge?.[0].toLowerCase() !== "</svg") return;
+    const title = /^\s*<title[^<>]*>([^<]*)/i.exec(this.#source.slice(start, Math.min(edge.index, start + 300)))?.[1];
+    if (title) this.tree.text(decodeText(title));
+    this.tree.close(svg.tag, svg.flags);
+    this.#resumeAt = edge.index;
+    this.#tokenizer.pause();
+  }
+
+  onclosetag(start: number, end: number): void {
+    const { name, flags } = this.#tagAt(start, end);
+    if (!(flags & RAW_TEXT) || this.tree.inForeignContent()) this.tree.close(name, flags);
+  }
+
+  isInForeignContext(): boolean {
+    // Raw text is ours to find, so the tokenizer should treat no tag as special.
+    return true;
+  }
+
+  onattribentity(): void {}
+  ontextentity(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+  onend(): void {}
+}
+
+/** Reads any text as a tree, in time linear in its length. It never fails. */
+export function parseHtml(html: string | PageText, { xml = false }: { xml?: boolean } = {}): HtmlDocument {
+  const reader = new Reader(typeof html === "string" ? new PageText(html) : html, xml);
+  reader.read();
+  const { root, body, elementCount, flattened } = reader.tree;
+  const { index, properties, controlled } = reader;
+  return { root, body, elementCount, flattened, properties, controlled, indexed: (tag) => index.get(tag) ?? [] };
+}

@@ -1,0 +1,62 @@
+import { decodeHTML } from "entities/decode";
+import { oneLine } from "../../core/text.js";
+import { cleanText } from "../invisible.js";
+import { headerText } from "../metadata.js";
+import { readingOf } from "../reading.js";
+import type { PageReading } from "./page.js";
+
+// Every alternative ends at the end of the input if it must, so none fails late and is tried again: that is
+// what keeps this linear. A quoted attribute may hold a ">", and an svg may close itself.
+const MARKUP =
+  /<!--[\s\S]*?(?:-->|$)|<(script|style|title|template|svg(?![^<>]{0,500}\/>)|select|textarea|iframe)(?=[\s>])[\s\S]*?(?:<\/\1\s*>|$)|<(\/?)([a-z][^\s/>]*)(?:[^>=]+|=\s*"[^"]*"?|=\s*'[^']*'?|=){0,200}[^>]*>?|<[!?][^>]*>?/gi;
+const ENDS_PARAGRAPH = /^(?:p|h[1-6]|table|[uod]l|pre|blockquote|section|article|header|footer|main|nav|hr)$/;
+const ENDS_LINE = /^(?:br|div|li|tr|dt|dd)$/;
+
+/** The regex path: HTML as plain text, with no tree and no choice of content. */
+export function htmlToPlainText(html: string): PageReading {
+  const pieces: string[] = [];
+  let title: string | undefined;
+  let refresh: string | undefined;
+  let hasScripts = false;
+  let inPre = false;
+  let at = 0;
+  /** The newlines or the space owed before the next text. */
+  let gap = "";
+  const addText = (source: string): void => {
+    const text = inPre ? source : oneLine(source);
+    if (!inPre && /^\s/.test(source)) gap ||= " ";
+    if (text === "") return;
+    pieces.push(pieces.length > 0 ? gap : "", decodeHTML(text));
+    gap = !inPre && /\s/.test(source.slice(-1)) ? " " : "";
+  };
+
+  for (const { 0: markup, 1: skipped, 2: slash, 3: tag, index } of html.matchAll(MARKUP)) {
+    addText(html.slice(at, index));
+    at = index + markup.length;
+    const name = (skipped ?? tag ?? "").toLowerCase();
+    if (name === "script") hasScripts ||= !/^[^>]{0,300}type=["']?[\w/+]{0,30}json/i.test(markup);
+    else if (name === "title") title ??= decodeHTML(markup.slice(markup.indexOf(">") + 1, markup.lastIndexOf("<")));
+    else if (name === "meta" && /http-equiv\s*=\s*["']?refresh/i.test(markup))
+      refresh ??= /content\s*=\s*(["'])(.{0,2000}?)\1/i.exec(markup.slice(0, 3000))?.[2];
+    else if (name === "pre") inPre = !slash;
+    if (ENDS_PARAGRAPH.test(name)) gap = "\n\n";
+    else if (ENDS_LINE.test(name) && gap !== "\n\n") gap = "\n";
+    else if ((name === "td" || name === "th") && !slash && !gap.includes("\n")) gap = " | ";
+  }
+  addText(html.slice(at));
+  const text = cleanText(pieces.join("")).trim();
+  return {
+    reading: readingOf(text, { title: headerText(title) }),
+    visibleChars: text.length,
+    hasScripts,
+    refresh: refresh && decodeHTML(refresh),
+  };
+}
+
+/** A title or a snippet from a provider, which may hold highlighting tags and entities. `Vec<T>` stays. */
+export function stripMarkup(text: string): string {
+  const bare = text
+    .replace(/<\/?(?:b|strong|em|i|mark|span|u|a)(?:\s[^<>]{0,300})?>/gi, "")
+    .replace(/<\/?(?:br|p|div|li)\s?\/?>/gi, " ");
+  return oneLine(cleanText(decodeHTML(bare.replace(/&(?![#\w]{1,32};)/g, "&amp;"))));
+}

@@ -1,0 +1,70 @@
+import type { Diagnose } from "../../core/diagnostics.js";
+import { lazy } from "../../core/lazy.js";
+import { noteOf } from "../../core/notes.js";
+import { oneLine } from "../../core/text.js";
+import { decodeUnlessUtf8 } from "../decode.js";
+import type { ReadOutcome, ReadRequest } from "../formats/format.js";
+import { isShellText, wallInPage } from "../walls.js";
+import { type PageOptions, type PageReading, readHtml } from "./page.js";
+import { PageText } from "./parse/page-text.js";
+import { htmlToPlainText } from "./plain-text.js";
+
+const shellData = lazy(() => import("./shell-data.js"));
+
+const NEAR_EMPTY_CHARS = 400;
+/** A page that shows less than this may keep its content in its scripts' data. */
+const SPARSE_CHARS = 150;
+/** A later refresh is a session timeout, not a move. */
+const LONGEST_REFRESH_S = 30;
+
+/** A page's reading, and whatever shows that it is not the content that was asked for. */
+export async function readPage(request: ReadRequest, diagnose: Diagnose): Promise<ReadOutcome> {
+  const { source, contentType } = request;
+  const html = new PageText(
+    typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeUnlessUtf8(source, contentType, true),
+  );
+  const page = request.plainText ? htmlToPlainText(html.toString()) : readWithFallback(html, request, diagnose);
+  const { reading, visibleChars, hasScripts } = page;
+  const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
+  const isShell = hasScripts && isShellText(reading.text);
+  const movesTo = refreshTarget(page);
+  const isSparse = isShell || reading.text.length < SPARSE_CHARS;
+  if (!isSparse || wall || movesTo || request.plainText) return { reading, wall, isShell, movesTo };
+
+  const data = /<script/i.test(html.markup) ? (await shellData()).textInData(html.toString(), request.url) : "";
+  if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
+    const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
+    reading.notes.push(
+      noteOf(
+        "caveat",
+        "The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.",
+      ),
+    );
+    return { reading: { ...reading, text: shown + data, anchors: [] } };
+  }
+  if (hasScripts && !isShell && html.markup.length > 20_000)
+    reading.notes.push(noteOf("caveat", "The page has very little text; JavaScript may add more in a browser."));
+  return { reading, isShell };
+}
+
+function refreshTarget({ refresh, visibleChars }: PageReading): string | undefined {
+  const [, delay, target] =
+    /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
+  return visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined;
+}
+
+function readWithFallback(html: PageText, options: PageOptions, diagnose: Diagnose): PageReading {
+  try {
+    return readHtml(html, options);
+  } catch (error) {
+    diagnose("Extraction failed", error);
+    const page = htmlToPlainText(html.toString());
+    page.reading.notes.push(
+      noteOf(
+        "fallback",
+        "Extraction failed on this page, so this is its plain text, with menus and any hidden text left in.",
+      ),
+    );
+    return page;
+  }
+}

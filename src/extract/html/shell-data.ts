@@ -1,0 +1,53 @@
+import { isRecord } from "../../core/text.js";
+import { cleanText } from "../invisible.js";
+import { embeddedData } from "../structured/embedded.js";
+import { segment } from "./blocks/segment.js";
+import { readJsonLd } from "./metadata/json-ld.js";
+import { parseHtml } from "./parse/parse.js";
+import { renderBlocks } from "./render/markdown.js";
+
+/** Less than this is a teaser or an error message, not the page. */
+const LEAST_CHARS = 200;
+/** Where frameworks keep interface text and site-wide settings. */
+const NOT_CONTENT =
+  /i18n|locale|translation|messages|intl|config|cookie|consent|footer|nav|menu|seo|meta|css|style|script|svg|query|publisher|^url$/i;
+
+/** The text that a JavaScript shell ships as data, as Markdown. Empty if it has too little. */
+export function textInData(html: string, base: string | undefined): string {
+  const document = parseHtml(html);
+  const [fromJsonLd = "", embedded = ""] = [readJsonLd(document), embeddedData(document)].map((data) => {
+    const passages = new Set<string>();
+    collectProse(data, passages, 0);
+    return [...passages].map((passage) => toMarkdown(passage, base)).join("\n\n");
+  });
+  const text = fromJsonLd.length >= embedded.length / 2 ? fromJsonLd : embedded;
+  return text.length >= LEAST_CHARS ? text : "";
+}
+
+function collectProse(value: unknown, passages: Set<string>, depth: number, key = ""): void {
+  if (typeof value === "string") {
+    if (
+      isProse(value) ||
+      (/^(headline|title|name)$/.test(key) && depth < 6 && value.length < 200 && value.includes(" "))
+    )
+      passages.add(value.trim());
+  } else if (depth > 40) return;
+  else if (Array.isArray(value)) for (const item of value) collectProse(item, passages, depth + 1, key);
+  else if (isRecord(value))
+    for (const [name, item] of Object.entries(value))
+      if (!NOT_CONTENT.test(name)) collectProse(item, passages, depth + 1, name);
+}
+
+function isProse(text: string): boolean {
+  const sample = text.slice(0, 2000).replace(/<[^<>]*>/g, " ");
+  const spaces = sample.split(" ").length;
+  const hasSentences =
+    /[。！？]/.test(sample) || (spaces > 8 && spaces > sample.length / 15 && /\p{L}[.!?](?:\s|$)/u.test(sample));
+  return sample.length >= 60 && hasSentences && !/^\s*[[{]|function\s*\(|=>/.test(sample);
+}
+
+function toMarkdown(passage: string, base: string | undefined): string {
+  return /<\/[a-z]\w*>/i.test(passage)
+    ? renderBlocks(segment(parseHtml(passage)).blocks, { base, links: "sparing" }).markdown
+    : cleanText(passage);
+}

@@ -1,0 +1,60 @@
+import type { CallContext } from "../context.js";
+import { digest } from "../core/digest.js";
+import { isRecord, parseJson } from "../core/text.js";
+import type { Artifact } from "../store/artifacts.js";
+import type { PageRequest, Validators } from "./sources/source.js";
+
+export interface CacheEntry extends Validators {
+  artifact: string;
+  /** When the site last gave or confirmed this text. */
+  checkedAt: number;
+  hops: string[];
+  /** It could not have been read better by asking for HTML. */
+  isOriginal: boolean;
+}
+
+export interface CachedPage {
+  key: string;
+  entry: CacheEntry;
+  artifact: Artifact;
+}
+
+/** The key that most pages are kept under, and the one for a text that holds for its fragment alone. */
+export function cacheKeys(
+  { url, mode, fragment = "", render }: PageRequest,
+  { settings }: CallContext,
+): { page: string; fragment: string } {
+  const { AGENT_WEB_READABILITY, AGENT_WEB_FETCH_PROVIDER } = settings;
+  const parts = ["cache", url.href, mode, String(AGENT_WEB_READABILITY), String(AGENT_WEB_FETCH_PROVIDER)];
+  if (render) parts.push("rendered");
+  return { page: digest(...parts), fragment: digest(...parts, `#${fragment}`) };
+}
+
+/** The stored copy that could answer a request, however old. */
+export async function findCached(request: PageRequest, context: CallContext): Promise<CachedPage | undefined> {
+  for (const key of Object.values(cacheKeys(request, context))) {
+    const entry = parseJson((await context.store.read(context, "index", key)) ?? "");
+    if (!isEntry(entry) || (request.needsHtml && !entry.isOriginal)) continue;
+    const artifact = await context.artifacts.get(entry.artifact, context);
+    if (!artifact || (request.withAssets && !artifact.assets)) continue;
+    // Pictures are not stored.
+    if (artifact.pictured?.includes(request.fragment ?? "")) continue;
+    return { key, entry, artifact: { ...artifact, fetchedAt: new Date(entry.checkedAt).toISOString() } };
+  }
+  return undefined;
+}
+
+/** With no entry, the key is cleared. */
+export function writeEntry(key: string, entry: CacheEntry | undefined, context: CallContext): Promise<void> {
+  return context.store.write(context, "index", key, entry ? context.redact(JSON.stringify(entry)) : "");
+}
+
+function isEntry(value: unknown): value is CacheEntry {
+  return (
+    isRecord(value) &&
+    typeof value.artifact === "string" &&
+    Number(value.checkedAt) <= Date.now() + 60_000 &&
+    Array.isArray(value.hops) &&
+    value.hops.every((hop) => URL.canParse(hop))
+  );
+}

@@ -1,0 +1,60 @@
+// When a source has failed, and what the model is told of it.
+import type { CallContext } from "../context.js";
+import { messageOf, WebError } from "../core/errors.js";
+import type { Verdict } from "../extract/formats/format.js";
+import { fallbackNote } from "../providers/ask.js";
+import { ProviderFailure } from "../providers/provider.js";
+import { botWall } from "./download.js";
+import { SiteFailure } from "./sites/site.js";
+import type { Delivery, Failure, Source } from "./sources/source.js";
+
+export function brokeOff({ finalUrl }: Delivery): WebError {
+  return new WebError(
+    "connect",
+    `The reply from ${new URL(finalUrl).host} broke off before it could be read. Try again, or use another source.`,
+  );
+}
+
+/** A challenge or an empty shell is a failure, whoever delivered it. */
+export function checkVerdict(answer: { source: Source; delivery: Delivery; outcome: Verdict }): void {
+  const { source, delivery, outcome } = answer;
+  const { wall, isShell } = outcome;
+  if (!wall && !isShell) return;
+  if (source.isThirdParty) throw new ProviderFailure("other", wall ? "it met a bot check" : "no text");
+  const url = new URL(delivery.finalUrl);
+  if (wall) throw botWall(url, wall);
+  if (!delivery.complete) throw brokeOff(delivery);
+  throw new WebError(
+    "needs_javascript",
+    `${url.host} builds this page with JavaScript and sent no text. Use a browser if you have one, the site's API, or another source.`,
+  );
+}
+
+function reasonOf({ source, error }: Failure): string {
+  if (source.isThirdParty || error instanceof SiteFailure) return messageOf(error);
+  return error instanceof WebError ? error.code : "internal";
+}
+
+/** Going from one of our own sources to the next is no news: the one that answers says what it did. */
+export function noteFailures(failures: readonly Failure[], answered: Source, { note }: CallContext): void {
+  for (const failure of failures) {
+    const { label, isSite, isThirdParty } = failure.source;
+    const reason = reasonOf(failure);
+    if (isSite) note("fallback", `${label} could not be read (${reason}), so this is the page itself.`);
+    else if (isThirdParty || answered.isThirdParty)
+      note(
+        "fallback",
+        fallbackNote({ label: label.replace(/^./, (first) => first.toUpperCase()), reason }, answered.label),
+      );
+  }
+}
+
+/** Our own last error stands, since it knows most about the page. */
+export function explainFailures(failures: readonly Failure[]): unknown {
+  const own = failures.findLast(({ source }) => !source.isThirdParty && !source.isSite)?.error;
+  const others = failures
+    .filter(({ source }) => source.isThirdParty || source.isSite)
+    .map((failure) => `${failure.source.label} (${reasonOf(failure)})`);
+  if (others.length === 0 || !(own instanceof WebError)) return own;
+  return new WebError(own.code, `${own.message} Also failed: ${others.join("; ")}.`, { cause: own });
+}

@@ -1,0 +1,114 @@
+import type { CallContext } from "../context.js";
+import { WebError } from "../core/errors.js";
+import { duration } from "../core/text.js";
+import type { ImageContent } from "../core/types.js";
+import type { ReadOutcome } from "../extract/formats/format.js";
+import { mediaType } from "../extract/formats/sample.js";
+import type { Artifact } from "../store/artifacts.js";
+import { type Answer, askSources } from "./ask-sources.js";
+import { type CachedPage, cacheKeys, findCached, writeEntry } from "./cache.js";
+import { readDelivery } from "./read-delivery.js";
+import type { PageRequest } from "./sources/source.js";
+
+export interface FetchedPage {
+  artifact: Artifact;
+  cached: boolean;
+  images?: ImageContent[];
+  /** The artifact that the cache held, if the page has changed since. */
+  replaces?: string;
+}
+
+/** The request for a page's main text. */
+export function textRequest(url: URL): PageRequest {
+  return { url, wants: "text", mode: "main", withAssets: false, needsHtml: false };
+}
+
+/** A page as a stored artifact, from the cache or the web. The session's ledger learns how it went. */
+export async function fetchPage(request: PageRequest, fresh: boolean, context: CallContext): Promise<FetchedPage> {
+  const url = request.url.href;
+  try {
+    const page = await context.flights.join(JSON.stringify([context.scope, request, fresh]), context, (shared) =>
+      fromCacheOrWeb(request, fresh, shared),
+    );
+    const { finalUrl, id } = page.artifact;
+    await context.ledger.log({ type: "read", url, finalUrl, artifact: id }, context);
+    return page;
+  } catch (error) {
+    if (error instanceof WebError && error.code !== "aborted")
+      await context.ledger.log({ type: "failed", url, code: error.code }, context);
+    throw error;
+  }
+}
+
+async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: CallContext): Promise<FetchedPage> {
+  const ttlMs = context.settings.AGENT_WEB_CACHE_TTL_S * 1000;
+  context.http.guard.checkUrl(request.url);
+  const cached = ttlMs > 0 && !fresh ? await findCached(request, context) : undefined;
+  const age = cached ? Date.now() - cached.entry.checkedAt : 0;
+  if (cached && age < ttlMs) {
+    await checkPolicy(cached, context);
+    context.note(
+      "cache",
+      `This is a cached copy, ${duration(Math.max(1000, age))} old; web_fetch with fresh: true reads it again.`,
+    );
+    return { artifact: cached.artifact, cached: true };
+  }
+
+  const previous = cached && { ...cached.entry, finalUrl: cached.artifact.finalUrl };
+  const answer = await askSources(
+    { ...request, previous },
+    (delivery, source, own) => readDelivery(delivery, source, request, own),
+    context,
+  );
+  if (answer !== "unchanged") {
+    const artifact = await keep(answer, request, Boolean(cached) || fresh, context);
+    const replaces = cached && cached.artifact.text !== artifact.text ? cached.artifact.id : undefined;
+    return { artifact, cached: false, images: answer.outcome.images, replaces };
+  }
+  if (!cached)
+    throw new WebError("http_status", `${request.url.host} answered 304 unasked. Try again with fresh: true.`);
+  const checkedAt = Date.now();
+  await writeEntry(cached.key, { ...cached.entry, checkedAt }, context);
+  context.note("cache", "This is a cached copy, which the site has just confirmed to be current.");
+  return { artifact: { ...cached.artifact, fetchedAt: new Date(checkedAt).toISOString() }, cached: true };
+}
+
+/** Stores the text, and points the cache at it if it may be used again. */
+async function keep(
+  { source, delivery, outcome }: Answer<ReadOutcome>,
+  request: PageRequest,
+  mayHaveEntry: boolean,
+  context: CallContext,
+): Promise<Artifact> {
+  const { finalUrl, status, hops, complete, headers = {} } = delivery;
+  const { reading, images = [], dependsOnFragment } = outcome;
+  const checkedAt = Date.now();
+  const isPicture = images.length > 0 && !reading.pictured;
+  const contentType = (isPicture && images[0]?.mimeType) || mediaType(delivery.originalType ?? delivery.contentType);
+  const inMemoryOnly = /no-store/i.test(headers["cache-control"] ?? "");
+  const fetchedAt = new Date(checkedAt).toISOString();
+  const draft = { ...reading, url: request.url.href, finalUrl, status, contentType, backend: source.name, fetchedAt };
+  const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
+  await context.artifacts.indexByUrl(artifact, context, inMemoryOnly);
+  if (context.settings.AGENT_WEB_CACHE_TTL_S === 0) return artifact;
+
+  const keys = cacheKeys(request, context);
+  const isReusable = complete && !inMemoryOnly && !isPicture;
+  const isOriginal = !source.isThirdParty && (request.needsHtml || !contentType.includes("markdown"));
+  const validators = { etag: headers.etag, lastModified: headers["last-modified"] };
+  const entry = { ...validators, artifact: artifact.id, checkedAt, hops, isOriginal };
+  if (isReusable) await writeEntry(dependsOnFragment ? keys.fragment : keys.page, entry, context);
+  else if (mayHaveEntry) await writeEntry(keys.fragment, undefined, context);
+  if (mayHaveEntry && (!isReusable || dependsOnFragment)) await writeEntry(keys.page, undefined, context);
+  return artifact;
+}
+
+/** A cache hit obeys today's guard and policy on every hop, not those that it was fetched under. */
+async function checkPolicy({ artifact, entry }: CachedPage, context: CallContext): Promise<void> {
+  // A hosted reader's hops are unknown, but not where they ended.
+  context.http.guard.checkStored(artifact);
+  for (const hop of entry.hops) {
+    await context.http.vet(new URL(hop), context);
+    await context.robots?.check(new URL(hop), context);
+  }
+}

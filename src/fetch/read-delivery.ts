@@ -1,0 +1,76 @@
+import type { CallContext } from "../context.js";
+import { WebError } from "../core/errors.js";
+import { noteOf } from "../core/notes.js";
+import type { Format, ReadOutcome, ReadRequest } from "../extract/formats/format.js";
+import { formatNamed, formatOf } from "../extract/formats/list.js";
+import { mediaType } from "../extract/formats/sample.js";
+import { headerText, type Metadata } from "../extract/metadata.js";
+import { isShellText, wallInPage } from "../extract/walls.js";
+import { readAs } from "../work/read.js";
+import { brokeOff } from "./failures.js";
+import { SiteFailure } from "./sites/site.js";
+import type { Delivery, PageRequest, Source } from "./sources/source.js";
+
+export function formatOfDelivery(delivery: Delivery): Format {
+  const { body, contentType, finalUrl, complete } = delivery;
+  const format = formatOf(body, contentType, finalUrl);
+  if (!complete && (body.length === 0 || (format && format.kind !== "text"))) throw brokeOff(delivery);
+  if (format) return format;
+  throw new WebError(
+    "unsupported_content",
+    `${new URL(finalUrl).host} sent a binary file (${mediaType(contentType) || "no type given"}). web_fetch reads HTML, text, JSON, feeds, PDF and common images; look for the content in one of those.`,
+  );
+}
+
+export function readRequestOf(
+  { body, contentType, finalUrl, isBare }: Delivery,
+  { fragment, mode, withAssets, render }: PageRequest,
+  context: CallContext,
+): Omit<ReadRequest, "format"> {
+  return {
+    source: body,
+    contentType,
+    url: finalUrl,
+    fragment,
+    mode,
+    withAssets,
+    render,
+    isBare,
+    withOutside: true,
+    plainText: !context.settings.AGENT_WEB_READABILITY,
+    endsAt: Date.now() + context.remainingMs(),
+    programPath: context.env.PATH,
+  };
+}
+
+/** A delivery as text, with what its source knew of it. */
+export async function readDelivery(
+  delivery: Delivery,
+  source: Source,
+  request: PageRequest,
+  context: CallContext,
+): Promise<ReadOutcome> {
+  const { body, finalUrl, complete, metadata = {}, notes = [] } = delivery;
+  const format = source.isThirdParty ? formatNamed("Markdown") : formatOfDelivery(delivery);
+  context.progress(`Reading ${Math.ceil(body.length / 1024)} KB from ${new URL(finalUrl).host}`);
+  const outcome = await readAs(format, readRequestOf(delivery, request, context), context);
+  const { reading } = outcome;
+  for (const [name, value] of Object.entries(metadata) as [keyof Metadata, string | null | undefined][])
+    reading[name] = headerText(value) ?? reading[name];
+  reading.notes.unshift(...notes);
+
+  // A vendor turns a challenge or a shell into Markdown like any other page.
+  if (source.isThirdParty) {
+    const wall = wallInPage({ ...reading, visibleChars: reading.text.length });
+    return { ...outcome, wall, isShell: isShellText(reading.text) };
+  }
+  if (reading.text === "" && !outcome.wall && !outcome.movesTo) {
+    if (source.isSite) throw new SiteFailure("no text");
+    if (!complete) throw brokeOff(delivery);
+    reading.notes.push(noteOf("caveat", "The page is empty."));
+  } else if (!complete)
+    reading.notes.push(
+      noteOf("omission", "The download broke off, so this text is incomplete. Fetch it again for the rest."),
+    );
+  return outcome;
+}

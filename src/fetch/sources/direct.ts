@@ -1,0 +1,23 @@
+import { ACCEPT_HTML, ACCEPT_MARKDOWN, deliveryOf, download } from "../download.js";
+import type { Source } from "./source.js";
+
+/** Downloads the page from its own site. */
+export const direct: Source = {
+  name: "local",
+  label: "local reading",
+  isThirdParty: false,
+  accepts: () => true,
+
+  async get({ url, needsHtml, previous }, attempt) {
+    const accept = needsHtml || !attempt.settings.AGENT_WEB_READABILITY ? ACCEPT_HTML : ACCEPT_MARKDOWN;
+    const conditions = previous && {
+      url: previous.finalUrl,
+      headers: {
+        ...(previous.etag && { "if-none-match": previous.etag }),
+        ...(previous.lastModified && { "if-modified-since": previous.lastModified }),
+      },
+    };
+    const response = await download(url, { headers: { accept }, cookies: attempt.cookies, conditions }, attempt);
+    return response.status === 304 ? "unchanged" : deliveryOf(response);
+  },
+};

@@ -1,0 +1,80 @@
+import type { CallContext } from "../../context.js";
+import type { Note } from "../../core/notes.js";
+import type { Metadata } from "../../extract/metadata.js";
+import type { Mode } from "../../extract/reading.js";
+import type { Cookies } from "../../net/cookies.js";
+
+export interface Validators {
+  etag?: string;
+  lastModified?: string;
+}
+
+export interface PageRequest {
+  /** Without its fragment. */
+  url: URL;
+  /** What followed `#`, decoded. */
+  fragment?: string;
+  /** `data` is tables and the like, in any format. `markup` is the page's very own elements, for selectors. */
+  wants: "text" | "data" | "markup";
+  mode: Mode;
+  withAssets: boolean;
+  /** Only the site's own HTML will do: not its Markdown, nor a hosted reader's. */
+  needsHtml: boolean;
+  /** The caller asked for the page as a browser draws it. */
+  render?: boolean;
+  /** A stale copy, which the site may confirm instead of sending again. */
+  previous?: Validators & { finalUrl: string };
+}
+
+/** A page's content as a source got it, not yet read. */
+export interface Delivery {
+  body: Buffer | string;
+  /** The Content-Type to read it by. */
+  contentType: string | undefined;
+  /** The address to cite, which is also the base for its links. */
+  finalUrl: string;
+  status: number;
+  /** Every URL that was requested on the way. */
+  hops: string[];
+  /** False if the transfer broke off. */
+  complete: boolean;
+  /** The site's own reply headers, where they describe the page. */
+  headers?: Record<string, string>;
+  /** What the page was before the source converted it. */
+  originalType?: string;
+  /** It is the content alone, with no site chrome to choose from. */
+  isBare?: boolean;
+  /** What the source knows better than the content says. */
+  metadata?: Partial<Metadata>;
+  /** These stay with the stored text. */
+  notes?: Note[];
+}
+
+export interface Failure {
+  source: Source;
+  error: unknown;
+  /** What it delivered, if that turned out not to be the page. */
+  delivery?: Delivery;
+}
+
+/** What a source gets for its turn. */
+export interface Attempt extends CallContext {
+  /** Shared by all the sources that one page is asked of. */
+  cookies: Cookies;
+  earlierFailures: readonly Failure[];
+  hasFallback: boolean;
+}
+
+/** One way to get any page. */
+export interface Source {
+  /** As `details.backend` spells it. */
+  name: string;
+  label: string;
+  /** A vendor, who would learn the address. */
+  isThirdParty: boolean;
+  /** It reads a site's API in place of the page, so its failure says nothing about the page. */
+  isSite?: boolean;
+  accepts(request: PageRequest, earlierFailures: readonly Failure[]): boolean;
+  /** `unchanged` confirms `request.previous`. Undefined passes the page on, with nothing said. */
+  get(request: PageRequest, attempt: Attempt): Promise<Delivery | "unchanged" | undefined>;
+}
