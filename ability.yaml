@@ -71,6 +71,17 @@ settings:
         default: true,
         description: "After a 401 or 403 to our own user agent, retry as Firefox, then as cross-site Chrome.",
       }
+    AGENT_WEB_BROWSER:
+      type: text
+      default: auto
+      restricted: true
+      description: "For pages that need JavaScript: `off`, `auto` (an installed Chrome, Chromium or Edge, with its sandbox on) or an executable's path. As root there is no sandbox, so only a path switches it on."
+    AGENT_WEB_CREDENTIALS:
+      type: text
+      secret: true
+      restricted: true
+      multiline: true
+      description: "Lines of `https://origin Header-Name: value`, each sent to that exact origin alone, on GET and HEAD. A GitHub token is a line for `https://api.github.com`."
     AGENT_WEB_CONTACT:
       {
         type: text,

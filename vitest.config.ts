@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/pi/**", "test/install/**", "test/redis/**"],
+    exclude: ["test/pi/**", "test/install/**", "test/redis/**", "test/browser/**"],
     setupFiles: ["test/support/loopback-only.ts"],
     maxWorkers: 2,
     testTimeout: 30_000,

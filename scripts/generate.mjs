@@ -27,7 +27,9 @@ function loopengineManifest() {
     // The manifest has no field for a default.
     description:
       setting.default === undefined ? setting.description : `${setting.description} Default: ${shownDefault(setting)}.`,
-    secret: Boolean(setting.secret),
+    // The console shows every value that is not secret.
+    secret: Boolean(setting.secret || mayHoldPassword(name, setting)),
+    ...(setting.multiline && { multiline: true }),
     ...(setting.type === "switch" && { options: ["on", "off"] }),
     scope: "overridable",
   }));
@@ -42,6 +44,10 @@ function loopengineManifest() {
     env,
   };
   return `${JSON.stringify(manifest, undefined, 2)}\n`;
+}
+
+function mayHoldPassword(name, { type, default: usual }) {
+  return name === "AGENT_WEB_STORE" || (type === "url" && usual === undefined);
 }
 
 function shownDefault({ type, default: value }) {

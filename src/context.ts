@@ -1,4 +1,5 @@
 // The kit's services, as types alone. It is the one module that may name the layers above it.
+
 import type { Deadline } from "./core/deadline.js";
 import type { Diagnose } from "./core/diagnostics.js";
 import type { InFlight } from "./core/in-flight.js";
@@ -6,6 +7,7 @@ import type { TakeNote } from "./core/notes.js";
 import type { Pacing } from "./core/pacing.js";
 import type { Redact } from "./core/redact.js";
 import type { Env, Settings } from "./core/settings.js";
+import type { PhraseCall } from "./core/types.js";
 import type { FetchedPage } from "./fetch/page.js";
 import type { HttpClient } from "./net/client.js";
 import type { Robots } from "./net/robots.js";
@@ -35,5 +37,7 @@ export interface CallContext extends Services, Deadline {
   readonly scope: string;
   readonly session: string;
   readonly note: TakeNote;
+  /** A call for a note to suggest, in the form that this door's caller would make it. */
+  readonly phrase: PhraseCall;
   progress(message: string): void;
 }

@@ -15,6 +15,7 @@ export const extractStructured = defineTool({
   input: Type.Object({
     url: Type.Optional(Type.String()),
     content: Type.Optional(Type.String()),
+    query: Type.Optional(Type.String({ description: "Only the rows or items with these words" })),
     each: Type.Optional(Type.String({ description: "Selector for one item" })),
     fields: Type.Optional(
       Type.Array(

@@ -3,7 +3,7 @@ import { defineTool } from "../src/call/tool.js";
 import { WebError } from "../src/core/errors.js";
 import { lazy } from "../src/core/lazy.js";
 import { unquote } from "../src/core/text.js";
-import { maxChars } from "./arguments.js";
+import { also, find, maxChars } from "./arguments.js";
 
 const excerptModule = lazy(() => import("../src/present/excerpt.js"));
 
@@ -15,10 +15,12 @@ export const readArtifact = defineTool({
     id: Type.String({ description: "The artifact id from that result" }),
     offset: Type.Optional(Type.Integer({ minimum: 0 })),
     query: Type.Optional(Type.String({ description: "Return the best matching passages instead" })),
+    also,
+    find,
     max_chars: maxChars,
   }),
 
-  async run({ id, offset, query, max_chars }, context) {
+  async run({ id, offset, query, also, find, max_chars }, context) {
     const artifact = await context.artifacts.get(unquote(id).toLowerCase(), context);
     if (!artifact) {
       throw new WebError(
@@ -28,6 +30,6 @@ export const readArtifact = defineTool({
     }
     context.http.guard.checkStored(artifact);
     const { presentArtifact } = await excerptModule();
-    return presentArtifact(artifact, { offset, query, maxChars: max_chars }, true, context);
+    return presentArtifact(artifact, { offset, query, also, find, maxChars: max_chars }, true, context);
   },
 });

@@ -3,7 +3,7 @@ import { choice, defineTool } from "../src/call/tool.js";
 import { lazy } from "../src/core/lazy.js";
 import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
 import type { PageRequest } from "../src/fetch/sources/source.js";
-import { maxChars } from "./arguments.js";
+import { also, find, maxChars } from "./arguments.js";
 
 const pageModule = lazy(() => import("../src/fetch/page.js"));
 const excerptModule = lazy(() => import("../src/present/excerpt.js"));
@@ -18,15 +18,29 @@ export const webFetch = defineTool({
     query: Type.Optional(
       Type.String({ description: "Return only the passages that best match these words, from the whole page" }),
     ),
+    also,
+    find,
     max_chars: maxChars,
     offset: Type.Optional(Type.Integer({ minimum: 0 })),
     mode: choice(["main", "full"], { default: "main", description: "full keeps menus, sidebars and comments" }),
     include_assets: Type.Optional(Type.Boolean({ description: "List links and images" })),
+    render: Type.Optional(Type.Boolean({ description: "Use a browser; for a PDF, show #page=N as an image" })),
     fresh: Type.Optional(Type.Boolean({ description: "Skip the cache" })),
   }),
 
   async run(
-    { url: address, query, max_chars, offset, mode, include_assets: withAssets = false, fresh = false },
+    {
+      url: address,
+      query,
+      also,
+      find,
+      render,
+      max_chars,
+      offset,
+      mode,
+      include_assets: withAssets = false,
+      fresh = false,
+    },
     context,
   ) {
     const url = parseWebUrl(address);
@@ -37,9 +51,10 @@ export const webFetch = defineTool({
       url: withoutFragment(url),
       fragment: fragment || undefined,
       wants: "text",
+      render,
       mode,
       withAssets,
-      needsHtml: withAssets || mode === "full" || Boolean(fragment),
+      needsHtml: render || withAssets || mode === "full" || Boolean(fragment),
     };
     const { artifact, cached, images, replaces } = await fetchPage(request, fresh, context);
     if (replaces && offset && !query)
@@ -49,6 +64,8 @@ export const webFetch = defineTool({
       );
     const excerpt = {
       query: query ?? (offset === undefined ? quoted : undefined),
+      also,
+      find,
       offset,
       fragment,
       maxChars: max_chars,

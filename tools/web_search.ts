@@ -20,6 +20,8 @@ export const webSearch = defineTool({
   readOnly: true,
   input: Type.Object({
     query: Type.String(),
+    also: Type.Optional(Type.Array(Type.String(), { description: "Other wordings, searched too and merged" })),
+    locale: Type.Optional(Type.String({ description: "Such as de-DE" })),
     max_results: Type.Integer({ minimum: 1, maximum: 20, default: 5 }),
     goal: Type.Optional(Type.String({ description: "What you need to find out" })),
     recency: choice(["any", "day", "week", "month", "year"], { default: "any" }),

@@ -42,7 +42,8 @@ export async function callTool(
     const args = coerceArguments(tool.inputSchema, input, (text) => writer.note("argument", text));
     return await withDeadline(cancellation, limit, timedOut, async (deadline) => {
       const owner = { scope: options.scope || "default", session: options.session || "default" };
-      const context: CallContext = { ...services, ...deadline, ...owner, note: writer.note, progress };
+      const phrase = options.phraseCall ?? ((name, sent) => `${name} ${JSON.stringify(sent)}`);
+      const context: CallContext = { ...services, ...deadline, ...owner, note: writer.note, progress, phrase };
       const { outputLimit } = options;
       if (settings.WEB_ACCESS_KIT_URL) {
         const result = writer.relay(await callRemote(settings.WEB_ACCESS_KIT_URL, tool.name, args, options, context));
@@ -54,7 +55,7 @@ export async function callTool(
   } catch (error) {
     diagnose(`${tool.name} failed`, error);
     // Rebuilt without its cause or stack, either of which could hold a secret.
-    if (error instanceof WebError) throw new WebError(error.code, clean(error.message));
+    if (error instanceof WebError) throw new WebError(error.code, clean(writer.explain(error)));
     throw new WebError(
       "internal",
       clean(

@@ -1,8 +1,12 @@
-import { renderParts } from "../core/fence.js";
+import type { WebError } from "../core/errors.js";
+import { renderParts, untrusted } from "../core/fence.js";
 import type { NoteKind, TakeNote } from "../core/notes.js";
 import type { ToolOutput } from "../core/output.js";
 import { mapStrings } from "../core/redact.js";
+import { clip, oneLine } from "../core/text.js";
 import type { ToolResult } from "../core/types.js";
+
+const LONGEST_REASON = 300;
 
 export const noteLine = (text: string): string => `Note: ${text}`;
 
@@ -29,6 +33,12 @@ export class ResultWriter {
       content: [{ type: "text", text: this.#clean(text) }, ...images],
       details: mapStrings({ ...details, notes: [...warnings, ...others] }, this.#clean),
     };
+  }
+
+  /** An error's message, with what the site said and what went wrong with the store on the way. */
+  explain({ message, quoted = "" }: WebError): string {
+    const notes = [...this.#notes].flatMap(([text, kind]) => (kind === "store" || kind === "argument" ? text : []));
+    return renderParts([message, untrusted(clip(oneLine(quoted), LONGEST_REASON)), ...notes.map(noteLine)]);
   }
 
   /** A result that another kit wrote. */

@@ -3,6 +3,8 @@
 export interface ToolArguments {
   web_search: {
     query: string;
+    also?: readonly string[];
+    locale?: string;
     max_results?: number;
     goal?: string;
     recency?: "any" | "day" | "week" | "month" | "year";
@@ -13,13 +15,23 @@ export interface ToolArguments {
   web_fetch: {
     url: string;
     query?: string;
+    also?: readonly string[];
+    find?: string;
+    render?: boolean;
     max_chars?: number;
     offset?: number;
     mode?: "main" | "full";
     include_assets?: boolean;
     fresh?: boolean;
   };
-  read_artifact: { id: string; offset?: number; query?: string; max_chars?: number };
+  read_artifact: {
+    id: string;
+    offset?: number;
+    query?: string;
+    also?: readonly string[];
+    find?: string;
+    max_chars?: number;
+  };
   http_request: {
     url: string;
     method?: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
@@ -31,6 +43,7 @@ export interface ToolArguments {
     url?: string;
     content?: string;
     each?: string;
+    query?: string;
     fields?: readonly { name: string; selector?: string; attribute?: string }[];
   };
   research_state: {
@@ -122,6 +135,9 @@ export interface ExcerptDetails {
   outline?: OutlineEntry[];
   /** Where a query's passages stand in the artifact. */
   passages?: { start: number; end: number }[];
+  /** With `find`: how many places have the text, and those that are shown. */
+  matchCount?: number;
+  matches?: { offset: number }[];
 }
 
 interface StoredDetails extends ExcerptDetails {
@@ -150,6 +166,8 @@ export interface ReplyDetails extends StoredDetails {
 
 export interface DataDetails {
   finalUrl?: string;
+  /** With `query`: how many rows or items match. */
+  matchCount?: number;
   /** Null where it is so large that only the artifact holds it. */
   data: Record<string, unknown> | null;
   truncated: boolean;

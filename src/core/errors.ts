@@ -27,8 +27,12 @@ export class WebError extends Error {
   override readonly name: string = "WebError";
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  /** A site's or a vendor's own short reason. A tool's error has it at the end of its message, inside a fence. */
+  readonly quoted: string | undefined;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { quoted?: string }) {
     super(message, options);
+    this.quoted = options?.quoted;
     this.code = code;
   }
 }

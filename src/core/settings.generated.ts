@@ -19,6 +19,8 @@ export const SETTINGS = {
   AGENT_WEB_FETCH_TIMEOUT_MS: {"type":"integer","default":20000,"min":1},
   AGENT_WEB_FETCH_TOTAL_WALL_MS: {"type":"integer","default":55000,"min":1},
   AGENT_WEB_FETCH_403_RETRY: {"type":"switch","default":true},
+  AGENT_WEB_BROWSER: {"type":"text","default":"auto","restricted":true},
+  AGENT_WEB_CREDENTIALS: {"type":"text","secret":true,"restricted":true,"multiline":true},
   AGENT_WEB_CONTACT: {"type":"text"},
   AGENT_WEB_MAX_CONCURRENCY: {"type":"integer","default":32,"min":1},
   AGENT_WEB_MAX_PER_SITE: {"type":"integer","default":6,"min":1},

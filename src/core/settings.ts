@@ -12,6 +12,7 @@ export interface Declaration {
   min?: number;
   secret?: boolean;
   restricted?: boolean;
+  multiline?: boolean;
 }
 
 type ValueOf<D> = D extends { type: "switch" }
@@ -83,8 +84,9 @@ export function withoutSecrets(env: Env): Env {
 type Parser = (name: SettingName, text: string, declaration: Declaration) => unknown;
 
 const PARSERS: Record<Declaration["type"], Parser> = {
-  text(name, text, { secret }) {
-    if (secret && /[^\x20-\x7e]/.test(text)) throw badSetting(name, "holds a line break or a character outside ASCII");
+  text(name, text, { secret, multiline }) {
+    if (secret && /[^\x20-\x7e]/.test(multiline ? text.replace(/[\r\n\t]/g, "") : text))
+      throw badSetting(name, "holds a line break or a character outside ASCII");
     return text;
   },
 

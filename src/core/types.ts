@@ -27,6 +27,8 @@ export interface ToolInfo {
   readOnly: boolean;
 }
 
+export type PhraseCall = (tool: string, args: Record<string, unknown>) => string;
+
 export interface CallOptions {
   signal?: AbortSignal;
   /** A tenant or agent. Nothing stored crosses from one scope to another. */
@@ -37,6 +39,8 @@ export interface CallOptions {
   timeoutMs?: number;
   /** For a host with limits on a result's text. A result that would pass them is cut shorter. */
   outputLimit?: { bytes: number; lines: number };
+  /** How a note words the call that it suggests. By default, as the tool's name and its JSON arguments. */
+  phraseCall?: PhraseCall;
   onProgress?: (message: string) => void;
 }
 

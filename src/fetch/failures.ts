@@ -56,5 +56,8 @@ export function explainFailures(failures: readonly Failure[]): unknown {
     .filter(({ source }) => source.isThirdParty || source.isSite)
     .map((failure) => `${failure.source.label} (${reasonOf(failure)})`);
   if (others.length === 0 || !(own instanceof WebError)) return own;
-  return new WebError(own.code, `${own.message} Also failed: ${others.join("; ")}.`, { cause: own });
+  return new WebError(own.code, `${own.message} Also failed: ${others.join("; ")}.`, {
+    cause: own,
+    quoted: own.quoted,
+  });
 }

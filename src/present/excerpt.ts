@@ -14,6 +14,8 @@ import { runTask } from "../work/run.js";
 export interface ExcerptRequest {
   maxChars: number;
   query?: string;
+  also?: readonly string[];
+  find?: string;
   offset?: number;
   fragment?: string;
   withAssets?: boolean;

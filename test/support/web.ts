@@ -76,6 +76,7 @@ export async function createWeb() {
   const outage = await serve(send({}, { status: 503 }));
   const env = {
     AGENT_WEB_STORE: tempFolder(),
+    AGENT_WEB_BROWSER: "off",
     ...Object.fromEntries(PROVIDER_ORIGINS.map((name) => [`AGENT_WEB_${name}_URL`, outage.url])),
   };
 

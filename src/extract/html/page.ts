@@ -27,6 +27,8 @@ export interface PageReading {
   hasScripts: boolean;
   /** The content of a refresh `meta` tag. */
   refresh: string | undefined;
+  /** Absent on the plain-text path, which builds no tree. */
+  analysed?: AnalysedPage;
 }
 
 export interface AnalysedPage extends Segmented {
@@ -104,6 +106,7 @@ export function readHtml(html: string | PageText, options: PageOptions, model?: 
     visibleChars: blocks.reduce((chars, { text }) => chars + text.length, 0),
     hasScripts: document.indexed("script").some((script) => !/json/i.test(script.attribute("type") ?? "")),
     refresh: meta.get("refresh"),
+    analysed: page,
   };
 }
 
