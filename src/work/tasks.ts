@@ -3,34 +3,49 @@ import { lazy } from "../core/lazy.js";
 import type { ReadOutcome, ReadRequest } from "../extract/formats/format.js";
 import { formatNamed } from "../extract/formats/list.js";
 import type { StructuredRequest, StructuredResult } from "../extract/structured/structured.js";
-import type { PassageRequest, Passages } from "../passages/best.js";
 import type { QuoteMatch } from "../passages/quote.js";
+import { PASSAGE_TASKS } from "./passage-tasks.js";
+import { weighReading } from "./reading-cost.js";
+import { type Task, weighChars } from "./task.js";
 
-/** Pure work whose cost a page decides, and which can therefore be sent to a worker thread. */
-export interface Tasks {
-  read: [ReadRequest, ReadOutcome];
-  structured: [StructuredRequest, StructuredResult];
-  passages: [PassageRequest, Passages];
-  quote: [{ texts: string[]; quote: string }, QuoteMatch];
-}
-
-export type TaskName = keyof Tasks;
-
-const structured = lazy(() => import("../extract/structured/structured.js"));
-const passages = lazy(() => import("../passages/best.js"));
+const structuredData = lazy(() => import("../extract/structured/structured.js"));
 const quotes = lazy(() => import("../passages/quote.js"));
 
-const TASKS: { [Name in TaskName]: (input: Tasks[Name][0], diagnose: Diagnose) => Promise<Tasks[Name][1]> } = {
-  read: async (input, diagnose) => formatNamed(input.format).read(input, diagnose),
-  structured: async (input, diagnose) => (await structured()).extractStructured(input, diagnose),
-  passages: async (input) => (await passages()).bestPassages(input),
-  quote: async (input) => (await quotes()).matchQuote(input),
+const read: Task<ReadRequest, ReadOutcome> = {
+  run: async (input, diagnose) => formatNamed(input.format).read(input, diagnose),
+  weigh: weighReading,
 };
+
+const structured: Task<StructuredRequest, StructuredResult> = {
+  run: async (input, diagnose) => (await structuredData()).extractStructured(input, diagnose),
+  weigh(input) {
+    const weight = weighReading(input);
+    // A selector's cost depends on the selector as much as on the page.
+    const isSlow = [input.each, ...input.fields.map(({ selector }) => selector)].some((css) => /[~:]/.test(css ?? ""));
+    return weight === "light" && isSlow ? "heavy" : weight;
+  },
+};
+
+const quote: Task<{ texts: string[]; quote: string }, QuoteMatch> = {
+  run: async (input) => (await quotes()).matchQuote(input),
+  weigh: ({ texts }) => weighChars(texts, 200_000),
+};
+
+const LISTED = { read, structured, quote, ...PASSAGE_TASKS };
+
+export type TaskName = keyof typeof LISTED;
+
+/** Each task's input and output. */
+export type Tasks = {
+  [Name in TaskName]: (typeof LISTED)[Name] extends Task<infer Input, infer Output> ? [Input, Output] : never;
+};
+
+export const TASKS: { [Name in TaskName]: Task<Tasks[Name][0], Tasks[Name][1]> } = LISTED;
 
 export function runHere<Name extends TaskName>(
   name: Name,
   input: Tasks[Name][0],
   diagnose: Diagnose,
 ): Promise<Tasks[Name][1]> {
-  return TASKS[name](input, diagnose);
+  return TASKS[name].run(input, diagnose);
 }
