@@ -11,6 +11,7 @@ export interface PassageRequest {
   /** The page's text outside its main content. */
   outside: string;
   query: string;
+  also?: readonly string[];
   goal?: string;
   budget: number;
 }
@@ -87,7 +88,7 @@ export function bestPassages(request: PassageRequest): Passages {
   }
   const { pieces, mainCount } = page;
   const sourceOf = (index: number): string => (index < mainCount ? text : outside);
-  const query = new Query(request.query, request.goal);
+  const query = new Query([request.query, ...(request.also ?? [])].join(" "), request.goal);
   const ranker = new Ranker(query);
   for (const terms of page.terms ? [page.terms] : termsOf(page, request)) ranker.add(terms);
 

@@ -40,7 +40,7 @@ export async function presentArtifact(
   // What was said of the whole page need not be paid for again on every later part.
   if (!request.offset) for (const { kind, text } of artifact.notes) context.note(kind, text);
   const { tableHeader, ...excerpt } = request.query
-    ? await search(artifact, request.query, request.maxChars, context)
+    ? await search(artifact, request.query, request.also, request.maxChars, context)
     : pageOf(artifact, request, context);
   const assets = request.withAssets ? (artifact.assets ?? { links: [], images: [] }) : undefined;
 
@@ -131,12 +131,13 @@ export function pageOf(
 async function search(
   { id, text, outside }: Artifact,
   query: string,
+  also: readonly string[] | undefined,
   budget: number,
   context: CallContext,
 ): Promise<Excerpt> {
   const { body, spans, hasOutside, cutsCode, missingWords } = await runTask(
     "passages",
-    { id, text, outside, query, budget },
+    { id, text, outside, query, also, budget },
     context,
   );
   if (body === "") {

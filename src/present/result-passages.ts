@@ -19,7 +19,7 @@ const GRACE_MS = 5000;
 export async function addPassages(
   results: SearchResult[],
   count: number,
-  wanted: { query: string; goal?: string },
+  wanted: { query: string; goal?: string; also?: readonly string[] },
   context: CallContext,
 ): Promise<SearchResult[]> {
   const pages = await fetchAll(results.slice(0, count), context);

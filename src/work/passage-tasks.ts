@@ -1,7 +1,9 @@
 import { lazy } from "../core/lazy.js";
+import type { AcrossRequest, DocumentPassages } from "../passages/across.js";
 import type { PassageRequest, Passages } from "../passages/best.js";
 import { type Task, weighChars } from "./task.js";
 
+const across = lazy(() => import("../passages/across.js"));
 const best = lazy(() => import("../passages/best.js"));
 
 const passages: Task<PassageRequest, Passages> = {
@@ -9,4 +11,13 @@ const passages: Task<PassageRequest, Passages> = {
   weigh: ({ text, outside }) => weighChars([text, outside], 1_000_000),
 };
 
-export const PASSAGE_TASKS = { passages };
+const passagesAcross: Task<AcrossRequest, DocumentPassages[]> = {
+  run: async (input) => (await across()).passagesAcross(input),
+  weigh: ({ documents }) =>
+    weighChars(
+      documents.flatMap(({ text, outside }) => [text, outside]),
+      500_000,
+    ),
+};
+
+export const PASSAGE_TASKS = { passages, passagesAcross };
