@@ -19,7 +19,11 @@ export async function callTool(
 ): Promise<ToolResult> {
   const { settings, diagnose } = services;
   const clean = (text: string): string => services.redact(stripControls(text));
-  const writer = new ResultWriter(clean);
+  let args: Record<string, unknown> = {};
+  // A model can add an argument by itself. Only a door with a way of its own to word calls has one spelt out.
+  const writer = new ResultWriter(clean, (more) =>
+    tool.name === "web_fetch" ? options.phraseCall?.(tool.name, { url: args.url, ...more }) : undefined,
+  );
   const progress = (message: string): void => {
     try {
       options.onProgress?.(clean(message));
@@ -39,7 +43,7 @@ export async function callTool(
   const cancellation = cancelOn([options.signal, closing]);
 
   try {
-    const args = coerceArguments(tool.inputSchema, input, (text) => writer.note("argument", text));
+    args = coerceArguments(tool.inputSchema, input, (text) => writer.note("argument", text));
     return await withDeadline(cancellation, limit, timedOut, async (deadline) => {
       const owner = { scope: options.scope || "default", session: options.session || "default" };
       const phrase = options.phraseCall ?? ((name, sent) => `${name} ${JSON.stringify(sent)}`);

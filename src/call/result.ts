@@ -10,16 +10,23 @@ const LONGEST_REASON = 300;
 
 export const noteLine = (text: string): string => `Note: ${text}`;
 
+type SpellRetry = (more: Record<string, unknown>) => string | undefined;
+
 /** Gathers one call's notes, and joins them with its output into what the model reads. */
 export class ResultWriter {
   readonly #clean: (text: string) => string;
+  readonly #spellRetry: SpellRetry | undefined;
   readonly #notes = new Map<string, NoteKind>();
 
-  constructor(clean: (text: string) => string) {
+  constructor(clean: (text: string) => string, spellRetry?: SpellRetry) {
+    this.#spellRetry = spellRetry;
     this.#clean = clean;
   }
 
-  readonly note: TakeNote = (kind, text) => void this.#notes.set(text, kind);
+  readonly note: TakeNote = (kind, text, retryWith) => {
+    const call = retryWith && this.#spellRetry?.(retryWith);
+    this.#notes.set(call ? `${text} Run: ${call}` : text, kind);
+  };
 
   forget(kind: NoteKind): void {
     for (const [text, own] of this.#notes) if (own === kind) this.#notes.delete(text);

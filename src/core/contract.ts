@@ -156,6 +156,9 @@ export interface PageDetails extends StoredDetails {
   fetchedAt: string;
   cached: boolean;
   backend: string;
+  nextPage?: string;
+  /** With `pages` and `query`: the pages that the passages came from, best first. */
+  sources?: { url: string; title: string | null; artifact: string }[];
   offer?: string;
   assets?: Assets;
 }

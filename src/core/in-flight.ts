@@ -24,7 +24,7 @@ export class InFlight<Context extends Caller, T> {
     flight.callers.add(context);
     try {
       const result = await untilAborted(flight.result, context.signal);
-      for (const { kind, text } of flight.notes) context.note(kind, text);
+      for (const { kind, text, retryWith } of flight.notes) context.note(kind, text, retryWith);
       return result;
     } finally {
       flight.callers.delete(context);
@@ -44,7 +44,7 @@ export class InFlight<Context extends Caller, T> {
       ...first,
       signal: controller.signal,
       remainingMs: () => [...callers].reduce((longest, caller) => Math.max(longest, caller.remainingMs()), 0),
-      note: (kind, text) => void notes.push({ kind, text }),
+      note: (kind, text, retryWith) => void notes.push({ kind, text, retryWith }),
       progress(message: string) {
         for (const caller of callers) caller.progress(message);
       },

@@ -23,10 +23,12 @@ export type NoteKind = (typeof NOTE_KINDS)[number];
 export interface Note {
   kind: NoteKind;
   text: string;
+  /** The arguments that the text suggests making the call again with. A door may spell that call out. */
+  retryWith?: Record<string, unknown>;
 }
 
-export type TakeNote = (kind: NoteKind, text: string) => void;
+export type TakeNote = (kind: NoteKind, text: string, retryWith?: Note["retryWith"]) => void;
 
-export function noteOf(kind: NoteKind, text: string): Note {
-  return { kind, text };
+export function noteOf(kind: NoteKind, text: string, retryWith?: Note["retryWith"]): Note {
+  return retryWith ? { kind, text, retryWith } : { kind, text };
 }

@@ -15,6 +15,10 @@ export interface Reading extends Metadata {
   /** A product's price and stock, from structured data. */
   offer: string | null;
   assets?: Assets;
+  /** The address of a thread's, listing's or article's next page. */
+  nextPage?: string;
+  /** Addresses at which the page's site lists or indexes its pages, the most useful first. */
+  siteIndexes?: string[];
   /** The fragments that come with a picture when they are asked for. The empty one is the top. */
   pictured?: string[];
   /** What was left out or changed. */

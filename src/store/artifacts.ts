@@ -17,6 +17,10 @@ export interface Artifact extends Reading {
   contentType: string;
   backend: string;
   fetchedAt: string;
+  /** It is known to lack part of its page, so a quote that it lacks may still be there. */
+  isPartial?: boolean;
+  /** It must stay in memory, as must anything made from it. */
+  isPrivate?: boolean;
 }
 
 const RECENT_CHARS = 4_000_000;
@@ -45,13 +49,14 @@ export class Artifacts {
   async save(draft: Omit<Artifact, "id">, owner: Owner, inMemoryOnly = false): Promise<Artifact> {
     // Results lose their form feeds, which would join two words and leave a body shorter than its offsets say.
     const clean = (value: string): string => this.#redact(value).toWellFormed().replaceAll("\f", "\n");
-    const { text, outside, notes, ...fields } = mapStrings(draft, clean);
+    const { text, outside, notes, ...fields } = mapStrings({ ...draft, isPrivate: inMemoryOnly || undefined }, clean);
     await breathe(text);
-    // The kinds stand apart, so that a replica of an earlier release can still read the notes.
+    // The rest of each note stands apart, so that a replica of an earlier release can still read the notes.
     const header = JSON.stringify({
       ...fields,
       notes: notes.map((note) => note.text),
       noteKinds: notes.map(({ kind }) => kind),
+      noteRetries: notes.map(({ retryWith }) => retryWith ?? null),
       textLength: text.length,
     });
     // Parsed again so that no field is a slice that keeps the whole page's HTML in memory.
@@ -103,6 +108,7 @@ export class Artifacts {
 interface Header extends Omit<Artifact, "id" | "text" | "outside" | "notes"> {
   notes: string[];
   noteKinds?: string[];
+  noteRetries?: (Note["retryWith"] | null)[];
   textLength: number;
 }
 
@@ -115,12 +121,17 @@ function isHeader(value: unknown): value is Header {
   );
 }
 
-function assemble({ textLength: _, notes, noteKinds, ...fields }: Header, text: string, outside: string): Artifact {
+function assemble(
+  { textLength: _, notes, noteKinds, noteRetries, ...fields }: Header,
+  text: string,
+  outside: string,
+): Artifact {
   const { finalUrl, backend, status, contentType, title, offer, assets } = fields;
   const facts = JSON.stringify([backend, status, contentType, title, offer, assets]);
   const withKind = (note: string, index: number): Note => ({
     kind: NOTE_KINDS.find((kind) => kind === noteKinds?.[index]) ?? "omission",
     text: note,
+    retryWith: noteRetries?.[index] ?? undefined,
   });
   const id = digest(finalUrl, facts, text, outside).slice(0, 12);
   return { ...fields, id, text, outside, notes: notes.map(withKind) };

@@ -35,9 +35,11 @@ const LISTED = { read, structured, quote, ...PASSAGE_TASKS };
 
 export type TaskName = keyof typeof LISTED;
 
+type Run<Name extends TaskName> = (typeof LISTED)[Name]["run"];
+
 /** Each task's input and output. */
 export type Tasks = {
-  [Name in TaskName]: (typeof LISTED)[Name] extends Task<infer Input, infer Output> ? [Input, Output] : never;
+  [Name in TaskName]: [Parameters<Run<Name>>[0], Awaited<ReturnType<Run<Name>>>];
 };
 
 export const TASKS: { [Name in TaskName]: Task<Tasks[Name][0], Tasks[Name][1]> } = LISTED;

@@ -15,7 +15,7 @@ describe("the cache", () => {
       body: "First",
       cached: true,
       fetchedAt,
-      notes: ["This is a cached copy, 10 min old; fresh: true reads it again."],
+      notes: ["This is a cached copy, 10 min old; web_fetch with fresh: true reads it again."],
     });
     later(301);
     expect(await fetch()).toMatchObject({ body: "Second", cached: false, notes: [] });
