@@ -1,15 +1,29 @@
 // Builds dist/loopengine/: one file for each tool, importing only node: modules and each other.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { listPackages, tokenizerFromSource } from "../bundling.mjs";
+import { packFiles } from "./pack.mjs";
 import { runtimeFile, toolFile } from "./templates.mjs";
 
 const RUNTIME_HOST = "research_state";
-const MOST_BYTES = 6_000_000;
+const MOST_BYTES = 12_000_000;
+const LITEPARSE = "@llamaindex/liteparse-wasm";
 
 /** Large, loaded on first use, and imported only by name. These are minified; the rest stays readable. */
-const LARGE_PACKAGES = ["undici", "unpdf", "tough-cookie", "ioredis"];
+const LARGE_PACKAGES = [
+  "undici",
+  "unpdf",
+  "tough-cookie",
+  "ioredis",
+  "csv-parse/sync",
+  "feedsmith",
+  "marked",
+  "fflate",
+  "yaml",
+  LITEPARSE,
+  "@firecrawl/anydoc-wasm",
+];
 
 async function bundle(options) {
   const { outputFiles } = await build({
@@ -32,6 +46,8 @@ async function runtimeSource() {
   const loaders = LARGE_PACKAGES.map((name) => `"${name}": () => require("${name}")`).join(", ");
   const packages = await bundle({
     stdin: { contents: `module.exports = { ${loaders} };`, resolveDir: "." },
+    // liteparse exports itself to `import` alone.
+    alias: { [LITEPARSE]: fileURLToPath(import.meta.resolve(LITEPARSE)) },
     minify: true,
     keepNames: true,
     lineLimit: 500,
@@ -50,12 +66,12 @@ ${own}
 }
 
 export async function buildLoopengineTools(version) {
-  const source = await runtimeSource();
+  const [source, files] = await Promise.all([runtimeSource(), packFiles()]);
   const { listTools } = await import(pathToFileURL("dist/kit.js").href);
   mkdirSync("dist/loopengine", { recursive: true });
   let bytes = 0;
   for (const tool of listTools()) {
-    const text = tool.name === RUNTIME_HOST ? runtimeFile(tool, version, source) : toolFile(tool, version);
+    const text = tool.name === RUNTIME_HOST ? runtimeFile(tool, version, source, files) : toolFile(tool, version);
     writeFileSync(`dist/loopengine/${tool.name}.ts`, text);
     bytes += Buffer.byteLength(text);
   }

@@ -37,11 +37,11 @@ ${definition(tool, "(runtime ?? (await loadRuntime()))")}
 `;
 }
 
-export function runtimeFile(tool, version, source) {
+export function runtimeFile(tool, version, source, files) {
   const literal = source.replace(/[\\`]|\$\{/g, "\\$&").replaceAll("\r", "\\r");
   return `// web-research-kit ${version}: research_state, and the runtime that all the kit's tools share.
 //
-// The string at the end of this file is that package's src/ and tools/ with their dependencies, bundled as
+// The string SOURCE, below, is that package's src/ and tools/ with their dependencies, bundled as
 // CommonJS by scripts/loopengine/build.mjs. Read and change it there; an upgrade replaces it. It lives in a tool
 // file because upgrades refresh nothing else, and it is a string so that neither tsc nor tsx has to parse it.
 import { createRequire } from "node:module";
@@ -57,10 +57,10 @@ function sharedRuntime(): Run {
   const runtimes = (shared[Symbol.for("web-research-kit.runtimes")] ??= new Map<string, Run>());
   const known = runtimes.get(SOURCE);
   if (known) return known;
-  const bundle = { exports: {} as { createRuntime(source: string): Run } };
+  const bundle = { exports: {} as { createRuntime(source: string, files: object): Run } };
   const load = compileFunction(SOURCE, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
   load(bundle, bundle.exports, createRequire(import.meta.url));
-  const created = bundle.exports.createRuntime(SOURCE);
+  const created = bundle.exports.createRuntime(SOURCE, FILES);
   runtimes.set(SOURCE, created);
   return created;
 }
@@ -73,5 +73,8 @@ export function runWebResearchTool(tool: string, input: unknown, ctx?: unknown):
 ${definition(tool, "runWebResearchTool")}
 
 const SOURCE: string = \`${literal}\`;
+
+// The document readers' WebAssembly and character maps, as Brotli and base64. Each is decoded when it is first needed.
+const FILES: object = ${JSON.stringify(files, undefined, 2)};
 `;
 }

@@ -10,3 +10,11 @@ export function tooLarge(subject: string, limit: number): WebError {
     `${subject} is larger than the ${limit / MEGABYTE} MB limit. Look for a smaller page, or one part of it.`,
   );
 }
+
+export function outOfMemory(megabytes: number, cause: unknown): WebError {
+  return new WebError(
+    "too_large",
+    `Reading this needs more than the ${megabytes} MB of memory allowed. Look for a smaller page, or one part of it.`,
+    { cause },
+  );
+}

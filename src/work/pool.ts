@@ -3,6 +3,7 @@ import type { Worker } from "node:worker_threads";
 import { untilAborted } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
 import { Limiter } from "../core/limiter.js";
+import { outOfMemory } from "../core/limits.js";
 import type { TaskContext } from "./run.js";
 import type { Order, Outcome } from "./serve.js";
 import { startWorker, WORKER_HEAP_MB } from "./start.js";
@@ -22,7 +23,8 @@ export function runInWorker<Name extends TaskName>(
   input: Tasks[Name][0],
   { signal, diagnose }: TaskContext,
 ): Promise<Tasks[Name][1]> {
-  return limiter.run("", MOST_WORKERS, signal, async () => {
+  // Long jobs are held to MOST_WORKERS by their caller, so one more thread is always free for a short one.
+  return limiter.run("", MOST_WORKERS + 1, signal, async () => {
     const worker = takeWorker();
     let outcome: Outcome;
     try {
@@ -30,11 +32,7 @@ export function runInWorker<Name extends TaskName>(
     } catch (error) {
       void worker.terminate();
       if (systemCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-      throw new WebError(
-        "too_large",
-        `Reading this needs more than the ${WORKER_HEAP_MB} MB of memory allowed. Look for a smaller page, or one part of it.`,
-        { cause: error },
-      );
+      throw outOfMemory(WORKER_HEAP_MB, error);
     }
     if (!outcome.isLean) await worker.terminate();
     else release(worker);

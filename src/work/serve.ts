@@ -2,6 +2,7 @@ import { parentPort } from "node:worker_threads";
 import { type Diagnose, describeCause } from "../core/diagnostics.js";
 import { type ErrorCode, messageOf, WebError } from "../core/errors.js";
 import type { Diagnostic } from "../core/types.js";
+import { isWasmSpent } from "../core/wasm.js";
 import { runHere, type TaskName, type Tasks } from "./tasks.js";
 
 export interface Order {
@@ -41,7 +42,7 @@ export function serveTasks(): void {
     parentPort?.postMessage({
       ...outcome,
       diagnostics: diagnostics.splice(0),
-      isLean: heapTotal + external < LEAN_BYTES,
+      isLean: heapTotal + external < LEAN_BYTES && !isWasmSpent(),
     });
   });
 }

@@ -14,15 +14,15 @@ const OPTIONS: WorkerOptions = {
   env: {},
 };
 
-let bundledScript: string | undefined;
+let bundled: { script: string; workerData: unknown } | undefined;
 
 /** For the loopengine bundle, which has no files for a worker to load. */
-export function startWorkersFrom(script: string): void {
-  bundledScript = script;
+export function startWorkersFrom(script: string, workerData: unknown): void {
+  bundled = { script, workerData };
 }
 
 export function startWorker(): Worker {
-  if (bundledScript !== undefined) return new Worker(bundledScript, { ...OPTIONS, eval: true });
+  if (bundled) return new Worker(bundled.script, { ...OPTIONS, eval: true, workerData: bundled.workerData });
   const here = import.meta.url;
   if (!here.endsWith(".ts")) return new Worker(new URL("./worker.js", here), OPTIONS);
   // Pi runs the TypeScript source, and its loader does not reach into new threads.

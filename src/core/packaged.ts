@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
+
+/** The binary files that readers need: the package that holds each, and its path there. */
+export const PACKAGED_FILES = {
+  liteparse: ["@llamaindex/liteparse-wasm", "pkg/liteparse_wasm_bg.wasm"],
+  anydoc: ["@firecrawl/anydoc-wasm", "anydoc_wasm_bg.wasm"],
+  cmaps: ["web-research-kit", "src/extract/formats/pdf/cmaps.zip"],
+} as const;
+
+export type PackagedName = keyof typeof PACKAGED_FILES;
+
+/** Each file as Brotli, then base64. */
+export type PackedFiles = Record<PackagedName, string>;
+
+let packed: PackedFiles | undefined;
+
+/** For loopengine's single file, which has no files beside it. */
+export function usePackedFiles(files: PackedFiles): void {
+  packed = files;
+}
+
+export function packagedFile(name: PackagedName): Buffer {
+  if (packed) return brotliDecompressSync(Buffer.from(packed[name], "base64"));
+  const [packageName, path] = PACKAGED_FILES[name];
+  return readFileSync(join(dirname(createRequire(import.meta.url).resolve(`${packageName}/package.json`)), path));
+}
