@@ -3,11 +3,26 @@ import { ACCEPT_HTML, deliveryOf, download } from "../download.js";
 import { direct } from "../sources/direct.js";
 import type { Attempt, PageRequest, Source } from "../sources/source.js";
 import { SITES } from "./list.js";
-import { type SiteApi, SiteFailure } from "./site.js";
+import { type Site, type SiteApi, SiteFailure } from "./site.js";
 
-/** The sites that know a page, each as a source for it. */
-export function sitesFor({ url, wants }: PageRequest): Source[] {
-  return SITES.flatMap((site): Source[] => {
+/** The sites that know a page, each as a source to ask before the page itself. */
+export function sitesFor(request: PageRequest): Source[] {
+  return asSources(
+    SITES.filter(({ standsInFor }) => !standsInFor),
+    request,
+  );
+}
+
+/** The sites that have something to give once every source of the page itself has failed. */
+export function lastResortsFor(request: PageRequest): Source[] {
+  return asSources(
+    SITES.filter(({ standsInFor }) => standsInFor),
+    request,
+  );
+}
+
+function asSources(sites: readonly Site[], { url, wants }: PageRequest): Source[] {
+  return sites.flatMap((site): Source[] => {
     const match = wants === "text" || (wants === "data" && site.hasData) ? site.match(url) : undefined;
     if (match === undefined) return [];
     const get: Source["get"] = async (_request, attempt) => {

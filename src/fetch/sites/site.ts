@@ -1,5 +1,5 @@
 import type { CallContext } from "../../context.js";
-import { WebError } from "../../core/errors.js";
+import { type ErrorCode, WebError } from "../../core/errors.js";
 import type { Delivery } from "../sources/source.js";
 
 /** A better way to read one site's pages than from their HTML. */
@@ -10,6 +10,8 @@ export interface Site<Match = unknown> {
   policy?: { domain: string; atOnce?: number; barsHostedReaders?: boolean };
   /** What it gives is the page's own file, so `extract_structured` reads it too. */
   hasData?: boolean;
+  /** It is asked last, and only if the page itself has failed in one of these ways. */
+  standsInFor?: readonly ErrorCode[];
   match(url: URL): Match | undefined;
   /** Undefined if the page is not this site's after all. Any failure but a refusal falls back to the page. */
   read(match: Match, api: SiteApi): Promise<Delivery | undefined>;

@@ -1,0 +1,109 @@
+// A page put together from the pieces that a site's API gives: a title, some facts, and sections or posts.
+import { noteOf } from "../core/notes.js";
+import { count, oneLine } from "../core/text.js";
+import { readMarkdown } from "./formats/markdown.js";
+import { segment } from "./html/blocks/segment.js";
+import { parseHtml } from "./html/parse/parse.js";
+import { escapeLineStarts, escapeText, fenceCode } from "./html/render/escape.js";
+import { renderBlocks } from "./html/render/markdown.js";
+import { cleanText } from "./invisible.js";
+import { headerText } from "./metadata.js";
+import { type Reading, readingOf } from "./reading.js";
+import { type Byline, bylineHeading } from "./thread.js";
+
+/** What `condition && value` leaves where there is nothing to say. */
+type Nothing = false | null | undefined | "" | 0;
+
+export type Piece =
+  | { text: string }
+  | { list: (string | Nothing)[] }
+  | { html: string }
+  | { markdown: string; base?: string }
+  | { code: string; language?: string };
+
+export interface Section {
+  heading?: { title: string; level: number } | Byline;
+  /** The `#fragments` that lead here on the site's own page. */
+  anchors?: string[];
+  pieces: (Piece | Nothing)[];
+}
+
+export interface Composition {
+  /** The base for links. */
+  url: string;
+  title: string;
+  author?: string | null;
+  published?: string | null;
+  facts?: (string | Nothing)[];
+  sections: Section[];
+}
+
+const FENCE = /^(\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)/;
+const UNDERLINE = /^ {0,3}(?:(=+)|-+) *$/;
+
+export function compose({ url, title, author, published, facts = [], sections }: Composition): Reading {
+  let hiddenChars = 0;
+  const render = (piece: Piece): string => {
+    if ("text" in piece) return escapeLineStarts(escapeText(cleanText(piece.text).trim()));
+    if ("list" in piece) return piece.list.flatMap((item) => (item ? `- ${line(item)}` : [])).join("\n");
+    if ("code" in piece) return fenceCode(cleanText(piece.code).trimEnd(), piece.language?.replace(/[^\w+#-]/g, ""));
+    if ("markdown" in piece) return readMarkdown(piece.markdown, piece.base ?? url).text;
+    const segmented = segment(parseHtml(piece.html));
+    hiddenChars += segmented.hiddenChars + segmented.invisibleChars;
+    return renderBlocks(segmented.blocks, { base: url, links: "all" }).markdown;
+  };
+
+  const opening: Section = { heading: { title, level: 1 }, pieces: [{ list: facts }] };
+  const anchors: Reading["anchors"] = [];
+  let text = "";
+  for (const section of [opening, ...sections]) {
+    const heading = headingOf(section);
+    const level = heading.indexOf(" ");
+    const bodies = section.pieces.map((piece) => piece && nestUnder(render(piece), Math.max(0, level)));
+    const written = [heading, ...bodies].filter(Boolean).join("\n\n");
+    if (written === "") continue;
+    if (text !== "") text += "\n\n";
+    for (const name of section.anchors ?? []) anchors.push([name, text.length]);
+    text += written;
+  }
+  const notes =
+    hiddenChars > 0 ? [noteOf("omission", `Removed ${count(hiddenChars, "character")} of hidden text.`)] : [];
+  return readingOf(text, {
+    title: headerText(title),
+    author: headerText(author),
+    published: published ?? null,
+    anchors,
+    notes,
+  });
+}
+
+function line(text: string): string {
+  return escapeText(oneLine(cleanText(text)));
+}
+
+function headingOf({ heading }: Section): string {
+  if (!heading) return "";
+  return "title" in heading ? `${"#".repeat(heading.level)} ${line(heading.title)}` : cleanText(bylineHeading(heading));
+}
+
+/** Keeps a body inside its section: its headings go below the section's own, and a fence left open is closed. */
+function nestUnder(markdown: string, level: number): string {
+  const marks = (own: number): string => "#".repeat(Math.min(6, level + own));
+  const lines: string[] = [];
+  let open: { indent: number; fence: string } | undefined;
+  for (const text of markdown.split("\n")) {
+    const [, before = "", fence, after = ""] = FENCE.exec(text) ?? [];
+    const underline = open ? null : UNDERLINE.exec(text);
+    if (open) {
+      if (fence?.startsWith(open.fence) && (before + after).trim() === "") open = undefined;
+      lines.push(text);
+    } else if (fence && !(fence.startsWith("`") && after.includes("`"))) {
+      open = { indent: before.length, fence };
+      lines.push(text);
+    } else if (underline && /^(?![-*+] |\d+[.)] |```|~~~|[-=]+ *$)[^\s#>|]/.test(lines.at(-1) ?? ""))
+      lines.push(`${marks(underline[1] ? 1 : 2)} ${lines.pop()}`);
+    else lines.push(text.replace(/^ {0,3}(#{1,6})(?=[ \t])/, (_, own: string) => marks(own.length)));
+  }
+  if (open) lines.push(" ".repeat(open.indent) + open.fence);
+  return lines.join("\n");
+}

@@ -1,0 +1,26 @@
+import { lazy } from "../core/lazy.js";
+import type { Composition, Piece } from "../extract/compose.js";
+import type { Reading } from "../extract/reading.js";
+import { type Task, weighChars } from "./task.js";
+
+const composer = lazy(() => import("../extract/compose.js"));
+
+const MOST_LIGHT_CHARS = 150_000;
+const MOST_LIGHT_SECTIONS = 300;
+
+const textsOf = (piece: Piece): string[] => Object.values(piece).flat().map(String);
+
+const compose: Task<Composition, Reading> = {
+  run: async (input) => (await composer()).compose(input),
+  weigh: ({ title, facts = [], sections }) =>
+    weighChars(
+      [
+        title,
+        ...facts.map(String),
+        ...sections.flatMap(({ pieces }) => pieces.flatMap((piece) => (piece ? textsOf(piece) : []))),
+      ],
+      sections.length > MOST_LIGHT_SECTIONS ? 0 : MOST_LIGHT_CHARS,
+    ),
+};
+
+export const SITE_TASKS = { compose };
