@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { keepShortSections } from "../../src/extract/html/choose/companions.js";
 import { Layout } from "../../src/extract/html/choose/layout.js";
-import { ROW_WIDTH } from "../../src/extract/html/choose/matrix.js";
-import { Model } from "../../src/extract/html/choose/model.js";
-import { keepThreads } from "../../src/extract/html/choose/threads.js";
-import { WEIGHTS } from "../../src/extract/html/choose/weights.generated.js";
+import { ROW_WIDTH } from "../../src/extract/html/choose/model/matrix.js";
+import { Model } from "../../src/extract/html/choose/model/model.js";
+import { WEIGHTS } from "../../src/extract/html/choose/model/weights.generated.js";
+import { keepShortSections } from "../../src/extract/html/choose/rules/companions.js";
+import { keepThreads } from "../../src/extract/html/choose/rules/threads.js";
 import { analysePage } from "../../src/extract/html/page.js";
+import { explainPage } from "../../src/hosts/cli/explain.js";
 import { articlePage, paragraph } from "../support/pages.js";
 import { extract } from "./support.js";
 
@@ -121,7 +122,7 @@ describe("the main content", () => {
       `<article><p>Text</p><h2>Errors</h2><dl><dt>429<dd>Too many requests.</dl><a href="/top">Top</a></article><p>Footer</p>`,
     );
     const kept = blocks.map((_, index) => index < 2);
-    keepShortSections(new Layout(blocks, document.elementCount), kept, -1);
+    keepShortSections({ layout: new Layout(blocks, document.elementCount), kept, titleIndex: -1 });
     expect(blocks.flatMap(({ text }, index) => (kept[index] ? text : []))).toEqual([
       "Text",
       "Errors",
@@ -196,7 +197,12 @@ describe("replies that the model took for a blog's comments", () => {
     const html = `${head}<main>${opening.map((text) => `<p>${text}</p>`).join("")}</main><ol>${replies.map(reply).join("")}</ol>`;
     const { blocks, document, facts } = analysePage(html, url);
     const kept = blocks.map((_, index) => index < opening.length);
-    keepThreads(new Layout(blocks, document.elementCount), Float32Array.from(kept, Number), kept, facts.isThread);
+    keepThreads({
+      layout: new Layout(blocks, document.elementCount),
+      scores: Float32Array.from(kept, Number),
+      kept,
+      isThread: facts.isThread,
+    });
     return blocks.flatMap(({ text }, index) => (kept[index] ? text : [])).slice(opening.length);
   };
 
@@ -220,13 +226,41 @@ describe("replies that the model took for a blog's comments", () => {
 
 describe("the model", () => {
   it("is at most 400 KB", () => {
-    expect(statSync("src/extract/html/choose/weights.generated.ts").size).toBeLessThanOrEqual(400_000);
+    expect(statSync("src/extract/html/choose/model/weights.generated.ts").size).toBeLessThanOrEqual(400_000);
   });
 
-  it("was trained on as many features as the code writes", () => {
+  const scoreWith = (columns) => {
     const { blocks, document, facts } = analysePage(articlePage(), undefined);
-    const { firstWidth, width } = new Model(WEIGHTS).describe(new Layout(blocks, document.elementCount), facts);
-    expect([firstWidth, width]).toEqual(WEIGHTS.widths);
-    expect(width).toBeLessThanOrEqual(ROW_WIDTH);
+    return new Model({ ...WEIGHTS, columns }).score(new Layout(blocks, document.elementCount), facts).scores;
+  };
+
+  it("was trained on the features that the code writes, in their order", () => {
+    expect(Math.max(...scoreWith(WEIGHTS.columns))).toBeGreaterThan(0.9);
+    expect(WEIGHTS.columns.first.length + WEIGHTS.columns.second.length).toBeLessThanOrEqual(ROW_WIDTH);
+  });
+
+  it.each(["first", "second"])("refuses weights whose %s pass has two columns swapped, or one more", (pass) => {
+    const [a, b, ...rest] = WEIGHTS.columns[pass];
+    expect(() => scoreWith({ ...WEIGHTS.columns, [pass]: [b, a, ...rest] })).toThrow(
+      `trained with ${b} in column 0, but the code writes ${a}`,
+    );
+    expect(() => scoreWith({ ...WEIGHTS.columns, [pass]: [a, b, ...rest, "gone"] })).toThrow(/gone.*writes nothing/);
+  });
+});
+
+describe("explaining a page", () => {
+  it("gives each block's score, and the rule that decided it", async () => {
+    const picture = '<img src="/pears.jpg" alt="Pears ripening on a south wall" width="800" height="600">';
+    const { text, blocks } = await explainPage(Buffer.from(articlePage(picture)));
+    const about = (words) => blocks.find((block) => block.text.includes(words));
+    expect(about(paragraph(0))).toMatchObject({ kept: true, rule: "score", path: "main > article > p" });
+    expect(about("Front page")).toMatchObject({ kept: false, rule: "score" });
+    expect(about(paragraph(0)).score).toBeGreaterThan(about("Front page").score);
+    expect(blocks.find(({ kind }) => kind === "image")).toMatchObject({ kept: true, rule: "figure" });
+    expect(text).toMatch(/^- 0\.\d{3} +score +text +Front page/m);
+  });
+
+  it("refuses what is not HTML", async () => {
+    await expect(explainPage(Buffer.from("{}"), { contentType: "application/json" })).rejects.toThrow(/Only an HTML/);
   });
 });

@@ -5,9 +5,8 @@ import { type Reading, readingOf } from "../reading.js";
 import { listAssets } from "./assets.js";
 import type { Block } from "./blocks/block.js";
 import { type Segmented, segment } from "./blocks/segment.js";
-import { type Choice, chooseMain } from "./choose/choose.js";
-import type { PageFacts } from "./choose/landmarks.js";
-import type { Model } from "./choose/model.js";
+import { type Choice, chooseMain, type Probe } from "./choose/choose.js";
+import type { PageFacts } from "./choose/model/landmarks.js";
 import { declaresThread } from "./choose/threads.js";
 import { describePage } from "./metadata/describe.js";
 import { readMetaTags } from "./metadata/meta-tags.js";
@@ -69,13 +68,12 @@ export function analysePage(html: string | PageText, url: string | undefined): A
   return { ...segmented, document, meta, facts };
 }
 
-/** `model` is for cross-validation. */
-export function readHtml(html: string | PageText, options: PageOptions, model?: Model): PageReading {
+export function readHtml(html: string | PageText, options: PageOptions, probe: Probe = {}): PageReading {
   const { url, mode = "main", withAssets, withOutside } = options;
   const page = analysePage(html, url);
   const { document, blocks, meta } = page;
   const base = baseUrlOf(document, url);
-  const choice = choose(page, options, model);
+  const choice = choose(page, options, probe);
   const isWhole = mode === "full" || !choice.kept.includes(true);
   const kept = isWhole ? blocks : blocks.filter((_, index) => choice.kept[index]);
   const { markdown, anchors, droppedLinks } = renderBlocks(kept, { base, links: mode === "full" ? "all" : "sparing" });
@@ -111,9 +109,9 @@ export function readHtml(html: string | PageText, options: PageOptions, model?: 
 }
 
 /** Made in full mode too, since it shows where the title and the byline are. */
-function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptions, model: Model | undefined): Choice {
+function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptions, probe: Probe): Choice {
   if (!isBare && blocks.length <= MOST_BLOCKS_CHOSEN_FROM)
-    return chooseMain(blocks, document.elementCount, facts, model);
+    return chooseMain(blocks, document.elementCount, facts, probe);
   const note = isBare
     ? undefined
     : "The page is too long to choose its main content from, so only its menus are left out.";

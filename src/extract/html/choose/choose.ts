@@ -1,10 +1,10 @@
 import type { Block } from "../blocks/block.js";
-import { decide } from "./decide.js";
-import type { PageFacts } from "./landmarks.js";
+import { decide, type Watcher } from "./decide.js";
 import { Layout } from "./layout.js";
-import { Model } from "./model.js";
+import type { PageFacts } from "./model/landmarks.js";
+import { Model } from "./model/model.js";
+import { WEIGHTS } from "./model/weights.generated.js";
 import { describeOmissions } from "./omissions.js";
-import { WEIGHTS } from "./weights.generated.js";
 
 export interface Choice {
   /** For each block, whether it is main content. */
@@ -14,14 +14,23 @@ export interface Choice {
   note?: string;
 }
 
+/** For cross-validation and `extract --explain`. */
+export interface Probe {
+  model?: Model;
+  watch?: Watcher;
+}
+
 let trained: Model | undefined;
 
-/** `model` is for cross-validation. */
-export function chooseMain(blocks: readonly Block[], elementCount: number, facts: PageFacts, model?: Model): Choice {
+export function chooseMain(
+  blocks: readonly Block[],
+  elementCount: number,
+  facts: PageFacts,
+  { model, watch }: Probe,
+): Choice {
   if (blocks.length === 0) return { kept: [], titleIndex: -1 };
   trained ??= new Model(WEIGHTS);
   const layout = new Layout(blocks, elementCount);
-  const { scores, titleIndex } = (model ?? trained).score(layout, facts);
-  const kept = decide(layout, scores, titleIndex, facts.isThread);
+  const { kept, titleIndex } = decide(layout, (model ?? trained).score(layout, facts), facts.isThread, watch);
   return { kept, titleIndex, note: describeOmissions(layout, kept) };
 }

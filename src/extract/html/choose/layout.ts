@@ -83,6 +83,8 @@ export class Layout {
   readonly linked: Totals;
   /** Text in sentences, outside links. */
   readonly prose: Totals;
+  /** Short lines with a price. */
+  readonly prices: Totals;
   /** A thread's posts or an article's comments, if the page has any. */
   readonly posts: Post[];
 
@@ -111,6 +113,7 @@ export class Layout {
     this.prose = new Totals(blocks.length, (index) =>
       Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
     );
+    this.prices = new Totals(blocks.length, (index) => (this.shapes[index]?.hasPrice && sizeOf(index) < 80 ? 1 : 0));
     this.posts = findPosts(this);
   }
 

@@ -1,6 +1,6 @@
-import { contentRoot } from "./companions.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf, type Naming } from "./regions.js";
+import { contentRoot } from "./rules/companions.js";
 
 const NAMED: [name: string, matches: (naming: Naming) => boolean][] = [
   ["reader comments", anyOf("comments")],

@@ -1,5 +1,5 @@
-import type { Box, Layout } from "./layout.js";
-import type { TextShape } from "./text-shape.js";
+import type { Box, Layout } from "../layout.js";
+import type { TextShape } from "../text-shape.js";
 
 /** Learned weights for the words in class names and in text, by hash. Above 0 speaks for content. */
 export type Vocabulary = ReadonlyMap<number, number>;

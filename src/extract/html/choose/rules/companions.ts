@@ -1,8 +1,9 @@
 // Blocks that score badly on their own, but that the kept text would be wrong or incomplete without.
-import { type Block, CONTROL } from "../blocks/block.js";
-import { HAS_LABEL } from "../parse/element.js";
-import { type Box, commonAncestors, type Layout } from "./layout.js";
-import { anyOf } from "./regions.js";
+import { type Block, CONTROL } from "../../blocks/block.js";
+import { HAS_LABEL } from "../../parse/element.js";
+import { type Box, commonAncestors, type Layout } from "../layout.js";
+import { anyOf } from "../regions.js";
+import type { Draft } from "./draft.js";
 
 const isChrome = anyOf(
   "navTag",
@@ -33,7 +34,7 @@ export function contentRoot({ boxes, owners }: Layout, kept: readonly boolean[])
 }
 
 /** On a simple page, keeps all the content's own text. On any page, keeps the callouts within it. */
-export function keepWithinContent(layout: Layout, kept: boolean[]): void {
+export function keepWithinContent({ layout, kept }: Draft): void {
   const { blocks, boxes, owners } = layout;
   const isSimple = blocks.length <= SIMPLE_PAGE_BLOCKS;
   const found = contentRoot(layout, kept);
@@ -76,7 +77,7 @@ function isButton({ spans, frame }: Block): boolean {
 }
 
 /** A term stays with its definition, and a question with the answer that it opens. */
-export function keepPairs({ blocks }: Layout, kept: boolean[]): void {
+export function keepPairs({ layout: { blocks }, kept }: Draft): void {
   for (let index = 0; index + 1 < blocks.length; index++) {
     const [block, next] = [blocks[index] as Block, blocks[index + 1] as Block];
     const isQuestion =
@@ -92,7 +93,7 @@ const LEAST_SUMMARY_CHARS = 80;
 const LEAST_SUMMARY_SCORE = 0.15;
 
 /** The sentence that sums a page up stands under its title, often in a header apart from the body. */
-export function keepSummary(layout: Layout, scores: Float32Array, kept: boolean[], titleIndex: number): void {
+export function keepSummary({ layout, scores, kept, titleIndex }: Draft): void {
   if (titleIndex < 0) return;
   for (let index = titleIndex + 1; index <= titleIndex + SUMMARY_REACH; index++) {
     const block = layout.blocks[index];
@@ -108,7 +109,7 @@ const INGREDIENTS = /ingredient|zutat/i;
 const INGREDIENT_LEVELS = 4;
 
 /** A recipe's ingredients are short lines in a side column, which is just how a widget looks. */
-export function keepIngredients(layout: Layout, kept: boolean[]): void {
+export function keepIngredients({ layout, kept }: Draft): void {
   layout.blocks.forEach(({ frame, kind }, index) => {
     if (kept[index] || frame?.kind !== "item" || kind !== "text" || layout.linkShare(index) > 0.9) return;
     let box = layout.owners[index];
@@ -123,7 +124,7 @@ export function keepIngredients(layout: Layout, kept: boolean[]): void {
 const LONGEST_SHORT_SECTION = 6;
 
 /** A kept heading over nothing says that its section is empty, so a short section's own text stays with it. */
-export function keepShortSections(layout: Layout, kept: boolean[], titleIndex: number): void {
+export function keepShortSections({ layout, kept, titleIndex }: Draft): void {
   const { blocks, owners, nextHeadings } = layout;
   blocks.forEach(({ kind, linkChars }, heading) => {
     if (kind !== "heading" || !kept[heading] || linkChars > 0 || heading === titleIndex) return;

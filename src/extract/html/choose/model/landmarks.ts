@@ -1,7 +1,7 @@
-import type { Element } from "../parse/element.js";
-import { type Box, commonAncestors, type Layout } from "./layout.js";
-import { REGION_KINDS } from "./regions.js";
-import { shapeOf, type TextShape } from "./text-shape.js";
+import type { Element } from "../../parse/element.js";
+import { type Box, commonAncestors, type Layout } from "../layout.js";
+import { REGION_KINDS } from "../regions.js";
+import { shapeOf, type TextShape } from "../text-shape.js";
 import type { WordScores } from "./vocabulary.js";
 
 export interface PageFacts {

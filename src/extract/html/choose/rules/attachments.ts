@@ -1,0 +1,33 @@
+import type { Block } from "../../blocks/block.js";
+import type { Draft } from "./draft.js";
+
+/** Footnotes that the kept text refers to come with it, unless they would crowd it, as a bibliography does. */
+export function keepFootnotes({ layout: { blocks }, kept }: Draft): void {
+  const notes = blocks.flatMap(({ frame }, index) => (frame?.kind === "footnote" ? index : []));
+  if (notes.length === 0) return;
+  const text = blocks.flatMap((block, index) => (kept[index] ? block.text : [])).join(" ");
+  const marks = new Set(text.match(/\[\^[^\s\]]{1,20}\]/g));
+  const cited = notes.filter((index) => !kept[index] && marks.has(blocks[index]?.frame?.marker.slice(0, -2) ?? ""));
+  if (cited.reduce((chars, index) => chars + (blocks[index] as Block).text.length, 0) > 500 + text.length / 5) return;
+  for (const index of cited) kept[index] = true;
+}
+
+const CHARS_PER_FIGURE = 1500;
+
+/** An image's address costs as much as a sentence, so only those set among kept prose stay, and only a few. */
+export function keepFigures({ layout: { blocks, prose, size }, kept }: Draft): void {
+  let room =
+    2 +
+    kept.reduce((chars, isKept, index) => chars + (isKept ? size.between(index, index + 1) : 0), 0) / CHARS_PER_FIGURE;
+  const described = new Set<string>();
+  blocks.forEach(({ kind, spans }, index) => {
+    const description = spans[0]?.text ?? "";
+    if (kind !== "image" || room < 1 || described.has(description) || spans.length > 3) return;
+    const isAmongProse =
+      kept[index - 1] && (kept[index + 1] || kept[index + 2]) && prose.between(index - 2, index + 3) > 150;
+    if (!isAmongProse || (blocks[index + 1]?.kind === "heading" && blocks[index - 1]?.kind !== "text")) return;
+    kept[index] = true;
+    described.add(description);
+    room -= 1;
+  });
+}

@@ -1,0 +1,57 @@
+import type { Element } from "../../parse/element.js";
+import type { Layout } from "../layout.js";
+import type { Draft } from "./draft.js";
+
+/** The most that a block's score need be. It leans toward keeping: a stray line costs less than a lost one. */
+const HIGHEST_THRESHOLD = 0.37;
+
+export function keepLikely({ layout, scores, kept }: Draft): void {
+  const threshold = thresholdFor(layout, scores);
+  for (let index = 0; index < kept.length; index++)
+    kept[index] = (scores[index] as number) > threshold && layout.blocks[index]?.kind !== "image";
+}
+
+/**
+ * A block is worth keeping when its chance of being content is over half the F1 in prospect. So the less sure
+ * the model is of a page, the more it keeps.
+ */
+function thresholdFor({ size }: Layout, scores: Float32Array): number {
+  let expected = 0;
+  for (let index = 0; index < scores.length; index++)
+    expected += (scores[index] as number) * size.between(index, index + 1);
+  let threshold = 0;
+  for (let round = 0; round < 4; round++) {
+    let [right, taken] = [0, 0];
+    for (let index = 0; index < scores.length; index++) {
+      if ((scores[index] as number) < threshold) continue;
+      right += (scores[index] as number) * size.between(index, index + 1);
+      taken += size.between(index, index + 1);
+    }
+    threshold = (0.95 * right) / (taken + expected + 1e-9);
+  }
+  return Math.min(threshold, HIGHEST_THRESHOLD);
+}
+
+/** The items of a plain list stand or fall together. */
+export function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array {
+  const lists = new Map<Element, { indexes: number[]; items: Set<unknown> }>();
+  blocks.forEach(({ frame, kind }, index) => {
+    const list = frame?.marker && frame.kind !== "quote" && kind !== "image" ? frame.element.parent : undefined;
+    if (!list) return;
+    const members = lists.get(list) ?? { indexes: [], items: new Set() };
+    lists.set(list, members);
+    members.indexes.push(index);
+    members.items.add(frame);
+  });
+  const pooled = scores.slice();
+  for (const { indexes, items } of lists.values()) {
+    if (indexes.length > items.size * 2) continue;
+    let [sum, total] = [0, 0];
+    for (const index of indexes) {
+      sum += (scores[index] as number) * size.between(index, index + 1);
+      total += size.between(index, index + 1);
+    }
+    for (const index of indexes) pooled[index] = sum / (total || 1);
+  }
+  return pooled;
+}
