@@ -17,7 +17,6 @@ const LARGE_PACKAGES = [
   "tough-cookie",
   "ioredis",
   "csv-parse/sync",
-  "feedsmith",
   "marked",
   "fflate",
   "yaml",
