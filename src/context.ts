@@ -28,8 +28,9 @@ export interface Services {
   readonly ledger: Ledger;
   /** The pages that are being fetched now. */
   readonly flights: InFlight<CallContext, FetchedPage>;
-  /** Present only where the operator asks for robots.txt to be obeyed. */
-  readonly robots?: Robots;
+  readonly robots: Robots;
+  /** Whether every request to a site is checked against `robots`. It starts as AGENT_WEB_ROBOTS. */
+  readonly obeysRobots: boolean;
 }
 
 /** Everything that one call may use. */

@@ -91,6 +91,7 @@ function createServices({ env = process.env, network, onDiagnostic }: WebResearc
     artifacts: new Artifacts(store, redact),
     ledger: new Ledger(store, redact),
     flights: new InFlight(),
-    robots: settings.AGENT_WEB_ROBOTS ? new Robots(http) : undefined,
+    robots: new Robots(http),
+    obeysRobots: settings.AGENT_WEB_ROBOTS,
   };
 }

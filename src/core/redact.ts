@@ -1,3 +1,4 @@
+import { parseCredentials, secretsOf } from "./credentials.js";
 import { DECLARATIONS, SETTING_NAMES, type Settings } from "./settings.js";
 import { isRecord } from "./text.js";
 import { percentDecode } from "./url.js";
@@ -12,6 +13,7 @@ export function createRedactor(settings: Settings): Redact {
   const secrets = SETTING_NAMES.flatMap((name): string[] => {
     const value = settings[name];
     if (typeof value !== "string") return [];
+    if (name === "AGENT_WEB_CREDENTIALS") return parseCredentials(settings).flatMap(secretsOf);
     const url = URL.parse(value);
     if (!url?.password) return DECLARATIONS[name].secret ? [value] : [];
     const basic = Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64");

@@ -119,10 +119,13 @@ const PARSERS: Record<Declaration["type"], Parser> = {
 
   // The value is never quoted back: it may hold a password.
   url(name, text) {
-    const needsScheme = name.endsWith("_PROXY") && !text.includes("://");
-    const url = URL.parse(needsScheme ? `http://${text}` : text);
-    if (!url || !/^https?:$/.test(url.protocol))
+    const isProxy = name.endsWith("_PROXY");
+    const url = URL.parse(isProxy && !text.includes("://") ? `http://${text}` : text);
+    if (!url || !/^https?:$/.test(url.protocol)) {
+      // Other programs share these, so one that we can't use fails only the requests that would go through it.
+      if (isProxy) return url?.href ?? "unreadable:";
       throw badSetting(name, "must be a URL that starts with http:// or https://");
+    }
     url.hash = "";
     url.search = "";
     return url.href.replace(/\/+$/, "");

@@ -1,14 +1,16 @@
 import { WebError } from "./errors.js";
 import { clip, unquote } from "./text.js";
 
-const LONGEST_URL = 16_384;
+export const LONGEST_URL = 16_384;
+/** As in a link that was copied from a page's source. */
+const ESCAPED_AMPERSAND = /&(?:amp;|#0*38;|#x0*26;)+/gi;
 
 /** A URL as models and people write it: perhaps quoted, in `<>` or a Markdown link, or without its scheme. */
 export function parseWebUrl(input: string): URL {
   if (input.length > LONGEST_URL) {
     throw new WebError("invalid_input", `url is longer than ${LONGEST_URL} characters. Pass a shorter one.`);
   }
-  const text = withScheme(unwrap(input));
+  const text = withScheme(unwrap(input)).replace(ESCAPED_AMPERSAND, "&");
   const url = URL.parse(text);
   if (url) return requireWebUrl(url);
   const shown = text.includes("@") ? "" : ` ${JSON.stringify(clip(input.trim(), 80))}`;
@@ -61,6 +63,11 @@ export function withoutFragment(url: URL): URL {
   return copy;
 }
 
+/** Whether a fragment, without its `#`, names a page of an app and not a place in one. */
+export function isRoute(fragment = ""): boolean {
+  return /^[!/]/.test(fragment);
+}
+
 /** The host as a resolver or an address parser wants it: no IPv6 brackets and no final dot. */
 export function bareHost(hostname: string): string {
   return hostname.replace(/^\[|\]$|\.{1,9}$/g, "");
@@ -97,6 +104,6 @@ const TRACKING_PARAMETER = /^(utm_\w+|gclid|fbclid|msclkid|srsltid|mc_[ce]id)$/;
 /** Equal for two spellings of one page's address. */
 export function pageIdentity(url: URL): string {
   const query = [...url.searchParams].filter(([name]) => !TRACKING_PARAMETER.test(name));
-  const route = /^#[!/]/.test(url.hash) ? url.hash : "";
+  const route = isRoute(url.hash.slice(1)) && !/^#!?\/?$/.test(url.hash) ? percentDecode(url.hash) : "";
   return `${url.host.replace(/^www\./, "")}${percentDecode(url.pathname).replace(/\/$/, "")}?${new URLSearchParams(query)}${route}`;
 }

@@ -2,19 +2,25 @@ import type { CallContext } from "../context.js";
 import { withDeadline } from "../core/deadline.js";
 import { hasCode, WebError } from "../core/errors.js";
 import { duration } from "../core/text.js";
-import { isWebUrl, withoutFragment } from "../core/url.js";
+import { isWebUrl, LONGEST_URL, percentDecode, withoutFragment } from "../core/url.js";
 import type { Verdict } from "../extract/formats/format.js";
 import { formatOfExtension } from "../extract/formats/list.js";
 import { extensionOf } from "../extract/formats/sample.js";
-import { MOST_REDIRECTS, tooManyRedirects } from "../net/client.js";
-import { Cookies } from "../net/cookies.js";
+import { MOST_REDIRECTS, refreshIn, tooManyRedirects } from "../net/redirects.js";
+import { leavesOrigin } from "./download.js";
 import { checkVerdict, explainFailures, noteFailures } from "./failures.js";
-import { sitesFor } from "./sites/as-source.js";
+import { lastResortsFor, sitesFor } from "./sites/as-source.js";
 import { policyFor } from "./sites/list.js";
 import { SiteRefusal } from "./sites/site.js";
+import { direct } from "./sources/direct.js";
 import { sourceOrder } from "./sources/list.js";
 import type { Attempt, Delivery, Failure, PageRequest, Source } from "./sources/source.js";
-import { inTurn } from "./turns.js";
+import { type Visit, withVisit } from "./visit.js";
+
+/** A page that moves on later than this is meant to be read first, unless there is next to nothing on it. */
+const PROMPT_REFRESH_S = 1;
+const LONGEST_REFRESH_S = 30;
+const STUB_BYTES = 2000;
 
 /** Turns a delivery into what the tool wants of it. It throws if the delivery is of no use. */
 export type Interpret<Outcome> = (delivery: Delivery, source: Source, context: CallContext) => Promise<Outcome>;
@@ -26,20 +32,30 @@ export interface Answer<Outcome> {
 }
 
 /** The one loop that gets a page: a matching site, then each configured source, until one gives the real thing. */
-export async function askSources<Outcome extends Verdict>(
+export function askSources<Outcome extends Verdict>(
   request: PageRequest,
   interpret: Interpret<Outcome>,
   context: CallContext,
 ): Promise<Answer<Outcome> | "unchanged"> {
+  const obeysRobots = context.obeysRobots || Boolean(request.isUnnamed);
+  return withVisit(request.url, (visit) => askEach(request, interpret, { ...context, obeysRobots, visit }));
+}
+
+async function askEach<Outcome extends Verdict>(
+  request: PageRequest,
+  interpret: Interpret<Outcome>,
+  context: CallContext & { visit: Visit },
+): Promise<Answer<Outcome> | "unchanged"> {
   context.http.guard.checkUrl(request.url);
-  const sources = [...sitesFor(request), ...(await allowedSources(request, context))];
-  const cookies = new Cookies();
+  const sources = request.isUnnamed
+    ? [direct]
+    : [...sitesFor(request), ...(await allowedSources(request, context)), ...lastResortsFor(request)];
   const failures: Failure[] = [];
 
   for (const [index, source] of sources.entries()) {
     if (!source.accepts(request, failures)) continue;
     const hasFallback = sources.slice(index + 1).some((later) => later.accepts(request, failures));
-    const attempt = { ...context, cookies, hasFallback, earlierFailures: failures };
+    const attempt = { ...context, hasFallback, earlierFailures: failures };
     let delivery: Delivery | undefined;
     context.progress(`Fetching ${request.url.host}${source.isThirdParty ? ` through ${source.label}` : ""}`);
     try {
@@ -56,9 +72,11 @@ export async function askSources<Outcome extends Verdict>(
       if (isFinal(error, source)) throw error;
       context.diagnose(`${source.label} failed`, error);
       failures.push({ source, error, delivery });
+    } finally {
+      context.visit.turn.leave();
     }
   }
-  throw explainFailures(failures);
+  throw await explainFailures(failures, request.url, context);
 }
 
 async function allowedSources({ url, needsHtml }: PageRequest, context: CallContext): Promise<Source[]> {
@@ -66,10 +84,11 @@ async function allowedSources({ url, needsHtml }: PageRequest, context: CallCont
   const own = order.filter(({ isThirdParty }) => !isThirdParty);
   const extension = extensionOf(url.pathname);
   const isFile = (formatOfExtension(extension)?.kind ?? "text") !== "text" || /^(svg|avif)$/.test(extension);
-  if (own.length === order.length || needsHtml || isFile || policyFor(url)?.barsHostedReaders) return own;
+  const isBarred = policyFor(url)?.barsHostedReaders || context.http.credentials.has(url);
+  if (own.length === order.length || needsHtml || isFile || isBarred) return own;
   // The guard comes first, so that no vendor hears of a private address.
   if (await context.http.vet(url, context)) return own;
-  await context.robots?.check(url, context);
+  if (context.obeysRobots) await context.robots.check(url, context);
   return order;
 }
 
@@ -79,15 +98,13 @@ function isFinal(error: unknown, { isSite }: Source): boolean {
   return hasCode(error, "blocked_address", "not_allowed", "invalid_input");
 }
 
-/** Vendors have queues and time limits of their own. Our work waits for the site's turn, and leaves time for theirs. */
+/** Vendors have queues and time limits of their own. Our work leaves time for theirs. */
 function inOwnTime<T>(source: Source, url: URL, attempt: Attempt, task: (attempt: Attempt) => Promise<T>): Promise<T> {
-  if (source.isThirdParty) return task(attempt);
-  const run = (own: Attempt): Promise<T> => inTurn(url, own, () => task(own));
-  if (!attempt.hasFallback || source.isSite) return run(attempt);
+  if (source.isThirdParty || source.isSite || !attempt.hasFallback) return task(attempt);
   const share = attempt.remainingMs() / 2;
   const timedOut = (): WebError =>
     new WebError("timeout", `${url.host} could not be read in ${duration(share)}. Try another source.`);
-  return withDeadline(attempt, share, timedOut, (deadline) => run({ ...attempt, ...deadline }));
+  return withDeadline(attempt, share, timedOut, (deadline) => task({ ...attempt, ...deadline }));
 }
 
 /** Asks one source, and asks it again for each stub that only points elsewhere. */
@@ -98,17 +115,30 @@ async function follow<Outcome extends Verdict>(
   attempt: Attempt,
 ): Promise<Answer<Outcome> | "unchanged" | undefined> {
   const hops: string[] = [];
+  let fragment: string | undefined;
   for (let { url } = request; ; ) {
-    const delivery = await source.get({ ...request, url }, attempt);
-    if (delivery === undefined || delivery === "unchanged") return delivery;
-    hops.push(...delivery.hops);
+    const got = await source.get({ ...request, url }, attempt);
+    if (got === undefined || got === "unchanged") return got;
+    hops.push(...got.hops);
+    fragment = got.fragment ?? fragment;
+    const delivery = { ...got, hops, fragment, isSignedIn: attempt.visit.isSignedIn };
     const outcome = await interpret(delivery, source, attempt);
-    const { movesTo, wall } = outcome;
-    const target = movesTo && !wall && !source.isSite ? URL.parse(movesTo, delivery.finalUrl) : null;
-    // A page that only reloads itself has nothing further to give.
-    if (!target || !isWebUrl(target) || withoutFragment(target).href === delivery.finalUrl)
-      return { source, delivery: { ...delivery, hops }, outcome };
+    const target = source === direct ? nextStop(delivery, outcome) : undefined;
+    if (!target) return { source, delivery, outcome };
     if (hops.length > MOST_REDIRECTS) throw tooManyRedirects(request.url);
+    if (request.isUnnamed && target.origin !== request.url.origin) throw leavesOrigin(request.url);
+    fragment = percentDecode(target.hash.slice(1)) || fragment;
     url = withoutFragment(target);
   }
+}
+
+/** Where a page sends its reader next, by a Refresh header or by its own markup. */
+function nextStop({ headers = {}, body, finalUrl }: Delivery, { movesTo, wall }: Verdict): URL | undefined {
+  const refresh = refreshIn(headers);
+  const patience = body.length < STUB_BYTES ? LONGEST_REFRESH_S : PROMPT_REFRESH_S;
+  const address = refresh && refresh.seconds <= patience ? refresh.target : movesTo;
+  const target = address && !wall ? URL.parse(address, finalUrl) : null;
+  if (!target || !isWebUrl(target) || target.href.length > LONGEST_URL) return undefined;
+  // A page that only reloads itself has nothing further to give.
+  return withoutFragment(target).href === finalUrl ? undefined : target;
 }

@@ -2,7 +2,7 @@ import type { CallContext } from "../context.js";
 import { digest } from "../core/digest.js";
 import { isRecord, parseJson } from "../core/text.js";
 import type { Artifact } from "../store/artifacts.js";
-import type { PageRequest, Validators } from "./sources/source.js";
+import { addressOf, type PageRequest, type Validators } from "./sources/source.js";
 
 export interface CacheEntry extends Validators {
   artifact: string;
@@ -20,13 +20,17 @@ export interface CachedPage {
 }
 
 /** The key that most pages are kept under, and the one for a text that holds for its fragment alone. */
-export function cacheKeys(
-  { url, mode, fragment = "", render }: PageRequest,
-  { settings }: CallContext,
-): { page: string; fragment: string } {
+export function cacheKeys(request: PageRequest, { settings }: CallContext): { page: string; fragment: string } {
+  const { mode, fragment = "", render } = request;
   const { AGENT_WEB_READABILITY, AGENT_WEB_FETCH_PROVIDER } = settings;
-  const parts = ["cache", url.href, mode, String(AGENT_WEB_READABILITY), String(AGENT_WEB_FETCH_PROVIDER)];
-  if (render) parts.push("rendered");
+  const parts = [
+    "cache",
+    addressOf(request).href,
+    mode,
+    String(AGENT_WEB_READABILITY),
+    String(AGENT_WEB_FETCH_PROVIDER),
+  ];
+  if (render) parts.push("rendered", fragment);
   return { page: digest(...parts), fragment: digest(...parts, `#${fragment}`) };
 }
 
@@ -35,6 +39,9 @@ export async function findCached(request: PageRequest, context: CallContext): Pr
   for (const key of Object.values(cacheKeys(request, context))) {
     const entry = parseJson((await context.store.read(context, "index", key)) ?? "");
     if (!isEntry(entry) || (request.needsHtml && !entry.isOriginal)) continue;
+    // What a stranger is shown is not what the credential would get.
+    if (entry.hops.some((hop) => context.http.credentials.has(new URL(hop)))) continue;
+    if (request.isUnnamed && entry.hops.some((hop) => new URL(hop).origin !== request.url.origin)) continue;
     const artifact = await context.artifacts.get(entry.artifact, context);
     if (!artifact || (request.withAssets && !artifact.assets)) continue;
     // Pictures are not stored.

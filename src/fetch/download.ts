@@ -1,15 +1,14 @@
-import type { CallContext } from "../context.js";
 import { sleep } from "../core/deadline.js";
 import { WebError } from "../core/errors.js";
 import { duration } from "../core/text.js";
-import { decodeText } from "../extract/decode.js";
+import { percentDecode } from "../core/url.js";
 import { sizeLimit } from "../extract/formats/list.js";
-import { htmlToPlainText } from "../extract/html/plain-text.js";
-import { wallInHeaders, wallInPage } from "../extract/walls.js";
-import type { FollowedResponse, HttpRequest } from "../net/client.js";
-import { Cookies } from "../net/cookies.js";
+import { wallInHeaders } from "../extract/walls.js";
+import type { FollowedResponse, HttpRequest, HttpResponse } from "../net/client.js";
 import { retryAfterMs } from "../net/headers.js";
 import type { Delivery } from "./sources/source.js";
+import { botWall, statusError } from "./status.js";
+import { type Visit, type VisitContext, withVisit } from "./visit.js";
 
 export const ACCEPT_HTML = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 export const ACCEPT_MARKDOWN = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8";
@@ -45,39 +44,67 @@ const BROWSERS = [
 
 /** What a retry is left with after the wait, at the least. */
 const RETRY_MARGIN_MS = 300;
-const WALL_PAGE_BYTES = 300_000;
+/** What a site that cannot make Markdown answers when it is asked for some. */
+const MARKDOWN_FAILURES = new Set([400, 404, 406, 415, 500, 501, 502]);
 
-/** A request to a site, with its redirects, under robots.txt where the operator asks for that. */
-export function requestSite(request: HttpRequest, context: CallContext): Promise<FollowedResponse> {
-  return context.http.follow({ ...request, sizeLimit }, context, async (url) => context.robots?.check(url, context));
+/** One request to a site, in its turn, and under robots.txt where that is obeyed. */
+export function sendToSite(request: HttpRequest, visit: Visit, context: VisitContext): Promise<HttpResponse> {
+  const { url } = request;
+  visit.hosts.add(url.hostname);
+  return visit.turn.at(url, context, async () => {
+    if (context.obeysRobots) await context.robots.check(url, context);
+    visit.isSignedIn ||= !request.isAnonymous && context.http.credentials.has(url);
+    return context.http.send({ sizeLimit, ...request }, context);
+  });
 }
 
-export interface DownloadOptions {
+export interface SiteRequest extends HttpRequest {
+  /** Refuses a redirect to another origin. */
+  staysOnOrigin?: boolean;
+}
+
+/** A request to a site, with its redirects. Any status is a result. */
+export function requestSite(request: SiteRequest, context: VisitContext): Promise<FollowedResponse> {
+  const { visit } = context;
+  if (!visit) return withVisit(request.url, (own) => requestSite(request, { ...context, visit: own }));
+  return context.http.follow({ cookies: visit.cookies, ...request }, context, async (hop) => {
+    if (request.staysOnOrigin && hop.url.origin !== request.url.origin) throw leavesOrigin(request.url);
+    return sendToSite(hop, visit, context);
+  });
+}
+
+export function leavesOrigin({ host }: URL): WebError {
+  return new WebError(
+    "not_allowed",
+    `A page of ${host} leads to another site. Pass its URL to web_fetch to follow it.`,
+  );
+}
+
+export interface DownloadOptions extends Pick<SiteRequest, "conditions" | "staysOnOrigin" | "isAnonymous"> {
   headers: Record<string, string>;
-  cookies?: Cookies;
-  conditions?: HttpRequest["conditions"];
   /** False where there is a better way round a refusal, and for APIs that require an honest user agent. */
   retries?: boolean;
 }
 
-/** A successful response (or a 304), after one Retry-After and the 403 retries. Anything else is an error. */
-export async function download(url: URL, options: DownloadOptions, context: CallContext): Promise<FollowedResponse> {
-  const { cookies = new Cookies(), conditions, retries = true } = options;
+/** A successful response (or a 304), after the retries that can help, each made once. Anything else is an error. */
+export async function download(url: URL, options: DownloadOptions, context: VisitContext): Promise<FollowedResponse> {
+  if (!context.visit) return withVisit(url, (visit) => download(url, options, { ...context, visit }));
+  const { conditions, retries = true } = options;
+  const asked = { ...options.headers };
   const browsers = retries && context.settings.AGENT_WEB_FETCH_403_RETRY ? [...BROWSERS] : [];
   let browser: (typeof BROWSERS)[number] | undefined;
   let hasWaited = false;
   for (;;) {
-    const response = await requestSite(
-      { url, cookies, conditions, headers: { ...options.headers, ...browser?.headers } },
-      context,
-    );
+    const sent: Record<string, string> = { ...asked, ...browser?.headers };
+    const response = await requestSite({ ...options, url, headers: sent }, context);
     const { status, headers } = response;
     const wait = status === 429 || status === 503 ? retryAfterMs(headers) : undefined;
     if (wait !== undefined && !hasWaited && wait + RETRY_MARGIN_MS < context.remainingMs()) {
       hasWaited = true;
       context.progress(`Waiting ${duration(wait)}, as ${response.url.host} asks`);
       await sleep(wait, context.signal);
-    } else if ((status === 401 || status === 403) && browsers.length > 0) browser = browsers.shift();
+    } else if (sent.accept === ACCEPT_MARKDOWN && markdownFailed(response)) asked.accept = ACCEPT_HTML;
+    else if ((status === 401 || status === 403) && browsers.length > 0) browser = browsers.shift();
     else {
       const wall = wallInHeaders(headers);
       if (wall) throw botWall(response.url, wall);
@@ -89,42 +116,21 @@ export async function download(url: URL, options: DownloadOptions, context: Call
   }
 }
 
-export function deliveryOf({ bytes, url, status, hops, complete, headers }: FollowedResponse): Delivery {
+function markdownFailed({ status, headers, bytes }: HttpResponse): boolean {
+  const isBlank = status === 200 && /markdown/i.test(headers["content-type"] ?? "") && bytes.length < 3;
+  return isBlank || (MARKDOWN_FAILURES.has(status) && !wallInHeaders(headers));
+}
+
+export function deliveryOf({ bytes, url, hash, status, hops, complete, headers }: FollowedResponse): Delivery {
   const contentType = headers["content-type"];
   return {
     body: bytes,
     contentType,
     finalUrl: url.href,
+    fragment: percentDecode(hash.slice(1)) || undefined,
     status,
     hops: hops.map(({ href }) => href),
     complete,
     headers,
   };
-}
-
-export function botWall(url: URL, kind: string): WebError {
-  return new WebError(
-    "bot_wall",
-    `${url.host} answered with a bot check (${kind}) instead of the page. Use another source, or a browser if you have one.`,
-  );
-}
-
-function statusError({ url, status, headers, bytes }: FollowedResponse, wait: number | undefined): WebError {
-  // Cloudflare reports a missing page or a dead origin (52x) in the markup of its block page.
-  const mayBeWall = status !== 404 && status !== 410 && (status < 500 || status === 503);
-  if (mayBeWall && bytes.length < WALL_PAGE_BYTES) {
-    const html = decodeText(bytes, headers["content-type"], true);
-    const { reading, visibleChars } = htmlToPlainText(html);
-    const wall = wallInPage({ ...reading, visibleChars, html });
-    if (wall) return botWall(url, wall);
-  }
-  const retry = wait === undefined ? "retry later" : `retry in ${duration(wait)}`;
-  if (status === 429) return new WebError("rate_limited", `${url.host} answered 429. Use another source, or ${retry}.`);
-  let advice = "Check the URL, or see the reply with http_request.";
-  if (status === 404 || status === 410)
-    advice = "There is no such page; find the right URL with web_search rather than guessing.";
-  else if (status === 401 || status === 403)
-    advice = "The page needs a login or refuses automated readers; use another source.";
-  else if (status >= 500) advice = `The site is failing; use another source, or ${retry}.`;
-  return new WebError("http_status", `${url.host} answered ${status}. ${advice}`);
 }

@@ -4,9 +4,10 @@ import { messageOf, WebError } from "../core/errors.js";
 import type { Verdict } from "../extract/formats/format.js";
 import { fallbackNote } from "../providers/ask.js";
 import { ProviderFailure } from "../providers/provider.js";
-import { botWall } from "./download.js";
 import { SiteFailure } from "./sites/site.js";
+import { archiveAdvice } from "./sites/wayback.js";
 import type { Delivery, Failure, Source } from "./sources/source.js";
+import { botWall, StatusError } from "./status.js";
 
 export function brokeOff({ finalUrl }: Delivery): WebError {
   return new WebError(
@@ -50,14 +51,33 @@ export function noteFailures(failures: readonly Failure[], answered: Source, { n
 }
 
 /** Our own last error stands, since it knows most about the page. */
-export function explainFailures(failures: readonly Failure[]): unknown {
+export async function explainFailures(
+  failures: readonly Failure[],
+  asked: URL,
+  context: CallContext,
+): Promise<unknown> {
   const own = failures.findLast(({ source }) => !source.isThirdParty && !source.isSite)?.error;
+  if (!(own instanceof WebError)) return own;
   const others = failures
     .filter(({ source }) => source.isThirdParty || source.isSite)
     .map((failure) => `${failure.source.label} (${reasonOf(failure)})`);
-  if (others.length === 0 || !(own instanceof WebError)) return own;
-  return new WebError(own.code, `${own.message} Also failed: ${others.join("; ")}.`, {
-    cause: own,
-    quoted: own.quoted,
-  });
+  const sentences = [
+    own.message,
+    (await mayBeArchived(own, asked, context)) && archiveAdvice(asked),
+    others.length > 0 && `Also failed: ${others.join("; ")}.`,
+  ];
+  return new WebError(own.code, sentences.filter(Boolean).join(" "), { cause: own, quoted: own.quoted });
+}
+
+/** A dead link that anyone could once have read. */
+async function mayBeArchived(error: WebError, asked: URL, context: CallContext): Promise<boolean> {
+  if (!(error instanceof StatusError) || ![404, 410].includes(error.reply.status) || error.reply.isSignedIn)
+    return false;
+  return context.http.vet(asked, context).then(
+    (isPrivate) => !isPrivate,
+    (cause: unknown) => {
+      context.diagnose("A dead link could not be checked", cause);
+      return false;
+    },
+  );
 }

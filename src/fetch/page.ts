@@ -8,7 +8,7 @@ import type { Artifact } from "../store/artifacts.js";
 import { type Answer, askSources } from "./ask-sources.js";
 import { type CachedPage, cacheKeys, findCached, writeEntry } from "./cache.js";
 import { readDelivery } from "./read-delivery.js";
-import type { PageRequest } from "./sources/source.js";
+import { type PageRequest, staysInMemory } from "./sources/source.js";
 
 export interface FetchedPage {
   artifact: Artifact;
@@ -46,7 +46,7 @@ async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: Cal
   const cached = ttlMs > 0 && !fresh ? await findCached(request, context) : undefined;
   const age = cached ? Date.now() - cached.entry.checkedAt : 0;
   if (cached && age < ttlMs) {
-    await checkPolicy(cached, context);
+    await checkPolicy(cached, { ...context, obeysRobots: context.obeysRobots || Boolean(request.isUnnamed) });
     context.note(
       "cache",
       `This is a cached copy, ${duration(Math.max(1000, age))} old; web_fetch with fresh: true reads it again.`,
@@ -85,7 +85,7 @@ async function keep(
   const checkedAt = Date.now();
   const isPicture = images.length > 0 && !reading.pictured;
   const contentType = (isPicture && images[0]?.mimeType) || mediaType(delivery.originalType ?? delivery.contentType);
-  const inMemoryOnly = /no-store/i.test(headers["cache-control"] ?? "");
+  const inMemoryOnly = staysInMemory(delivery);
   const fetchedAt = new Date(checkedAt).toISOString();
   const draft = { ...reading, url: request.url.href, finalUrl, status, contentType, backend: source.name, fetchedAt };
   const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
@@ -109,6 +109,6 @@ async function checkPolicy({ artifact, entry }: CachedPage, context: CallContext
   context.http.guard.checkStored(artifact);
   for (const hop of entry.hops) {
     await context.http.vet(new URL(hop), context);
-    await context.robots?.check(new URL(hop), context);
+    if (context.obeysRobots) await context.robots.check(new URL(hop), context);
   }
 }

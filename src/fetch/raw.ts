@@ -1,4 +1,5 @@
 import type { CallContext } from "../context.js";
+import { METHOD_OVERRIDE, RESERVED_HEADER } from "../core/credentials.js";
 import { WebError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { decodeText } from "../extract/decode.js";
@@ -9,7 +10,7 @@ import { readingOf } from "../extract/reading.js";
 import { wallInHeaders } from "../extract/walls.js";
 import type { Artifact } from "../store/artifacts.js";
 import { requestSite } from "./download.js";
-import { inTurn } from "./turns.js";
+import { staysInMemory } from "./sources/source.js";
 
 export interface RawRequest {
   url: URL;
@@ -21,10 +22,6 @@ export interface RawRequest {
 const READ_METHODS = ["GET", "HEAD"];
 const LONGEST_BODY = 1024 * 1024;
 const LONGEST_HEADERS = 32 * 1024;
-/** These frame or route a request, and belong to the client. */
-const RESERVED_HEADER =
-  /^(?:host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.*)$/;
-const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?$/;
 const ORDINARY_HEADER = /^(?:accept.*|user-agent|content-type|range|referer|cache-control|if-.*)$/;
 
 function parseHeaders(lines: string[], context: CallContext): Record<string, string> {
@@ -72,7 +69,7 @@ export async function requestRaw(
     headers["content-type"] ??= /^\s*[[{]/.test(body) ? "application/json" : "text/plain; charset=utf-8";
 
   context.progress(`${method} ${url.host}`);
-  const response = await inTurn(url, context, () => requestSite({ url, method, headers, body }, context));
+  const response = await requestSite({ url, method, headers, body }, context);
   const contentType = response.headers["content-type"];
   const format = formatOf(response.bytes, contentType);
   const isBinary = format?.kind !== "text";
@@ -91,9 +88,7 @@ export async function requestRaw(
   const finalUrl = response.url.href;
   // A reply to credentials is private and may echo them, and the reply to a login holds new ones.
   const inMemoryOnly =
-    !isRead ||
-    Object.keys(headers).some((name) => !ORDINARY_HEADER.test(name)) ||
-    /no-store/i.test(response.headers["cache-control"] ?? "");
+    !isRead || Object.keys(headers).some((name) => !ORDINARY_HEADER.test(name)) || staysInMemory(response);
   const draft = {
     ...readingOf(text),
     url: url.href,

@@ -1,31 +1,33 @@
 import { setImmediate } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { type Deadline, untilAborted, withDeadline } from "../core/deadline.js";
-import { systemCode, WebError } from "../core/errors.js";
-import { Limiter } from "../core/limiter.js";
+import { WebError } from "../core/errors.js";
 import type { Settings } from "../core/settings.js";
 import { duration } from "../core/text.js";
 import type { Network } from "../core/types.js";
 import { withoutFragment } from "../core/url.js";
 import { type Body, readBody, type SizeLimit } from "./body.js";
-import { Connections, HEADER_LIMIT } from "./connections.js";
+import { Connections } from "./connections.js";
 import { Connector, destinationOf, type Route } from "./connector.js";
 import { Cookies } from "./cookies.js";
+import { Credentials } from "./credentials.js";
+import { explainRequest } from "./explain.js";
 import { Guard } from "./guard.js";
-import { portableHeaders, userAgent } from "./headers.js";
+import { headerValue, userAgent } from "./headers.js";
+import { Places } from "./places.js";
 import { basicCredentials, proxyRefusal } from "./proxy.js";
-
-export const MOST_REDIRECTS = 10;
-const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+import { isRedirect, MOST_REDIRECTS, redirected, redirectTarget, tooManyRedirects } from "./redirects.js";
 
 export interface HttpRequest {
   url: URL;
   method?: string;
   /** With lower-case names. */
   headers?: Record<string, string>;
-  body?: string;
+  body?: string | Buffer;
   /** The operator chose this address, so it may be private. */
   trusted?: boolean;
+  /** Sends none of the operator's credentials. */
+  isAnonymous?: boolean;
   timeoutMs?: number;
   /** Wants only the status and headers. */
   skipBody?: boolean;
@@ -39,24 +41,36 @@ export interface HttpResponse extends Body {
   url: URL;
   status: number;
   headers: Record<string, string>;
+  /** Each Set-Cookie line, since they cannot be told apart once they are joined. */
+  cookieLines: string[];
+  /** It answers a request that held the operator's credential. */
+  isSignedIn: boolean;
 }
 
 export interface FollowedResponse extends HttpResponse {
   /** Every URL that was requested, the last included. */
   hops: URL[];
+  /** The last `#fragment` that a redirect named, or nothing. */
+  hash: string;
 }
+
+/** Makes one hop's request, or refuses to. */
+export type SendHop = (request: HttpRequest) => Promise<HttpResponse>;
 
 /** The one way out. */
 export class HttpClient {
   readonly guard: Guard;
+  readonly credentials: Credentials;
+  readonly places: Places;
   readonly #settings: Settings;
   readonly #connector: Connector;
   readonly #connections: Record<Route, Connections>;
-  readonly #limiter = new Limiter();
 
   constructor(settings: Settings, network?: Network) {
     this.#settings = settings;
     this.guard = new Guard(settings);
+    this.credentials = new Credentials(settings);
+    this.places = new Places(settings.AGENT_WEB_MAX_CONCURRENCY);
     this.#connector = new Connector(settings, this.guard, network);
     const kept = (route: Route): Connections => new Connections(this.#connector, route);
     this.#connections = { guarded: kept("guarded"), trusted: kept("trusted"), direct: kept("direct") };
@@ -68,28 +82,25 @@ export class HttpClient {
     return (await untilAborted(this.#connector.vet(destinationOf(url)), signal)).isPrivate;
   }
 
-  /** Bounds work on pages. The site's turn comes first, so that one slow site cannot fill every place. */
-  inTurn<T>(site: string, atOnce: number, { signal }: Deadline, task: () => Promise<T>): Promise<T> {
-    const overall = this.#settings.AGENT_WEB_MAX_CONCURRENCY;
-    return this.#limiter.run(site, atOnce, signal, () => this.#limiter.run("", overall, signal, task));
-  }
-
-  /** A request and the redirects that it leads to. `beforeHop` may refuse any of them. */
+  /** A request and the redirects that it leads to. */
   async follow(
     first: HttpRequest,
     deadline: Deadline,
-    beforeHop?: (url: URL) => Promise<void>,
+    send: SendHop = (hop) => this.send(hop, deadline),
   ): Promise<FollowedResponse> {
-    let request: HttpRequest = { cookies: new Cookies(), ...first };
+    let request: HttpRequest = { ...first, cookies: first.cookies ?? new Cookies() };
     const hops: URL[] = [];
+    let hash = "";
+    let isSignedIn = false;
     for (;;) {
       hops.push(request.url);
-      await beforeHop?.(request.url);
-      const response = await this.send(request, deadline);
+      const response = await send(request);
+      isSignedIn ||= response.isSignedIn;
       const target = redirectTarget(response);
-      if (!target) return { ...response, hops };
+      if (!target) return { ...response, hops, hash, isSignedIn };
       if (hops.length > MOST_REDIRECTS) throw tooManyRedirects(first.url);
-      request = redirected(request, response.status, target);
+      hash = target.hash || hash;
+      request = redirected(request, response.status, withoutFragment(target));
       // undici frees a connection one turn of the event loop later; any sooner and the hop would open another.
       await setImmediate();
     }
@@ -97,28 +108,31 @@ export class HttpClient {
 
   /** One request, with its body, within the request time limit. */
   async send(request: HttpRequest, deadline: Deadline): Promise<HttpResponse> {
-    const { url, trusted, timeoutMs = this.#settings.AGENT_WEB_FETCH_TIMEOUT_MS } = request;
+    const { url, method = "GET", trusted, timeoutMs = this.#settings.AGENT_WEB_FETCH_TIMEOUT_MS } = request;
     if (!trusted) this.guard.checkUrl(url);
+    const credentials = request.isAnonymous ? {} : this.credentials.headersFor(url, method, request.headers ?? {});
+    const signed = { ...request, headers: { ...request.headers, ...credentials } };
     const timedOut = (): WebError =>
       new WebError(
         "timeout",
         `${url.host} did not finish answering in ${duration(timeoutMs)}. Try another source, or raise AGENT_WEB_FETCH_TIMEOUT_MS.`,
       );
     return withDeadline(deadline, timeoutMs, timedOut, async ({ signal }) => {
-      const reply = await this.#dispatch(request, signal).catch((error: unknown) =>
-        Promise.reject(explain(error, url)),
+      const reply = await this.#dispatch(signed, signal).catch((error: unknown) =>
+        Promise.reject(explainRequest(error, url)),
       );
       const headers = Object.fromEntries(
         Object.entries(reply.headers).map(([name, value]) => [name, headerValue(name, value)]),
       );
-      const head = { url, status: reply.statusCode, headers };
-      request.cookies?.remember(url, reply.headers["set-cookie"]);
+      const cookieLines = [reply.headers["set-cookie"] ?? []].flat();
+      const isSignedIn = Object.keys(credentials).length > 0;
+      const head = { url, status: reply.statusCode, headers, cookieLines, isSignedIn };
+      request.cookies?.remember(url, cookieLines);
       reply.body.on("error", () => {});
-      if (!request.skipBody && request.method !== "HEAD" && !isRedirect(head))
+      if (!request.skipBody && method !== "HEAD" && !isRedirect(head))
         return { ...head, ...(await readBody(reply.body, headers, url.host, request.sizeLimit)) };
       // Draining a short body keeps the connection for the next hop; any other could go on for ever.
-      if (reply.body.readableLength >= Number(headers["content-length"]) || request.method === "HEAD")
-        reply.body.resume();
+      if (reply.body.readableLength >= Number(headers["content-length"]) || method === "HEAD") reply.body.resume();
       else reply.body.destroy();
       return { ...head, bytes: Buffer.alloc(0), complete: true };
     });
@@ -156,61 +170,4 @@ export class HttpClient {
     reply.body.on("error", () => {}).destroy();
     throw proxyRefusal(407, url.host);
   }
-}
-
-export function tooManyRedirects(url: URL): WebError {
-  return new WebError(
-    "too_many_redirects",
-    `${url.host} redirected more than ${MOST_REDIRECTS} times. It may need a login; try another source.`,
-  );
-}
-
-function headerValue(name: string, value: string | string[] = ""): string {
-  const values = [value].flat();
-  // Location is not a list, so a repeat joined on would make another URL.
-  return (name === "location" ? values.slice(0, 1) : values).join(", ");
-}
-
-function isRedirect({ status, headers }: Pick<HttpResponse, "status" | "headers">): boolean {
-  return REDIRECT_STATUSES.has(status) && Boolean(headers.location);
-}
-
-export function redirectTarget(response: HttpResponse): URL | undefined {
-  if (!isRedirect(response)) return undefined;
-  // Headers arrive as Latin-1, but servers put raw UTF-8 in this one.
-  const location = (response.headers.location ?? "").replace(
-    /[\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
-  const target = URL.parse(location, response.url.href);
-  if (target) return withoutFragment(target);
-  throw new WebError(
-    "http_status",
-    `${response.url.host} redirected to something that is not a URL. Try another source.`,
-  );
-}
-
-function redirected(request: HttpRequest, status: number, url: URL): HttpRequest {
-  const { method = "GET", headers = {} } = request;
-  const { "content-type": _, ...bodiless } = headers;
-  const becomesGet = status === 303 ? method !== "HEAD" : status < 303 && method === "POST";
-  const next = becomesGet ? { ...request, method: "GET", body: undefined, headers: bodiless } : { ...request, headers };
-  if (url.origin === request.url.origin) return { ...next, url };
-  return { ...next, url, trusted: false, headers: portableHeaders(next.headers) };
-}
-
-function explain(error: unknown, url: URL): WebError {
-  if (error instanceof WebError) return error;
-  const code = systemCode(error) ?? (error instanceof Error ? error.name : "unknown");
-  if (code === "UND_ERR_HEADERS_OVERFLOW") {
-    return new WebError(
-      "too_large",
-      `${url.host} sent more than ${HEADER_LIMIT / 1024} KB of headers. Try another source.`,
-    );
-  }
-  return new WebError(
-    "connect",
-    `The connection to ${url.host} failed (${code}). Try again later, or use another source.`,
-    { cause: error },
-  );
 }

@@ -4,10 +4,10 @@ import { untilAborted } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { type Connector, destinationOf, proxyUnreachable, type Route } from "./connector.js";
+import { HEADER_LIMIT } from "./explain.js";
 
 const undiciModule = lazy(() => import("./undici.js"));
 
-export const HEADER_LIMIT = 128 * 1024;
 const DROPPED = new Set(["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"]);
 const UNWANTED = new WebError("aborted", "No request is waiting for this connection.");
 
@@ -32,16 +32,21 @@ export class Connections {
     try {
       return await this.#attempt(options);
     } catch (error) {
-      // A server may close an idle connection just as we reuse it (RFC 9112, 9.3.1).
-      const wasStale =
-        error instanceof Error && this.#fromUsedSockets.has(error) && DROPPED.has(systemCode(error) ?? "");
-      if (wasStale && (options.method === "GET" || options.method === "HEAD")) return this.#attempt(options);
+      const isRead = options.method === "GET" || options.method === "HEAD";
+      if (isRead && this.#mayRetry(error)) return this.#attempt(options);
       throw error;
     }
   }
 
   async close(): Promise<void> {
     await (await this.#agent)?.destroy();
+  }
+
+  /** Any server may close an idle connection just as we reuse it (RFC 9112, 9.3.1). Providers have other fallbacks. */
+  #mayRetry(error: unknown): boolean {
+    if (!(error instanceof Error) || ![error, error.cause].some((one) => DROPPED.has(systemCode(one) ?? "")))
+      return false;
+    return this.#route !== "trusted" || this.#fromUsedSockets.has(error);
   }
 
   async #attempt(options: WireRequest): Promise<Dispatcher.ResponseData> {

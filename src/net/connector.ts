@@ -7,6 +7,7 @@ import type { Settings } from "../core/settings.js";
 import { duration } from "../core/text.js";
 import type { Network } from "../core/types.js";
 import { bareHost, portOf } from "../core/url.js";
+import { explainHandshake } from "./explain.js";
 import type { Guard } from "./guard.js";
 import { createProxyChooser, type Destination, type ProxyChooser, proxyRefusal, requestTunnel } from "./proxy.js";
 
@@ -176,11 +177,6 @@ async function startTls(socket: Socket, host: string, signal: AbortSignal): Prom
   } catch (error) {
     secured.destroy();
     socket.destroy();
-    if (error instanceof WebError) throw error;
-    throw new WebError(
-      "tls",
-      `No secure connection to ${host} could be made (${systemCode(error) ?? "handshake failed"}). Use another source; for a private certificate authority, the operator can set NODE_EXTRA_CA_CERTS.`,
-      { cause: error },
-    );
+    throw error instanceof WebError ? error : explainHandshake(error, host);
   }
 }

@@ -1,26 +1,31 @@
 import type { CookieJar } from "tough-cookie";
 
-/** One call's cookies. Each origin has its own jar, so none follows a redirect to another. */
+/** The cookies that sites set during one call, which go where a browser would send them. */
 export class Cookies {
-  readonly #received = new Map<string, { lines: string[]; url: string }[]>();
-  readonly #jars = new Map<string, CookieJar>();
+  readonly #unparsed: { lines: string[]; url: string }[] = [];
+  #jar: Promise<CookieJar> | undefined;
 
-  remember(url: URL, setCookie: string | string[] | undefined): void {
-    if (!setCookie) return;
-    const earlier = this.#received.get(url.origin) ?? [];
-    this.#received.set(url.origin, [...earlier, { lines: [setCookie].flat(), url: url.href }]);
+  remember(url: URL, lines: string[]): void {
+    if (lines.length > 0) this.#unparsed.push({ lines, url: url.href });
+  }
+
+  async headerFor(url: URL): Promise<string | undefined> {
+    return (await this.#filled())?.getCookieStringSync(url.href) || undefined;
+  }
+
+  /** As Set-Cookie lines, to hand a page's cookies on to the browser. */
+  async linesFor(url: URL): Promise<string[]> {
+    return (await this.#filled())?.getSetCookieStringsSync(url.href, { allPaths: true }) ?? [];
   }
 
   // Parsing waits until here because most calls make one request, and never need the library.
-  async headerFor(url: URL): Promise<string | undefined> {
-    const received = this.#received.get(url.origin);
-    if (!received) return undefined;
-    const jar =
-      this.#jars.get(url.origin) ?? new (await import("tough-cookie")).CookieJar(undefined, { looseMode: true });
-    this.#jars.set(url.origin, jar);
-    for (const { lines, url: source } of received.splice(0)) {
-      for (const line of lines) jar.setCookieSync(line, source, { ignoreError: true });
-    }
-    return jar.getCookieStringSync(url.href) || undefined;
+  async #filled(): Promise<CookieJar | undefined> {
+    if (this.#unparsed.length > 0)
+      this.#jar ??= import("tough-cookie").then(({ CookieJar }) => new CookieJar(undefined, { looseMode: true }));
+    const jar = await this.#jar;
+    if (!jar) return undefined;
+    for (const { lines, url } of this.#unparsed.splice(0))
+      for (const line of lines) jar.setCookieSync(line, url, { ignoreError: true });
+    return jar;
   }
 }

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { WebError } from "../core/errors.js";
 import type { Settings } from "../core/settings.js";
-import { percentDecode } from "../core/url.js";
+import { isWebUrl, percentDecode } from "../core/url.js";
 import { specialKind } from "./addresses.js";
 import { matchesHost, parseHostPattern } from "./host-patterns.js";
 
@@ -22,8 +22,17 @@ export function createProxyChooser({ HTTP_PROXY, HTTPS_PROXY, NO_PROXY }: Settin
   return ({ secure, host, port }) => {
     const proxy = secure ? (HTTPS_PROXY ?? HTTP_PROXY) : HTTP_PROXY;
     if (!proxy || NO_PROXY.includes("*") || host === "localhost" || specialKind(host) === "loopback") return undefined;
-    return exceptions.some((pattern) => matchesHost(pattern, host, port)) ? undefined : new URL(proxy);
+    if (exceptions.some((pattern) => matchesHost(pattern, host, port))) return undefined;
+    const url = new URL(proxy);
+    // Going round it would send traffic where the operator did not mean it to go.
+    if (!isWebUrl(url))
+      throw new WebError("invalid_config", unusableProxy(proxy === HTTP_PROXY ? "HTTP_PROXY" : "HTTPS_PROXY"));
+    return url;
   };
+}
+
+export function unusableProxy(setting: string): string {
+  return `${setting} is not an http:// or https:// proxy, and no other kind (such as SOCKS) can be used. The operator can correct it, unset it, or list the host in NO_PROXY.`;
 }
 
 /** The value of an Authorization or Proxy-Authorization header for a URL's credentials. */

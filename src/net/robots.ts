@@ -1,35 +1,60 @@
+import { LRUCache } from "lru-cache";
 import type { Deadline } from "../core/deadline.js";
 import { hasCode, WebError } from "../core/errors.js";
+import { Limiter } from "../core/limiter.js";
 import type { HttpClient } from "./client.js";
-import { PRODUCT_TOKEN } from "./headers.js";
-
-type Rules = (url: URL) => boolean;
-type RobotsParser = (url: string, text: string) => { isDisallowed(url: string, agent: string): boolean | undefined };
+import { parseRobots, type RobotsFile } from "./robots-file.js";
 
 const KEEP_MS = 3_600_000;
-const MOST_SITES = 200;
+const KEEP_FAILURE_MS = 10_000;
 /** The least that RFC 9309 asks a reader to parse. */
 const PARSED_BYTES = 500 * 1024;
+const NO_RULES: RobotsFile = { allows: () => true, sitemaps: [] };
 
-/** Obeys robots.txt as RFC 9309 describes it. */
+interface Rules extends RobotsFile {
+  /** The status that the file could not be read with. */
+  failedWith?: number;
+}
+
+/** Each site's robots.txt, read once an hour. Whether it must be obeyed is the caller's to say. */
 export class Robots {
   readonly #http: HttpClient;
-  readonly #sites = new Map<string, { allows: Rules; expires: number }>();
+  readonly #sites = new LRUCache<string, Rules>({ max: 200, ttl: KEEP_MS });
+  readonly #loading = new Limiter();
 
   constructor(http: HttpClient) {
     this.#http = http;
   }
 
+  /** Fails with `not_allowed` if the site forbids this page. */
   async check(url: URL, deadline: Deadline): Promise<void> {
     this.#http.guard.checkUrl(url);
     if (url.pathname === "/robots.txt") return;
-    let site = this.#sites.get(url.origin);
-    if (!site || site.expires < Date.now()) {
-      site = { allows: await this.#load(new URL("/robots.txt", url), deadline), expires: Date.now() + KEEP_MS };
-      if (this.#sites.size >= MOST_SITES) this.#sites.clear();
-      this.#sites.set(url.origin, site);
-    }
-    if (!site.allows(url)) throw refusal(url, "forbids this page");
+    const { allows, failedWith } = await this.#rules(url, deadline);
+    if (allows(url)) return;
+    const reason = failedWith
+      ? `could not be read (status ${failedWith}), which counts as forbidding every page`
+      : "forbids this page";
+    throw new WebError(
+      "not_allowed",
+      `The robots.txt of ${url.host} ${reason} (see AGENT_WEB_ROBOTS). Use another source.`,
+    );
+  }
+
+  /** The addresses on its `Sitemap:` lines, which the site chose and which may be on any host. */
+  async sitemaps(url: URL, deadline: Deadline): Promise<string[]> {
+    return (await this.#rules(url, deadline)).sitemaps;
+  }
+
+  /** One at a time for a site, so that calls that come together make one request. */
+  #rules({ origin }: URL, deadline: Deadline): Promise<Rules> {
+    return this.#loading.run(origin, 1, deadline.signal, async () => {
+      const known = this.#sites.get(origin);
+      if (known) return known;
+      const rules = await this.#load(new URL("/robots.txt", origin), deadline);
+      this.#sites.set(origin, rules, { ttl: rules.failedWith ? KEEP_FAILURE_MS : KEEP_MS });
+      return rules;
+    });
   }
 
   async #load(url: URL, deadline: Deadline): Promise<Rules> {
@@ -37,19 +62,9 @@ export class Robots {
       if (hasCode(error, "too_many_redirects", "too_large")) return undefined;
       throw error;
     });
-    if (response && (response.status >= 500 || response.status === 429)) {
-      throw refusal(url, `could not be read (status ${response.status}), which counts as forbidding every page`);
-    }
-    if (!response || response.status >= 300) return () => true;
-    const parse = (await import("robots-parser")).default as unknown as RobotsParser;
-    const rules = parse(url.href, response.bytes.toString("utf8", 0, PARSED_BYTES));
-    return (page) => !rules.isDisallowed(page.href, PRODUCT_TOKEN);
+    if (response && (response.status >= 500 || response.status === 429))
+      return { allows: () => false, sitemaps: [], failedWith: response.status };
+    if (!response || response.status >= 300) return NO_RULES;
+    return parseRobots(url, response.bytes.toString("utf8", 0, PARSED_BYTES));
   }
-}
-
-function refusal(url: URL, reason: string): WebError {
-  return new WebError(
-    "not_allowed",
-    `The robots.txt of ${url.host} ${reason}, and AGENT_WEB_ROBOTS is on. Use another source.`,
-  );
 }

@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { hasCode } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { count, parseJson } from "../core/text.js";
-import { redirectTarget } from "../net/client.js";
+import { redirectTarget } from "../net/redirects.js";
 import type { AgyOutput } from "./agy-process.js";
 import {
   fits,

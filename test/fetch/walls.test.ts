@@ -113,7 +113,8 @@ describe("a refusal", () => {
   it.each([
     [403, {}, "http_status", 3],
     [403, { AGENT_WEB_FETCH_403_RETRY: "off" }, "http_status", 1],
-    [404, {}, "http_status", 1],
+    [404, {}, "http_status", 2],
+    [410, {}, "http_status", 1],
     [429, {}, "rate_limited", 1],
     [503, {}, "http_status", 1],
   ])("with %i under %j gives %s after %i requests", async (status, settings, code, requests) => {

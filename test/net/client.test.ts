@@ -225,13 +225,15 @@ describe("cookies", () => {
     expect(site.requests.map(({ headers }) => headers.cookie)).toEqual([undefined, "seen=1", undefined]);
   });
 
-  it("reach no other origin, but are still there on the way back", async () => {
+  it("reach the domain that they name, and no other", async () => {
     const web = await watchedWeb();
     const login = await web.site(redirectTo("http://shop.example.com/back"), "login.example.com");
-    const leave = redirectTo(login.url, 302, { "set-cookie": "id=7; Domain=example.com" });
+    const leave = redirectTo(login.url, 302, {
+      "set-cookie": ["id=7; Domain=example.com", "own=1", "all=1; Domain=com"],
+    });
     const shop = await web.site({ "/": leave, "/back": pears }, "shop.example.com");
     await web.fetch(shop.url);
-    expect([login.requests[0].headers.cookie, shop.requests[1].headers.cookie]).toEqual([undefined, "id=7"]);
+    expect([login.requests[0].headers.cookie, shop.requests[1].headers.cookie]).toEqual(["id=7", "id=7; own=1"]);
   });
 });
 

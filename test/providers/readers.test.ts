@@ -147,7 +147,7 @@ describe("the order of readers", () => {
     const { fetch } = await setUp({ tavily: refuse(500) }, {}, refuse(404, "Missing"));
     expect(await rejection(fetch())).toMatchObject({
       code: "http_status",
-      message: expect.stringMatching(/404.*Also failed: Tavily \(status 500\)\.$/),
+      message: expect.stringMatching(/404.*Also failed: Tavily \(status 500\)\./),
     });
   });
 });

@@ -70,7 +70,7 @@ describe("the cache", () => {
   });
 
   it("remembers no failure", async () => {
-    const { fetch } = await setUp(inTurn(send("Gone", { status: 404 }), markdown("Back")));
+    const { fetch } = await setUp(inTurn(send("Gone", { status: 410 }), markdown("Back")));
     expect((await rejection(fetch())).code).toBe("http_status");
     expect((await fetch()).body).toBe("Back");
   });

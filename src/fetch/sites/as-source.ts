@@ -26,7 +26,7 @@ function asSources(sites: readonly Site[], { url, wants }: PageRequest): Source[
     const match = wants === "text" || (wants === "data" && site.hasData) ? site.match(url) : undefined;
     if (match === undefined) return [];
     const get: Source["get"] = async (_request, attempt) => {
-      await attempt.robots?.check(url, attempt);
+      if (attempt.obeysRobots) await attempt.robots.check(url, attempt);
       // Half the time is kept for the page itself.
       const tooSlow = (): Error => new SiteFailure("too slow");
       return withDeadline(attempt, attempt.remainingMs() / 2, tooSlow, (deadline) =>

@@ -8,7 +8,7 @@ export const direct: Source = {
   isThirdParty: false,
   accepts: () => true,
 
-  async get({ url, needsHtml, previous }, attempt) {
+  async get({ url, needsHtml, previous, isUnnamed }, attempt) {
     const accept = needsHtml || !attempt.settings.AGENT_WEB_READABILITY ? ACCEPT_HTML : ACCEPT_MARKDOWN;
     const conditions = previous && {
       url: previous.finalUrl,
@@ -17,7 +17,7 @@ export const direct: Source = {
         ...(previous.lastModified && { "if-modified-since": previous.lastModified }),
       },
     };
-    const response = await download(url, { headers: { accept }, cookies: attempt.cookies, conditions }, attempt);
+    const response = await download(url, { headers: { accept }, conditions, staysOnOrigin: isUnnamed }, attempt);
     return response.status === 304 ? "unchanged" : deliveryOf(response);
   },
 };

@@ -18,11 +18,13 @@ export function hosted(reader: PageReader): HostedSource {
     accepts: () => true,
 
     async get({ url }, attempt) {
+      if (attempt.visit.isSignedIn) return undefined;
       const page = await askProvider(reader, attempt, attempt.hasFallback, (call) => reader.read(url, call));
       const status = page.status ?? 200;
       if (status >= 400) throw new ProviderFailure("other", `the site answered it ${status}`);
       const reported = URL.parse(page.finalUrl ?? "");
       const final = reported && isWebUrl(reported) ? reported : url;
+      attempt.visit.hosts.add(final.hostname);
       attempt.http.guard.checkUrl(final);
       return {
         body: page.markdown,

@@ -1,8 +1,9 @@
 import type { CallContext } from "../../context.js";
 import type { Note } from "../../core/notes.js";
+import { isRoute } from "../../core/url.js";
 import type { Metadata } from "../../extract/metadata.js";
-import type { Mode } from "../../extract/reading.js";
-import type { Cookies } from "../../net/cookies.js";
+import type { Mode, Reading } from "../../extract/reading.js";
+import type { Visit } from "../visit.js";
 
 export interface Validators {
   etag?: string;
@@ -22,17 +23,36 @@ export interface PageRequest {
   needsHtml: boolean;
   /** The caller asked for the page as a browser draws it. */
   render?: boolean;
+  /** We chose it, not the caller. It is only downloaded, under robots.txt, and may not lead to another origin. */
+  isUnnamed?: boolean;
   /** A stale copy, which the site may confirm instead of sending again. */
   previous?: Validators & { finalUrl: string };
+}
+
+/** The page's own address, which has a fragment only if that is a `#/route`. */
+export function addressOf({ url, fragment }: Pick<PageRequest, "url" | "fragment">): URL {
+  return isRoute(fragment) ? withFragment(url, fragment) : url;
+}
+
+export function withFragment(url: URL | string, fragment = ""): URL {
+  return Object.assign(new URL(url), { hash: fragment.replaceAll("%", "%25") });
 }
 
 /** A page's content as a source got it, not yet read. */
 export interface Delivery {
   body: Buffer | string;
+  /** The source has read it already, and `body` is its text. */
+  reading?: Reading;
   /** The Content-Type to read it by. */
   contentType: string | undefined;
-  /** The address to cite, which is also the base for its links. */
+  /** The address to cite. */
   finalUrl: string;
+  /** The base for its links, where that is not `finalUrl`. */
+  baseUrl?: string;
+  /** Another fragment would have given other content. */
+  dependsOnFragment?: boolean;
+  /** The section that a redirect pointed to, decoded. The caller's own fragment comes first. */
+  fragment?: string;
   status: number;
   /** Every URL that was requested on the way. */
   hops: string[];
@@ -48,6 +68,13 @@ export interface Delivery {
   metadata?: Partial<Metadata>;
   /** These stay with the stored text. */
   notes?: Note[];
+  /** The operator's credential was used on the way to it. The loop over sources sets this. */
+  isSignedIn?: boolean;
+}
+
+/** Whether nothing made from it may reach the disk or Redis. */
+export function staysInMemory({ isSignedIn, headers }: Pick<Delivery, "isSignedIn" | "headers">): boolean {
+  return Boolean(isSignedIn) || /no-store/i.test(headers?.["cache-control"] ?? "");
 }
 
 export interface Failure {
@@ -60,7 +87,7 @@ export interface Failure {
 /** What a source gets for its turn. */
 export interface Attempt extends CallContext {
   /** Shared by all the sources that one page is asked of. */
-  cookies: Cookies;
+  visit: Visit;
   earlierFailures: readonly Failure[];
   hasFallback: boolean;
 }
