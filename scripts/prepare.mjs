@@ -14,8 +14,11 @@ const BUILD_TOOLS = [
 const folders = createRequire(import.meta.url).resolve.paths("esbuild") ?? [];
 const canBuild = BUILD_TOOLS.every((name) => folders.some((folder) => existsSync(`${folder}/${name}/package.json`)));
 
+// The package ships this script but not the build, and loopengine's console packs it again as it is.
+const isCheckout = existsSync(new URL("build.mjs", import.meta.url));
+
 if (!process.argv.includes("--install")) {
-  if (canBuild) await import("./build.mjs");
-} else if (!canBuild) {
+  if (isCheckout && canBuild) await import("./build.mjs");
+} else if (isCheckout && !canBuild) {
   execSync("npm install --include=dev --ignore-scripts --no-save --no-dry-run --no-json", { stdio: ["ignore", 2, 2] });
 }

@@ -12,6 +12,7 @@ import type { FetchedPage } from "./fetch/page.js";
 import type { HttpClient } from "./net/client.js";
 import type { Robots } from "./net/robots.js";
 import type { Artifacts } from "./store/artifacts.js";
+import type { Findings } from "./store/findings.js";
 import type { Ledger } from "./store/ledger.js";
 import type { Store } from "./store/store.js";
 
@@ -26,6 +27,7 @@ export interface Services {
   readonly store: Store;
   readonly artifacts: Artifacts;
   readonly ledger: Ledger;
+  readonly findings: Findings;
   /** The pages that are being fetched now. */
   readonly flights: InFlight<CallContext, FetchedPage>;
   readonly robots: Robots;

@@ -8,6 +8,7 @@ import { formatOf } from "./extract/formats/list.js";
 import type { Metadata } from "./extract/metadata.js";
 import type { Mode } from "./extract/reading.js";
 import { checkSize, readAs } from "./work/read.js";
+import { runHere } from "./work/tasks.js";
 
 export interface ExtractOptions {
   /** The page's address, which links are made absolute against. */
@@ -46,7 +47,7 @@ export async function extractPage(
   }
 }
 
-function readInput(source: string | Uint8Array, options: ExtractOptions): ReadOutcome | Promise<ReadOutcome> {
+function readInput(source: string | Uint8Array, options: ExtractOptions): Promise<ReadOutcome> {
   const { contentType, mode = "main", signal } = options;
   if (mode !== "main" && mode !== "full") throw new WebError("invalid_input", 'mode must be "main" or "full".');
   const url = options.url ? URL.parse(options.url) : undefined;
@@ -67,5 +68,5 @@ function readInput(source: string | Uint8Array, options: ExtractOptions): ReadOu
   if (format.needsWorker || signal)
     return readAs(format, request, { signal: signal ?? new AbortController().signal, diagnose });
   checkSize(format, source);
-  return format.read({ ...request, format: format.name }, diagnose);
+  return runHere("read", { ...request, format: format.name }, diagnose);
 }

@@ -14,6 +14,7 @@ import { HttpClient } from "./net/client.js";
 import { Robots } from "./net/robots.js";
 import { Artifacts } from "./store/artifacts.js";
 import { createStore } from "./store/create.js";
+import { Findings } from "./store/findings.js";
 import { Ledger } from "./store/ledger.js";
 
 export interface WebResearchOptions {
@@ -90,6 +91,7 @@ function createServices({ env = process.env, network, onDiagnostic }: WebResearc
     pacing,
     artifacts: new Artifacts(store, redact),
     ledger: new Ledger(store, redact),
+    findings: new Findings(store, redact),
     flights: new InFlight(),
     robots: new Robots(http),
     obeysRobots: settings.AGENT_WEB_ROBOTS,

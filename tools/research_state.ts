@@ -2,35 +2,39 @@ import { Type } from "@sinclair/typebox";
 import { choice, defineTool } from "../src/call/tool.js";
 import { lazy } from "../src/core/lazy.js";
 
-const recordModule = lazy(() => import("../src/findings/record.js"));
-const recallModule = lazy(() => import("../src/findings/recall.js"));
-const reportModule = lazy(() => import("../src/findings/report.js"));
-const statusModule = lazy(() => import("../src/findings/status.js"));
+const actions = lazy(() => import("../src/findings/actions.js"));
 
 export const researchState = defineTool({
   name: "research_state",
   description:
-    "Keep track of research. status: this session's queries and sources. record: save a claim, and check that its quote is really on the page at url. recall: search earlier findings and pages by query, offline. report: this session's findings with numbered sources.",
+    "Keep track of research. status: this session's queries and sources. record: save a claim, and check that its quote is on the page at url. retract: drop finding id. recheck: fetch the findings' pages again. recall: search earlier findings and pages by query, offline. report: this session's findings with sources, or any that match query.",
   readOnly: false,
   input: Type.Object({
-    action: choice(["status", "record", "recall", "report"], { default: "status" }),
+    action: choice(["status", "record", "retract", "recheck", "recall", "report"], { default: "status" }),
     claim: Type.Optional(Type.String()),
     url: Type.Optional(Type.String()),
     quote: Type.Optional(Type.String({ description: "The page's exact words" })),
+    id: Type.Optional(Type.String()),
     query: Type.Optional(Type.String()),
+    also: Type.Optional(Type.Array(Type.String(), { description: "Other wordings of query" })),
   }),
 
   async run(args, context) {
+    const { recordFinding, retract, recheck, recall, report, researchStatus } = await actions();
     switch (args.action) {
       case "record":
-        return (await recordModule()).recordFinding(args, context);
+        return recordFinding(args, context);
+      case "retract":
+        return retract(args.id, context);
+      case "recheck":
+        return recheck(context);
       case "recall":
-        return (await recallModule()).recall(args.query, context);
+        return recall(args, context);
       case "report":
-        return (await reportModule()).report(context);
+        return report(args, context);
       default:
         if (args.claim || args.quote) context.note("argument", 'Nothing was recorded: that takes action "record".');
-        return (await statusModule()).researchStatus(context);
+        return researchStatus(context);
     }
   },
 });

@@ -3,23 +3,31 @@ import { choice, defineTool } from "../src/call/tool.js";
 import { lazy } from "../src/core/lazy.js";
 import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
 import type { PageRequest } from "../src/fetch/sources/source.js";
+import { wordingsOf } from "../src/present/wordings.js";
 import { also, find, maxChars } from "./arguments.js";
 
 const pageModule = lazy(() => import("../src/fetch/page.js"));
+const joinModule = lazy(() => import("../src/fetch/explore/join.js"));
+const exploreModule = lazy(() => import("../src/fetch/explore/explore.js"));
 const excerptModule = lazy(() => import("../src/present/excerpt.js"));
+const siteAnswerModule = lazy(() => import("../src/present/site-answer.js"));
 
 export const webFetch = defineTool({
   name: "web_fetch",
   description:
-    "Read a web page, PDF, feed or image as Markdown, with what a citation needs. A long page is cut, with an outline and an artifact id for the rest.",
+    "Read a web page, PDF, Office or data file, feed or image as Markdown, with what a citation needs. A long one is cut, with an outline and an artifact id for the rest. For a specific fact, give query and also.",
   readOnly: true,
   input: Type.Object({
-    url: Type.String({ description: "A #fragment opens that section" }),
-    query: Type.Optional(
-      Type.String({ description: "Return only the passages that best match these words, from the whole page" }),
-    ),
+    url: Type.String({ description: "A #fragment or #page=N opens that part" }),
+    query: Type.Optional(Type.String({ description: "Return only the passages that best match these words" })),
     also,
     find,
+    pages: Type.Integer({
+      minimum: 1,
+      maximum: 30,
+      default: 1,
+      description: "With query, search this many pages of the site; without, join next pages",
+    }),
     max_chars: maxChars,
     offset: Type.Optional(Type.Integer({ minimum: 0 })),
     mode: choice(["main", "full"], { default: "main", description: "full keeps menus, sidebars and comments" }),
@@ -28,49 +36,36 @@ export const webFetch = defineTool({
     fresh: Type.Optional(Type.Boolean({ description: "Skip the cache" })),
   }),
 
-  async run(
-    {
-      url: address,
-      query,
-      also,
-      find,
-      render,
-      max_chars,
-      offset,
-      mode,
-      include_assets: withAssets = false,
-      fresh = false,
-    },
-    context,
-  ) {
-    const url = parseWebUrl(address);
+  async run(args, context) {
+    const { find, pages, offset, mode, render, max_chars: maxChars } = args;
+    const { include_assets: withAssets = false, fresh = false } = args;
+    const url = parseWebUrl(args.url);
     // A link to a quote names the words to look for.
-    const [fragment, quoted] = url.hash.slice(1).split(":~:text=").map(percentDecode);
-    const [{ fetchPage }, { presentArtifact }] = await Promise.all([pageModule(), excerptModule()]);
+    const [named, quoted] = url.hash.slice(1).split(":~:text=").map(percentDecode);
+    const fragment = named || undefined;
+    const needsHtml = render || withAssets || mode === "full" || Boolean(fragment);
     const request: PageRequest = {
       url: withoutFragment(url),
-      fragment: fragment || undefined,
+      fragment,
       wants: "text",
       render,
       mode,
       withAssets,
-      needsHtml: render || withAssets || mode === "full" || Boolean(fragment),
+      needsHtml,
     };
-    const { artifact, cached, images, replaces } = await fetchPage(request, fresh, context);
-    if (replaces && offset && !query)
-      context.note(
-        "caveat",
-        `The page has changed, so earlier offsets may be off. They still hold in artifact ${replaces}.`,
-      );
-    const excerpt = {
-      query: query ?? (offset === undefined ? quoted : undefined),
-      also,
-      find,
-      offset,
-      fragment,
-      maxChars: max_chars,
-      withAssets,
-    };
-    return presentArtifact({ ...artifact, url: url.href, images }, excerpt, cached, context);
+
+    const asked = wordingsOf(args, context.note);
+    if (asked && pages > 1 && !find) {
+      const wordings = [asked.query, ...asked.also];
+      const read = await (await exploreModule()).exploreSite(request, { pages, fresh, wordings }, context);
+      return (await siteAnswerModule()).presentSite(read, { ...asked, maxChars }, context);
+    }
+    const { artifact, cached, images } =
+      pages > 1
+        ? await (await joinModule()).joinPages(request, { pages, fresh }, context)
+        : await (await pageModule()).fetchPage(request, fresh, context);
+    const wanted = asked ?? { query: offset === undefined ? quoted : undefined };
+    const excerpt = { ...wanted, find, offset, fragment, maxChars, withAssets };
+    return (await excerptModule()).presentArtifact({ ...artifact, url: url.href, images }, excerpt, cached, context);
   },
 });

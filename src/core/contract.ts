@@ -17,6 +17,7 @@ export interface ToolArguments {
     query?: string;
     also?: readonly string[];
     find?: string;
+    pages?: number;
     render?: boolean;
     max_chars?: number;
     offset?: number;
@@ -47,10 +48,12 @@ export interface ToolArguments {
     fields?: readonly { name: string; selector?: string; attribute?: string }[];
   };
   research_state: {
-    action?: "status" | "record" | "recall" | "report";
+    action?: "status" | "record" | "retract" | "recheck" | "recall" | "report";
     claim?: string;
     url?: string;
     quote?: string;
+    id?: string;
+    also?: readonly string[];
     query?: string;
   };
 }
@@ -89,6 +92,8 @@ export type CheckedArguments<Name extends string, Given> = Name extends ToolName
 interface DetailsByAction {
   status: StatusDetails;
   record: RecordDetails;
+  retract: RetractDetails;
+  recheck: RecheckDetails;
   recall: RecallDetails;
   report: ReportDetails;
 }
@@ -180,6 +185,7 @@ export interface DataDetails {
 }
 
 export interface ReportedFinding {
+  id: string;
   claim: string;
   url: string;
   title: string | null;
@@ -187,6 +193,8 @@ export interface ReportedFinding {
   verified: boolean;
   link: string;
   recordedAt: string;
+  /** When a copy of the page first lacked a quote that it once had. */
+  goneAt?: string;
 }
 
 export interface StatusDetails {
@@ -199,9 +207,27 @@ export interface StatusDetails {
 }
 
 export interface RecordDetails {
+  id: string;
   verified: boolean;
   link: string;
   passage: string | null;
+}
+
+export interface RetractDetails {
+  id: string;
+}
+
+export interface RecheckedFinding extends Pick<ReportedFinding, "id" | "claim" | "url" | "quote"> {
+  /** `gone` was once on the page, and `absent` never was. */
+  state: "present" | "gone" | "absent" | "unreadable";
+  /** What now stands nearest to a quote that is not there. */
+  nearest?: string | null;
+  /** Why the page could not be checked. */
+  reason?: string;
+}
+
+export interface RecheckDetails {
+  findings: RecheckedFinding[];
 }
 
 export interface RecalledPage {

@@ -1,6 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
+import { type Note, noteOf } from "../core/notes.js";
 
 const UNDECLARED = "undeclared";
 const PRESCAN_BYTES = 1024;
@@ -18,24 +19,33 @@ export function sourceText({ source, contentType }: { source: Uint8Array | strin
 
 /** As `decodeText`, but UTF-8 stays as bytes, less any BOM, for a reader that decodes only what it needs. */
 export function decodeUnlessUtf8(bytes: Uint8Array, contentType: string | undefined, isHtml: boolean): string | Buffer {
-  const encoding = encodingOf(bytes, contentType, isHtml);
+  const { encoding } = encodingOf(bytes, contentType, isHtml);
   if (encoding !== "utf-8") return legacyHookDecode(bytes, encoding);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(getBOMEncoding(bytes) ? 3 : 0);
 }
 
-function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false): string {
+/** A warning for bytes that declare no encoding and are not UTF-8. */
+export function encodingNote(bytes: Uint8Array, contentType: string | undefined, isHtml: boolean): Note | undefined {
+  if (isUtf8(bytes)) return undefined;
+  const { encoding, isAssumed } = encodingOf(bytes, contentType, isHtml);
+  const text = `No character encoding is declared and the bytes are not valid UTF-8, so ${encoding} was assumed. Letters outside ASCII may be wrong.`;
+  return isAssumed ? noteOf("caveat", text) : undefined;
+}
+
+function encodingOf(bytes: Uint8Array, contentType = "", isHtml = false): { encoding: string; isAssumed?: boolean } {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const fromHeader = normalizeEncoding(/charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1] ?? "");
   const certain = getBOMEncoding(bytes) ?? fromHeader ?? unmarkedUtf16(bytes);
-  if (certain) return certain;
+  if (certain) return { encoding: certain };
   const declared = (isHtml ? fromMetaTag(buffer) : undefined) ?? fromXmlDeclaration(buffer);
-  if (declared && declared !== "utf-8" && !(declared === "windows-1252" && hasUtf8Sequences(buffer))) return declared;
-  if (isUtf8(bytes)) return "utf-8";
+  if (declared && declared !== "utf-8" && !(declared === "windows-1252" && hasUtf8Sequences(buffer)))
+    return { encoding: declared };
+  if (isUtf8(bytes)) return { encoding: "utf-8" };
   // A page saved again in a Western code page still declares UTF-8, and one bad byte does not make UTF-8 legacy text.
   const text = buffer.toString("utf8");
   const broken = text.split("\ufffd").length - 1;
   const sound = text.replace(/[\0-\x7f\ufffd]+/g, "").length;
-  return sound >= broken || (declared && sound > 0) ? "utf-8" : "windows-1252";
+  return { encoding: sound >= broken || (declared && sound > 0) ? "utf-8" : "windows-1252", isAssumed: !declared };
 }
 
 function hasUtf8Sequences(buffer: Buffer): boolean {

@@ -20,6 +20,8 @@ const MARKUP_SIGNS: [RegExp, string][] = [
   [/src=["']?\/_Incapsula_Resource\?[^<>]{0,300}incident_id/, "Imperva"],
 ];
 
+const CAPTCHA = /<(?:form|img|input|div|iframe)\b[^<>]{0,500}(?:captcha|cf-turnstile)/i;
+
 const SCRIPT_OR_TAG = /<script\b[\s\S]*?(?:<\/script|$)|<[a-z][^<>]*/gi;
 
 const WALL_TITLE =
@@ -50,8 +52,20 @@ export function wallInPage(page: {
   ).join(">");
   const vendor = MARKUP_SIGNS.find(([sign]) => sign.test(markup))?.[1];
   if (vendor) return vendor;
+  if (visibleChars < NEXT_TO_NO_TEXT && asksOnlyForCaptcha(markup)) return "a captcha";
   const isWall = WALL_TITLE.test(title ?? "") || (visibleChars < NEXT_TO_NO_TEXT && WALL_SENTENCE.test(text));
   return isWall ? "a challenge page" : undefined;
+}
+
+/** A contact or sign-in form may have a captcha too, but then it asks for more than the captcha's answer. */
+function asksOnlyForCaptcha(markup: string): boolean {
+  const typed = (markup.match(/<(?:input|textarea|select)\b[^<>]*/gi) ?? []).filter(
+    (field) =>
+      !/\b(?:type=["']?(?:hidden|submit|button|image|checkbox|search)|name=["']?(?:q|s|query|search)\b)/i.test(field),
+  );
+  return (
+    typed.length <= 1 && !/password|email/i.test(typed[0] ?? "") && /<form\b/i.test(markup) && CAPTCHA.test(markup)
+  );
 }
 
 /** Whether all that a page says is that it is loading, or that it wants JavaScript. */

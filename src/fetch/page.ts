@@ -14,8 +14,6 @@ export interface FetchedPage {
   artifact: Artifact;
   cached: boolean;
   images?: ImageContent[];
-  /** The artifact that the cache held, if the page has changed since. */
-  replaces?: string;
 }
 
 /** The request for a page's main text. */
@@ -43,13 +41,15 @@ export async function fetchPage(request: PageRequest, fresh: boolean, context: C
 async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: CallContext): Promise<FetchedPage> {
   const ttlMs = context.settings.AGENT_WEB_CACHE_TTL_S * 1000;
   context.http.guard.checkUrl(request.url);
-  const cached = ttlMs > 0 && !fresh ? await findCached(request, context) : undefined;
+  const earlier = ttlMs > 0 ? await findCached(request, context) : undefined;
+  const cached = fresh ? undefined : earlier;
   const age = cached ? Date.now() - cached.entry.checkedAt : 0;
   if (cached && age < ttlMs) {
     await checkPolicy(cached, { ...context, obeysRobots: context.obeysRobots || Boolean(request.isUnnamed) });
     context.note(
       "cache",
       `This is a cached copy, ${duration(Math.max(1000, age))} old; web_fetch with fresh: true reads it again.`,
+      { fresh: true },
     );
     return { artifact: cached.artifact, cached: true };
   }
@@ -62,8 +62,14 @@ async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: Cal
   );
   if (answer !== "unchanged") {
     const artifact = await keep(answer, request, Boolean(cached) || fresh, context);
-    const replaces = cached && cached.artifact.text !== artifact.text ? cached.artifact.id : undefined;
-    return { artifact, cached: false, images: answer.outcome.images, replaces };
+    const replaces = earlier && earlier.artifact.text !== artifact.text ? earlier.artifact.id : undefined;
+    if (replaces)
+      context.note(
+        "cache",
+        `The page has changed since it was last read. Earlier offsets hold in artifact ${replaces}.`,
+      );
+    else if (earlier && fresh) context.note("cache", "The page has not changed since it was last read.");
+    return { artifact, cached: false, images: answer.outcome.images };
   }
   if (!cached)
     throw new WebError("http_status", `${request.url.host} answered 304 unasked. Try again with fresh: true.`);
@@ -87,7 +93,17 @@ async function keep(
   const contentType = (isPicture && images[0]?.mimeType) || mediaType(delivery.originalType ?? delivery.contentType);
   const inMemoryOnly = staysInMemory(delivery);
   const fetchedAt = new Date(checkedAt).toISOString();
-  const draft = { ...reading, url: request.url.href, finalUrl, status, contentType, backend: source.name, fetchedAt };
+  const isPartial = dependsOnFragment || !complete || undefined;
+  const draft = {
+    ...reading,
+    isPartial,
+    url: request.url.href,
+    finalUrl,
+    status,
+    contentType,
+    backend: source.name,
+    fetchedAt,
+  };
   const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
   await context.artifacts.indexByUrl(artifact, context, inMemoryOnly);
   if (context.settings.AGENT_WEB_CACHE_TTL_S === 0) return artifact;

@@ -7,6 +7,7 @@ import { mediaType } from "../extract/formats/sample.js";
 import { headerText, type Metadata } from "../extract/metadata.js";
 import { isShellText, wallInPage } from "../extract/walls.js";
 import { readAs } from "../work/read.js";
+import { deadLinkNote } from "./dead-link.js";
 import { brokeOff } from "./failures.js";
 import { SiteFailure } from "./sites/site.js";
 import type { Delivery, PageRequest, Source } from "./sources/source.js";
@@ -18,7 +19,8 @@ export function formatOfDelivery(delivery: Delivery): Format {
   if (format) return format;
   throw new WebError(
     "unsupported_content",
-    `${new URL(finalUrl).host} sent a binary file (${mediaType(contentType) || "no type given"}). web_fetch reads HTML, text, JSON, feeds, PDF and common images; look for the content in one of those.`,
+    `${new URL(finalUrl).host} sent a binary file. web_fetch reads HTML, text, JSON, feeds, PDF and common images; look for the content in one of those.`,
+    { quoted: /^(?:application|audio|video|image|font)\/[\w.+-]{1,40}$/.exec(mediaType(contentType))?.[0] },
   );
 }
 
@@ -57,7 +59,11 @@ export async function readDelivery(
   const { reading } = outcome;
   for (const [name, value] of Object.entries(metadata) as [keyof Metadata, string | null | undefined][])
     reading[name] = headerText(value) ?? reading[name];
+  const moved = source.isSite ? undefined : deadLinkNote(request.url, new URL(finalUrl));
+  // A sign-in form at the front page is better known as that.
+  if (moved && reading.notes[0]?.kind !== "warning") reading.notes.unshift(moved);
   reading.notes.unshift(...notes);
+  if (request.withAssets) reading.assets ??= { links: [], images: [] };
 
   // A vendor turns a challenge or a shell into Markdown like any other page.
   if (source.isThirdParty) {

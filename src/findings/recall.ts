@@ -4,12 +4,12 @@ import type { RecallDetails, RecalledPage } from "../core/contract.js";
 import { untrusted } from "../core/fence.js";
 import type { ToolOutput } from "../core/output.js";
 import { clip, count, oneLine } from "../core/text.js";
-import { Query } from "../passages/query.js";
-import { Ranker } from "../passages/ranker.js";
-import { TermList } from "../passages/terms.js";
+import { TextRanking } from "../passages/rank-texts.js";
+import { wordingsOf } from "../present/wordings.js";
 import type { Artifact } from "../store/artifacts.js";
-import type { Finding } from "../store/ledger.js";
 import { runTask } from "../work/run.js";
+import { upToDate } from "./check.js";
+import { bestFirst, firstAllowed, matchingFindings, reported } from "./matching.js";
 
 const MOST_FINDINGS = 8;
 const MOST_PAGES = 4;
@@ -17,33 +17,28 @@ const PASSAGE_CHARS = 500;
 const PAGES_SEARCHED = 1000;
 const CHARS_SEARCHED_PER_PAGE = 1_000_000;
 
-/** The numbers of the texts that match, best first. */
-function ranking(ranker: Ranker): number[] {
-  const scores = ranker.scores();
-  return [...scores.keys()]
-    .filter((index) => ranker.matches(index))
-    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
-}
-
 /** Searches the scope's findings and stored pages, with no network. With no query, lists the latest findings. */
-export async function recall(words: string | undefined, context: CallContext): Promise<ToolOutput<RecallDetails>> {
-  const all = (await context.ledger.scopeFindings(context))
-    .filter(({ url }) => context.http.guard.allowsStored({ url }))
-    .reverse();
-  const matching = words ? rankFindings(all, new Query(words)) : all;
-  const findings = matching.slice(0, MOST_FINDINGS).map(({ session: _, ...finding }) => finding);
-  const pages = words ? await recallPages(words, context) : [];
-  if (matching.length > findings.length)
+export async function recall(
+  args: { query?: string; also?: string[] },
+  context: CallContext,
+): Promise<ToolOutput<RecallDetails>> {
+  const asked = wordingsOf(args, context.note);
+  const wordings = asked ? [asked.query, ...asked.also] : [];
+  const matching = await matchingFindings(wordings, context);
+  const findings = (await upToDate(firstAllowed(matching, MOST_FINDINGS, context), context)).map(reported);
+  const pages = asked ? await recallPages(wordings, context) : [];
+  if (findings.length === MOST_FINDINGS && matching.length > MOST_FINDINGS) {
     context.note(
       "omission",
-      `Showing ${findings.length} of ${matching.length} findings; a narrower query reaches the others.`,
+      `Showing ${findings.length} of ${matching.length} findings; action "report" with a query lists more.`,
     );
+  }
 
   const entries = [
-    ...findings.map(
-      ({ claim, verified, quote, url, recordedAt }) =>
-        `Finding (${verified ? "verified" : "UNVERIFIED"}, ${recordedAt.slice(0, 10)}): ${clip(claim, 500)}\n"${clip(oneLine(quote), 400)}"\n${url}`,
-    ),
+    ...findings.map(({ id, claim, verified, goneAt, quote, url, recordedAt }) => {
+      const verdict = verified ? "verified" : goneAt ? "NO LONGER ON THE PAGE" : "UNVERIFIED";
+      return `Finding (${verdict}, ${recordedAt.slice(0, 10)}, id ${id}): ${clip(claim, 500)}\n"${clip(oneLine(quote), 400)}"\n${url}`;
+    }),
     ...pages.map(
       ({ title, url, fetchedAt, artifact, passage }) =>
         `Page (fetched ${fetchedAt.slice(0, 10)}, artifact ${artifact}): ${title ?? ""}\n${url}\n${passage}`,
@@ -56,22 +51,15 @@ export async function recall(words: string | undefined, context: CallContext): P
   return { parts: [summary, untrusted(entries.join("\n\n"))], details: { findings, pages } };
 }
 
-function rankFindings(findings: Finding[], query: Query): Finding[] {
-  const ranker = new Ranker(query);
-  for (const { claim, quote, title, url } of findings)
-    ranker.add(new TermList().add([claim, quote, title, url].join("\n")));
-  return ranking(ranker).flatMap((index) => findings[index] ?? []);
-}
-
 /** Data, error replies and raw HTML would each hide the readable text of the same URL. */
 function isPage({ backend, status, contentType, text }: Artifact): boolean {
   if (backend === "http_request") return status < 300 && text !== "" && !contentType.includes("html");
   return backend !== "extract_structured";
 }
 
-async function recallPages(query: string, context: CallContext): Promise<RecalledPage[]> {
+async function recallPages(wordings: string[], context: CallContext): Promise<RecalledPage[]> {
   const ids = await context.store.documentKeys(context);
-  const ranker = new Ranker(new Query(query));
+  const ranking = new TextRanking(wordings);
   const searched: string[] = [];
   const seen = new Set<string>();
   const stopAt = context.remainingMs() / 2;
@@ -86,17 +74,19 @@ async function recallPages(query: string, context: CallContext): Promise<Recalle
       continue;
     seen.add(artifact.finalUrl);
     searched.push(id);
-    ranker.add(new TermList().add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`));
+    ranking.add(`${artifact.title ?? ""}\n${artifact.text.slice(0, CHARS_SEARCHED_PER_PAGE)}`);
     await nextTurn();
   }
 
+  const [query = "", ...also] = wordings;
   const pages: RecalledPage[] = [];
-  for (const index of ranking(ranker).slice(0, MOST_PAGES * 3)) {
+  for (const index of bestFirst(ranking.scores()).slice(0, MOST_PAGES * 3)) {
     const artifact =
       pages.length < MOST_PAGES ? await context.artifacts.get(searched[index] ?? "", context) : undefined;
     if (!artifact) continue;
     const { id, finalUrl, title, fetchedAt, text } = artifact;
-    const { body } = await runTask("passages", { text, outside: title ?? "", query, budget: PASSAGE_CHARS }, context);
+    const request = { text, outside: title ?? "", query, also, budget: PASSAGE_CHARS };
+    const { body } = await runTask("passages", request, context);
     if (body) pages.push({ url: finalUrl, title, fetchedAt, artifact: id, passage: body });
   }
   return pages;

@@ -4,16 +4,14 @@ import { hasCode, WebError } from "../core/errors.js";
 import { untrusted } from "../core/fence.js";
 import type { ToolOutput } from "../core/output.js";
 import { oneLine } from "../core/text.js";
-import { parseWebUrl, withoutFragment } from "../core/url.js";
+import { parseWebUrl } from "../core/url.js";
 import { stripInvisible } from "../extract/invisible.js";
+import { MOST_PAGES } from "../fetch/explore/unnamed.js";
 import { fetchPage, textRequest } from "../fetch/page.js";
-import { hasWords, linkToQuote, type QuoteMatch } from "../passages/quote.js";
-import type { Artifact } from "../store/artifacts.js";
-import { runTask } from "../work/run.js";
+import { hasWords, isCorrectionOf } from "../passages/quote.js";
+import { type Check, checkCopy, checkStored, pageOfQuote, withVerdict } from "./check.js";
 
 const LONGEST_TEXT = 4000;
-/** The place of `outside` among the texts that `check` searches. It is last, since it may repeat the title or the price. */
-const OUTSIDE_TEXT = 3;
 
 function required(name: string, value: string | undefined): string {
   if (!value)
@@ -31,92 +29,95 @@ export async function recordFinding(
   args: { claim?: string; url?: string; quote?: string },
   context: CallContext,
 ): Promise<ToolOutput<RecordDetails>> {
-  const [claim, url, quote] = [
-    oneLine(required("claim", args.claim)),
-    withoutFragment(parseWebUrl(required("url", args.url))),
-    required("quote", args.quote),
-  ];
+  const claim = oneLine(required("claim", args.claim));
+  const address = parseWebUrl(required("url", args.url));
+  const quote = required("quote", args.quote);
   if (!hasWords(quote)) throw new WebError("invalid_input", "quote has no words. Copy a sentence from the page.");
-  const { artifact, match } = await checkPage(quote, url, context);
-  if (match?.followsNegation)
-    context.note(
-      "caveat",
+  const check = await checkPage(quote, address, context);
+
+  const url = check?.artifact.finalUrl ?? pageOfQuote(address).url.href;
+  const title = check?.artifact.title ?? null;
+  const unchecked = { claim, url, title, quote, verified: false, link: url, recordedAt: new Date().toISOString() };
+  const finding = check ? withVerdict(unchecked, check) : unchecked;
+  const id = await context.findings.save(finding, context);
+  const { verified, link } = finding;
+  if (check) noteDoubts(check, quote, context);
+  if (verified) await replaceMisses(url, quote, context);
+
+  const passage = check?.match.context || null;
+  const shown = verified ? `Link: ${link}\nIn context: ${passage}` : (passage ?? "");
+  return { parts: [verdictOf(check, id), untrusted(shown)], details: { id, verified, link, passage } };
+}
+
+function verdictOf(check: Check | undefined, id: string): string {
+  if (!check) return `Recorded as UNVERIFIED (id ${id}): the page could not be read.`;
+  const { artifact, match, lostFrom } = check;
+  if (match.verified)
+    return `Recorded and verified (id ${id}): these words are on the page, which does not show that the claim is true.`;
+  const history = lostFrom ? ` It was in an earlier copy, artifact ${lostFrom.id}.` : "";
+  const next = match.context
+    ? "The nearest passage follows; record again with its words, or retract the finding."
+    : "Nothing close to it is there either.";
+  return `Recorded as UNVERIFIED (id ${id}): the quote is not on the page as fetched ${artifact.fetchedAt.slice(0, 10)}.${history} ${next}`;
+}
+
+function noteDoubts({ artifact, match }: Check, quote: string, { note }: CallContext): void {
+  const doubts = [
+    match.followsNegation &&
       "A negation stands just before the quote. Read the context, and check that it supports the claim.",
-    );
-  if (match?.splitsNumber)
-    context.note("caveat", "The quote has only part of a number with a fraction. Read the context.");
-  if (match?.verified && match.textIndex === OUTSIDE_TEXT)
-    context.note(
-      "caveat",
+    match.splitsNumber && "The quote has only part of a number with a fraction. Read the context.",
+    match.isOutside &&
       "The quote is outside the page's main content, as in a reader's comment or a sidebar. Do not credit it to the page's author.",
-    );
-  if (match && !match.verified && /…|\.\.\./.test(quote))
-    context.note("caveat", "A quote may not skip words. Record each unbroken part by itself.");
+    !match.verified && /…|\.\.\./.test(quote) && "A quote may not skip words. Record each unbroken part by itself.",
+    !match.verified &&
+      artifact.isPartial &&
+      "Only part of the document has been read. For a PDF, give the url with the quote's #page=N.",
+  ];
+  for (const doubt of doubts) if (doubt) note("caveat", doubt);
+  for (const { kind, text } of artifact.notes) if (kind === "warning") note("caveat", text);
+}
 
-  const source = artifact?.finalUrl ?? url.href;
-  const verified = match?.verified ?? false;
-  const link = match?.verified ? linkToQuote(source, match.found) : source;
-  await context.ledger.saveFinding(
-    { claim, url: source, title: artifact?.title ?? null, quote, verified, link },
-    context,
-  );
-
-  let verdict = "Recorded as UNVERIFIED: the page could not be read.";
-  if (verified)
-    verdict = `Recorded and verified: these words are on the page, which does not show that the claim is true.\nLink: ${link}\nIn context:`;
-  else if (match) {
-    const next = match.context
-      ? "The nearest passage follows; record again with its words, or drop the claim."
-      : "Nothing close to it is there either.";
-    verdict = `Recorded as UNVERIFIED: the quote is not on the page as fetched ${artifact?.fetchedAt.slice(0, 10)}. ${next}`;
+/** The claim is often reworded along with its quote, so a failed attempt is known by its likeness to the quote. */
+async function replaceMisses(url: string, quote: string, context: CallContext): Promise<void> {
+  for (const earlier of await context.findings.ofSession({ ...context, note() {} })) {
+    if (earlier.verified || earlier.url !== url || !isCorrectionOf(quote, earlier.quote)) continue;
+    await context.findings.retract(earlier, context);
+    context.note("caveat", `This replaces the unverified finding ${earlier.id}.`);
   }
-  return {
-    parts: [verdict, untrusted(match?.context ?? "")],
-    details: { verified, link, passage: match?.context || null },
-  };
 }
 
-interface Checked {
-  artifact?: Artifact;
-  match?: QuoteMatch;
-}
-
-/** Stored text settles it, unless the quote is missing from a copy so old that the page may have gained it since. */
-async function checkPage(quote: string, url: URL, context: CallContext): Promise<Checked> {
-  context.http.guard.checkUrl(url);
-  const stored = (await context.artifacts.ofPage(url, context)).filter((artifact) =>
-    context.http.guard.allowsStored(artifact),
-  );
-  const checked = await check(quote, stored, context);
-  const age = Date.now() - Date.parse(checked.artifact?.fetchedAt ?? "");
-  if (checked.match?.verified || age < context.settings.AGENT_WEB_CACHE_TTL_S * 1000) return checked;
+/** Stored text settles it, unless the quote is missing from a copy that is partial, or so old that it may be out of date. */
+async function checkPage(quote: string, address: URL, context: CallContext): Promise<Check | undefined> {
+  const page = pageOfQuote(address);
+  context.http.guard.checkUrl(page.url);
+  let check: Check | undefined;
   try {
-    const { artifact } = await fetchPage(textRequest(url), false, context);
-    return await check(quote, [artifact], context);
+    check = await checkStored(quote, new URL(page.fragment ? `#${page.fragment}` : "", page.url), context);
+    if (check?.match.verified) return check;
+    const later = check && (await checkLaterPages(quote, check, context));
+    if (later) return later;
+    const age = Date.now() - Date.parse(check?.artifact.fetchedAt ?? "");
+    if (age < context.settings.AGENT_WEB_CACHE_TTL_S * 1000 && !check?.artifact.isPartial) return check;
+    const { artifact } = await fetchPage({ ...textRequest(page.url), fragment: page.fragment }, false, context);
+    const fresh = await checkCopy(quote, artifact, context);
+    return fresh.match.verified ? fresh : { ...fresh, lostFrom: check?.lostFrom };
   } catch (error) {
     context.signal.throwIfAborted();
     if (!(error instanceof WebError) || hasCode(error, "blocked_address", "not_allowed", "invalid_input")) throw error;
-    context.note("caveat", `${error.code}: ${error.message}`);
-    return checked;
+    context.diagnose("A quote could not be checked", error);
+    context.note("fallback", `${error.code}: ${error.message}`);
+    return check;
   }
 }
 
-/** The first rendering that has the quote, or else the newest with its nearest passage. */
-async function check(quote: string, artifacts: Artifact[], context: CallContext): Promise<Checked> {
-  let newest: Checked = {};
-  for (const artifact of artifacts) {
-    const match = await runTask(
-      "quote",
-      { texts: [artifact.text, artifact.title ?? "", artifact.offer ?? "", artifact.outside], quote },
-      context,
-    );
-    if (match.verified && newest.artifact)
-      context.note(
-        "caveat",
-        `The quote is in the copy fetched ${artifact.fetchedAt.slice(0, 16)} UTC, but not in the latest one.`,
-      );
-    if (match.verified) return { artifact, match };
-    if (!newest.artifact) newest = { artifact, match };
+/** Pages that were joined are cited by the first one's address, but the quote belongs to the one that has it. */
+async function checkLaterPages(quote: string, first: Check, context: CallContext): Promise<Check | undefined> {
+  let check: Check | undefined = first;
+  for (let number = 2; check?.artifact.nextPage && number <= MOST_PAGES; number++) {
+    check = await checkStored(quote, new URL(check.artifact.nextPage), context);
+    if (!check?.match.verified) continue;
+    context.note("caveat", "The quote is on a later page than url, so the finding cites that page.");
+    return check;
   }
-  return newest;
+  return undefined;
 }

@@ -3,28 +3,69 @@ import type { ReportDetails } from "../core/contract.js";
 import { untrusted } from "../core/fence.js";
 import type { ToolOutput } from "../core/output.js";
 import { count, oneLine } from "../core/text.js";
+import { wordingsOf } from "../present/wordings.js";
+import type { Finding } from "../store/findings.js";
+import { upToDate } from "./check.js";
+import { firstAllowed, matchingFindings, reported } from "./matching.js";
 
-/** The session's findings as Markdown, with numbered sources. */
-export async function report(context: CallContext): Promise<ToolOutput<ReportDetails>> {
-  const findings = (await context.ledger.sessionFindings(context)).map(({ session: _, ...finding }) => finding);
-  if (findings.length === 0) {
-    return {
-      parts: ['This session has no findings. Add one with action "record", or see earlier ones with "recall".'],
-      details: { report: "", findings, sources: [] },
-    };
+/** What a model is shown. A program gets more in `details`. */
+const SHOWN_CHARS = 30_000;
+const MOST_IN_DETAILS = 1000;
+
+/** The session's findings, or with a query the scope's that match, as Markdown with numbered sources. */
+export async function report(
+  args: { query?: string; also?: string[] },
+  context: CallContext,
+): Promise<ToolOutput<ReportDetails>> {
+  const asked = wordingsOf(args, context.note);
+  const all = asked
+    ? await matchingFindings([asked.query, ...asked.also], context)
+    : (await context.findings.ofSession(context)).reverse();
+  const wanted = asked ? firstAllowed(all, MOST_IN_DETAILS, context) : all.slice(0, MOST_IN_DETAILS);
+  if (wanted.length === 0) {
+    const none = asked
+      ? "No finding matches the query."
+      : 'This session has no findings. Add one with action "record", or see earlier ones with "recall".';
+    return { parts: [none], details: { report: "", findings: [], sources: [] } };
   }
+
+  const current = await upToDate(wanted, context);
+  const shown = current.slice(0, howManyFit(current));
+  if (shown.length < current.length) {
+    context.note(
+      "omission",
+      `Showing the ${asked ? "best" : "latest"} ${shown.length} of ${all.length} findings; a${asked ? " narrower" : ""} query reaches the others.`,
+    );
+  }
+  const inOrder = (findings: Finding[]): Finding[] => (asked ? findings : findings.toReversed());
+  const verified = shown.filter((finding) => finding.verified).length;
+  const summary = `${count(shown.length, "finding")}, ${verified} verified. "Verified" means that the quoted words are on the page, not that the claim is true.`;
+  return { parts: [summary, untrusted(write(inOrder(shown)).report)], details: write(inOrder(current)) };
+}
+
+function howManyFit(findings: readonly Finding[]): number {
+  let room = SHOWN_CHARS;
+  const first = findings.findIndex((finding) => {
+    room -= entryOf(finding, 0).length + finding.url.length + (finding.title?.length ?? 0);
+    return room < 0;
+  });
+  return first < 0 ? findings.length : Math.max(1, first);
+}
+
+function entryOf({ id, claim, quote, verified, link, goneAt }: Finding, source: number | undefined): string {
+  const line = `${claim} [${source}] (id ${id})`;
+  if (verified) return `- ${line}\n  > ${oneLine(quote)} ([in context](${link}))`;
+  const why = goneAt ? `Gone from the page by ${goneAt.slice(0, 10)}` : "Not confirmed on the page";
+  return `- **UNVERIFIED:** ${line}\n  ${why}: "${oneLine(quote)}"`;
+}
+
+function write(findings: readonly Finding[]): ReportDetails {
   const titles = new Map<string, string | null>();
   for (const { url, title } of findings) titles.set(url, title ?? titles.get(url) ?? null);
   const sources = [...titles].map(([url, title], index) => ({ number: index + 1, url, title }));
   const numbers = new Map(sources.map(({ url, number }) => [url, number]));
-  const entries = findings.map(({ claim, url, quote, verified, link }) =>
-    verified
-      ? `- ${claim} [${numbers.get(url)}]\n  > ${oneLine(quote)} ([in context](${link}))`
-      : `- **UNVERIFIED:** ${claim} [${numbers.get(url)}]\n  Not confirmed on the page: "${oneLine(quote)}"`,
-  );
+  const entries = findings.map((finding) => entryOf(finding, numbers.get(finding.url)));
   const list = sources.map(({ number, url, title }) => `${number}. ${title ? `${title}: ` : ""}${url}`);
   const markdown = `## Findings\n\n${entries.join("\n")}\n\n## Sources\n\n${list.join("\n")}`;
-  const verified = findings.filter((finding) => finding.verified).length;
-  const summary = `${count(findings.length, "finding")}, ${verified} verified. "Verified" means that the quoted words are on the page, not that the claim is true.`;
-  return { parts: [summary, untrusted(markdown)], details: { report: markdown, findings, sources } };
+  return { report: markdown, findings: findings.map(reported), sources };
 }

@@ -41,7 +41,7 @@ export async function researchStatus(context: CallContext): Promise<ToolOutput<S
     read: [...read.values()],
     unread: [...found].flatMap(([identity, url]) => (opened.has(identity) || failed.has(identity) ? [] : url)),
     failed: [...failed].flatMap(([identity, failure]) => (opened.has(identity) ? [] : failure)),
-    findings: (await context.ledger.sessionFindings(context)).length,
+    findings: (await context.findings.ofSession(context)).length,
   };
   const summary = `This session: ${queries.size} ${queries.size === 1 ? "query" : "queries"}, ${count(found.size, "source")} found, ${read.size} read, ${details.unread.length} unread, ${details.failed.length} failed, ${count(details.findings, "finding")}.`;
   const lists = [

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import {
   type CallToolResult,
   fromJsonSchema,
@@ -13,23 +12,12 @@ import type { Settings } from "../core/settings.js";
 import type { CallOptions, ToolResult } from "../core/types.js";
 import type { WebResearch } from "../kit.js";
 import { listedTools } from "./listing.js";
+import { instructions, offerSkill } from "./mcp-skill.js";
 
 /** The core checks arguments, and forgives more than a schema can say. */
 const passThrough: jsonSchemaValidator = {
   getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
 };
-
-let guidance: string | undefined;
-
-/** The skill, less its front matter and its last section, which is for agents without the tools. */
-function instructions(prefix: string | undefined): string {
-  // This module is one folder down from the package's root when built, and two in the source.
-  const root = import.meta.url.endsWith(".ts") ? "../../" : "../";
-  guidance ??= readFileSync(new URL(`${root}skills/web-search/SKILL.md`, import.meta.url), "utf8")
-    .replace(/^---[\s\S]*?\n---\s*/, "")
-    .replace(/\n## Without these tools[\s\S]*/, "");
-  return prefix ? `${guidance}\nHere each tool's name starts with \`${prefix}\`.` : guidance;
-}
 
 type McpCall = (
   tool: string,
@@ -42,6 +30,7 @@ export function createMcpServer(settings: Settings, call: McpCall): McpServer {
     { name: "web-research-kit", version: VERSION },
     { instructions: instructions(settings.AGENT_WEB_TOOL_PREFIX) },
   );
+  offerSkill(server, settings.AGENT_WEB_TOOL_PREFIX);
   for (const { name, listedName, title, description, inputSchema, readOnly } of listedTools(settings)) {
     const annotations = {
       readOnlyHint: readOnly,

@@ -2,9 +2,10 @@ import { characterBoundary } from "../core/text.js";
 
 export interface QuoteMatch {
   verified: boolean;
-  /** The page's own Markdown for the quote, or for the nearest thing to it. Empty if nothing is near. */
-  found: string;
-  /** The same with the rest of its sentences, which may change its meaning. */
+  /** Where the quote stands in its text, or the nearest thing to it. */
+  start: number;
+  end: number;
+  /** That stretch, or nothing if none is near, with the rest of its sentences, which may change its meaning. */
   context: string;
   /** The quote leaves out a word such as "not" that stands just before it. */
   followsNegation?: boolean;
@@ -80,17 +81,24 @@ export function hasWords(quote: string): boolean {
   return tokenize(quote).words.some((word) => /[\p{L}\p{N}]/u.test(word));
 }
 
+/** Whether two quotes share most of their words, as a failed one and its correction do. */
+export function isCorrectionOf(quote: string, failed: string): boolean {
+  const [words, earlier] = [tokenize(quote).words, tokenize(failed).words];
+  return nearestRun(words, earlier).shared >= 0.6 * Math.max(earlier.length, Math.min(words.length, 5));
+}
+
 /** Looks for a quote's words, in order and with none between. Spacing, case, Markdown and punctuation do not matter. */
 export function matchQuote({ texts, quote }: { texts: string[]; quote: string }): QuoteMatch {
   const wanted = tokenize(quote).words;
   // An image is not compared, so its description could carry any words at all.
   const images = quote.match(new RegExp(`${IMAGE}(?=\\()`, "g")) ?? [];
-  let nearest = { shared: wanted.length * 0.3, match: { verified: false, found: "", context: "" } };
+  let nearest = { shared: wanted.length * 0.3, match: { verified: false, start: 0, end: 0, context: "" } };
   for (const [textIndex, text] of texts.entries()) {
     const describe = (start = 0, end = 0, verified = true): QuoteMatch => ({
       verified,
       textIndex,
-      found: text.slice(start, end),
+      start,
+      end,
       context: withSentences(text, start, end),
     });
     const search = (page: Tokens): QuoteMatch | undefined => {
@@ -202,28 +210,4 @@ function withSentences(text: string, start: number, end: number): string {
     text.slice(start, end) +
     (closing ? after.slice(0, closing.index + closing[0].length) : after)
   );
-}
-
-/** A link that opens the page with the quote highlighted. A long quote is given by its two ends. */
-export function linkToQuote(url: string, markdown: string): string {
-  const lines = markdown
-    .replace(new RegExp(SYNTAX, "gu"), "")
-    .replace(/^ *(?:#{1,6}|[-*:]|\d+\.) |\\(?=\W)|\*{1,3}|`+|~~|\[|\b_{1,2}|_{1,2}\b/gm, "")
-    .split(/\n+|\s\|\s/)
-    .map((line) =>
-      line
-        .replace(/^[\s|-]+$/, "")
-        .trim()
-        .split(/\s+/)
-        .filter(Boolean),
-    )
-    .filter((words) => words.length > 0);
-  const [first = [], last = first] = [lines[0], lines.at(-1)];
-  const parts = lines.length === 1 && first.length <= 12 ? [first] : [first.slice(0, 5), last.slice(-5)];
-  const encode = (words: string[]): string =>
-    encodeURIComponent(words.join(" ").toWellFormed()).replace(
-      /[-()]/g,
-      (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
-    );
-  return `${url.split("#", 1)[0]}#:~:text=${parts.map(encode).join(",")}`;
 }

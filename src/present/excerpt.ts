@@ -38,13 +38,23 @@ export async function presentArtifact(
   const { id, url, finalUrl, status, contentType, title, author, published, fetchedAt, backend, text, offer } =
     artifact;
   // What was said of the whole page need not be paid for again on every later part.
-  if (!request.offset) for (const { kind, text } of artifact.notes) context.note(kind, text);
+  if (!request.offset) for (const { kind, text, retryWith } of artifact.notes) context.note(kind, text, retryWith);
   const { tableHeader, ...excerpt } = request.query
     ? await search(artifact, request.query, request.also, request.maxChars, context)
     : pageOf(artifact, request, context);
   const assets = request.withAssets ? (artifact.assets ?? { links: [], images: [] }) : undefined;
 
-  const fields = { Title: title, Author: author, Published: published, Offer: offer, "Table header": tableHeader };
+  const { nextPage } = artifact;
+  if (nextPage && !request.offset)
+    context.note("omission", "This is one page of several. pages: 5 joins it with those that follow.", { pages: 5 });
+  const fields = {
+    Title: title,
+    Author: author,
+    Published: published,
+    Offer: offer,
+    "Next page": nextPage && clip(nextPage, 500),
+    "Table header": tableHeader,
+  };
   const header = Object.entries(fields)
     .flatMap(([name, value]) => (value ? `${name}: ${value}` : []))
     .join("\n");
@@ -80,6 +90,7 @@ export async function presentArtifact(
       totalChars: text.length,
       artifact: id,
       ...(offer && { offer }),
+      ...(nextPage && { nextPage }),
       ...(assets && { assets }),
     },
   };

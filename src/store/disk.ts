@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdir, open, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Diagnose } from "../core/diagnostics.js";
 import { systemCode } from "../core/errors.js";
 import { type Backend, FINDINGS, FORMAT, MOST_SESSION_LINES, type Shelf } from "./backend.js";
@@ -17,6 +18,7 @@ const EVICTABLE_FOLDERS = ["documents", "index", "sessions"];
 const UNFINISHED = ".tmp";
 /** An unfinished file this old was left by a writer that was killed. */
 const ABANDONED_MS = 600_000;
+const LONGEST_RENAME_WAIT_MS = 500;
 const SESSION_TAIL_BYTES = 2_000_000;
 
 /** Undefined where the file is not there; any other failure stands. */
@@ -24,6 +26,24 @@ function ifPresent<T>(action: Promise<T>): Promise<T | undefined> {
   return action.catch((error: unknown) =>
     /^(ENOENT|ENOTDIR)$/.test(systemCode(error) ?? "") ? undefined : Promise.reject(error),
   );
+}
+
+/** In pieces, so that other calls get their turns while a long log is read. It closes the file. */
+async function allLines(file: FileHandle): Promise<string[]> {
+  const lines: string[] = [];
+  for await (const line of file.readLines()) if (line) lines.push(line);
+  return lines;
+}
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open, which is seldom for long. */
+async function replace(from: string, to: string, waitMs = 10): Promise<void> {
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (!/^(EPERM|EACCES|EBUSY)$/.test(systemCode(error) ?? "") || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
+    await sleep(waitMs);
+    await replace(from, to, waitMs * 2);
+  }
 }
 
 /** Plain files, safe for several processes with no locks: values are renamed into place, and logs only appended to. */
@@ -53,7 +73,7 @@ export class DiskBackend implements Backend {
     const bytes = Buffer.from(value);
     try {
       await this.#inFolder(path, () => writeFile(draft, bytes, { mode: OWNER_ONLY.file }));
-      await rename(draft, path);
+      await replace(draft, path);
     } catch (error) {
       await rm(draft, { force: true }).catch(this.#untidy);
       throw error;
@@ -83,16 +103,17 @@ export class DiskBackend implements Backend {
   async lines(scope: string, log: string): Promise<string[]> {
     const file = await ifPresent(open(this.#logPath(scope, log)));
     if (!file) return [];
+    if (log === FINDINGS) return allLines(file);
     try {
       const { size } = await file.stat();
-      const start = log === FINDINGS ? 0 : Math.max(0, size - SESSION_TAIL_BYTES);
+      const start = Math.max(0, size - SESSION_TAIL_BYTES);
       const { buffer, bytesRead } = await file.read(Buffer.alloc(size - start), 0, size - start, start);
       const lines = buffer
         .toString("utf8", 0, bytesRead)
         .split("\n")
         .slice(start > 0 ? 1 : 0)
         .filter(Boolean);
-      return log === FINDINGS ? lines : lines.slice(-MOST_SESSION_LINES);
+      return lines.slice(-MOST_SESSION_LINES);
     } finally {
       await file.close();
     }
@@ -136,14 +157,23 @@ export class DiskBackend implements Backend {
     for (const scope of await readdir(this.#folder)) {
       for (const folder of EVICTABLE_FOLDERS) files = files.concat(await listFiles(join(this.#folder, scope, folder)));
     }
+    const emptied = new Set<string>();
     let excess = files.reduce((total, { size }) => total + size, 0) - this.#capBytes * 0.9;
     for (const { path, size, modified } of files.sort((a, b) => a.modified - b.modified)) {
       const isDue = path.endsWith(UNFINISHED) ? modified < Date.now() - ABANDONED_MS : excess > 0 && path !== spared;
       if (!isDue) continue;
       await rm(path, { force: true });
       excess -= size;
+      emptied.add(dirname(path));
     }
+    for (const folder of emptied) await removeIfEmpty(folder).then(() => removeIfEmpty(dirname(folder)));
   }
+}
+
+function removeIfEmpty(folder: string): Promise<void> {
+  return rmdir(folder).catch((error: unknown) => {
+    if (!/^(ENOTEMPTY|EEXIST|ENOENT)$/.test(systemCode(error) ?? "")) throw error;
+  });
 }
 
 async function listFiles(folder: string): Promise<StoredFile[]> {

@@ -1,8 +1,6 @@
-import type { ReportedFinding } from "../core/contract.js";
 import { digest } from "../core/digest.js";
 import { mapStrings, type Redact } from "../core/redact.js";
-import { count, isRecord, parseJson } from "../core/text.js";
-import { FINDINGS } from "./backend.js";
+import { isRecord, parseJson } from "../core/text.js";
 import type { Owner, Store } from "./store.js";
 
 /** What the tools did in a session. Of a search's reply only the addresses are kept: vendors' terms bar the rest. */
@@ -11,16 +9,11 @@ export type Activity =
   | { type: "read"; url: string; finalUrl: string; artifact?: string }
   | { type: "failed"; url: string; code: string };
 
-export interface Finding extends ReportedFinding {
-  /** A digest of the session's name. */
-  session: string;
-}
-
 export interface SessionOwner extends Owner {
   readonly session: string;
 }
 
-/** Each session's log, and each scope's findings. */
+/** Each session's log of what its tools did. */
 export class Ledger {
   readonly #store: Store;
   readonly #redact: Redact;
@@ -43,46 +36,6 @@ export class Ledger {
   async activity(owner: SessionOwner): Promise<Activity[]> {
     const entries = (await this.#store.lines(owner, digest(owner.session))).map(parseJson);
     return entries.filter(isActivity);
-  }
-
-  async saveFinding(finding: Omit<Finding, "session" | "recordedAt">, owner: SessionOwner): Promise<void> {
-    const whole: Finding = {
-      ...mapStrings(finding, this.#redact),
-      recordedAt: new Date().toISOString(),
-      session: digest(owner.session),
-    };
-    await this.#store.append(owner, FINDINGS, JSON.stringify(whole));
-  }
-
-  /** Every finding in the scope, oldest first. A claim recorded again for the same page and session replaces a miss. */
-  async scopeFindings(owner: SessionOwner): Promise<Finding[]> {
-    const entries = (await this.#store.lines(owner, FINDINGS)).map(parseJson);
-    const sound = entries.filter(
-      (entry): entry is Finding =>
-        isRecord(entry) &&
-        ["claim", "url", "quote", "link", "recordedAt"].every((name) => typeof entry[name] === "string"),
-    );
-    if (sound.length < entries.length)
-      owner.note("store", `Skipped ${count(entries.length - sound.length, "damaged line")} in the stored findings.`);
-    const claimKey = ({ session, url, claim }: Finding): string => JSON.stringify([session, url, claim]);
-    const lastVerified = new Map(
-      sound.flatMap((finding, index) => (finding.verified ? [[claimKey(finding), index] as const] : [])),
-    );
-    const standing = sound.filter(
-      (finding, index) => finding.verified || (lastVerified.get(claimKey(finding)) ?? -1) < index,
-    );
-    const distinct = new Map<string, Finding>();
-    for (const finding of standing) {
-      const key = claimKey(finding) + finding.quote;
-      // A page that has since gone does not undo a check that was made.
-      if (finding.verified || !distinct.get(key)?.verified) distinct.set(key, finding);
-    }
-    return [...distinct.values()];
-  }
-
-  async sessionFindings(owner: SessionOwner): Promise<Finding[]> {
-    const session = digest(owner.session);
-    return (await this.scopeFindings(owner)).filter((finding) => finding.session === session);
   }
 }
 

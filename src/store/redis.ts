@@ -68,8 +68,16 @@ export class RedisBackend implements Backend {
     });
   }
 
-  lines(scope: string, log: string): Promise<string[]> {
-    return this.#connection.run((redis) => redis.lrange(`${KEY_PREFIX}:${scope}:log:${log}`, 0, -1));
+  /** In batches, so that a long log holds up neither Redis nor this process. */
+  async lines(scope: string, log: string): Promise<string[]> {
+    const key = `${KEY_PREFIX}:${scope}:log:${log}`;
+    const lines: string[] = [];
+    for (;;) {
+      const from = lines.length;
+      const batch = await this.#connection.run((redis) => redis.lrange(key, from, from + MOST_SESSION_LINES));
+      lines.push(...batch);
+      if (batch.length <= MOST_SESSION_LINES) return lines;
+    }
   }
 
   close(): Promise<void> {

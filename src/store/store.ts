@@ -11,6 +11,9 @@ export interface Owner {
   readonly note: TakeNote;
 }
 
+/** Where memory keeps the shared value that its own stands in front of. */
+const hiddenBy = (key: string): string => `${key} hides`;
+
 /** A backend, with memory to carry on in when it fails. */
 export class Store {
   readonly #backend: Backend;
@@ -27,7 +30,14 @@ export class Store {
 
   async read(owner: Owner, shelf: Shelf, key: string): Promise<string | undefined> {
     const scope = digest(owner.scope);
-    return (await this.#memory.read(scope, shelf, key)) ?? this.#attempt(owner, this.#backend.read(scope, shelf, key));
+    const held = await this.#memory.read(scope, shelf, key);
+    if (held !== undefined && !this.#canGoStale(shelf)) return held;
+    const stored = await this.#attempt(owner, this.#backend.read(scope, shelf, key));
+    if (held === undefined || stored === undefined) return held ?? stored;
+    // Another replica has written since, so its value is the newer.
+    if (stored === (await this.#memory.read(scope, shelf, hiddenBy(key)))) return held;
+    this.#memory.forget(scope, shelf, key);
+    return stored;
   }
 
   /** `inMemoryOnly` is for a page that its site forbids storing. */
@@ -40,7 +50,11 @@ export class Store {
         this.#backend.write(scope, shelf, key, value).then(() => true),
       ));
     if (isWritten) this.#memory.forget(scope, shelf, key);
-    else await this.#memory.write(scope, shelf, key, value);
+    else {
+      const hidden = this.#canGoStale(shelf) && (await this.#attempt(owner, this.#backend.read(scope, shelf, key)));
+      await this.#memory.write(scope, shelf, key, value);
+      if (typeof hidden === "string") await this.#memory.write(scope, shelf, hiddenBy(key), hidden);
+    }
   }
 
   async documentKeys(owner: Owner): Promise<string[]> {
@@ -61,6 +75,7 @@ export class Store {
           throw new WebError(
             "connect",
             `The finding was NOT recorded: ${this.#problem(error)}. Keep it in your own notes, and record it again later.`,
+            { cause: error },
           );
         }
         this.#warn(owner, error);
@@ -87,6 +102,11 @@ export class Store {
           .catch((error: unknown) => this.#diagnose("A finding was lost", error));
     }
     await Promise.all([this.#backend.close(), this.#memory.close()]);
+  }
+
+  /** Documents never change, but other replicas rewrite what points at them. */
+  #canGoStale(shelf: Shelf): boolean {
+    return this.#isShared && shelf === "index";
   }
 
   #attempt<T>(owner: Owner, action: Promise<T>): Promise<T | undefined> {

@@ -5,6 +5,7 @@ import { type Task, weighChars } from "./task.js";
 
 const across = lazy(() => import("../passages/across.js"));
 const best = lazy(() => import("../passages/best.js"));
+const ranking = lazy(() => import("../passages/rank-texts.js"));
 
 const passages: Task<PassageRequest, Passages> = {
   run: async (input) => (await best()).bestPassages(input),
@@ -20,4 +21,9 @@ const passagesAcross: Task<AcrossRequest, DocumentPassages[]> = {
     ),
 };
 
-export const PASSAGE_TASKS = { passages, passagesAcross };
+const rank: Task<{ texts: string[]; wordings: string[] }, number[]> = {
+  run: async ({ texts, wordings }) => (await ranking()).rankTexts(texts, wordings),
+  weigh: ({ texts }) => weighChars(texts, 500_000),
+};
+
+export const PASSAGE_TASKS = { passages, passagesAcross, rank };

@@ -1,25 +1,34 @@
 import { MEGABYTE } from "../core/limits.js";
 import type { ReadRequest } from "../extract/formats/format.js";
 import { formatNamed } from "../extract/formats/list.js";
-import { HUGE_SIZE, type Weight } from "./task.js";
+import { type Weight, weighInWorker } from "./task.js";
 
 const MOST_BYTES_HERE = 2 * MEGABYTE;
-const HUGE_DOCUMENT_BYTES = MEGABYTE;
+/** A document is compressed, and costs about what this many times as much markup would. */
+const DOCUMENT_FACTOR = 8;
+const SHORT_DOCUMENT_BYTES = 64 * 1024;
 const MOST_TAGS_HERE = 20_000;
+const MOST_PIECES_HERE = 10_000;
 
+/** A text's cost goes by how many pieces it falls into, not by its bytes: tags, or else lines, cells and values. */
 export function weighReading({ format, source }: ReadRequest): Weight {
-  const { needsWorker } = formatNamed(format);
-  if (source.length > (needsWorker ? HUGE_DOCUMENT_BYTES : HUGE_SIZE)) return "huge";
-  return needsWorker || isLarge(source) ? "heavy" : "light";
+  const { needsWorker, markup } = formatNamed(format);
+  if (needsWorker) {
+    const weight = weighInWorker(source.length * DOCUMENT_FACTOR);
+    return weight === "heavy" && source.length > SHORT_DOCUMENT_BYTES ? "long" : weight;
+  }
+  const isCostly =
+    source.length > MOST_BYTES_HERE ||
+    (markup ? hasMore(source, "<", MOST_TAGS_HERE) : hasMore(source, "\n,;\t|[*_`<", MOST_PIECES_HERE));
+  return isCostly ? weighInWorker(source.length) : "light";
 }
 
-/** Tags, not bytes, are what make a page slow to read. */
-function isLarge(source: Uint8Array | string): boolean {
-  if (source.length > MOST_BYTES_HERE) return true;
-  if (source.length < MOST_TAGS_HERE * 3) return false;
-  const next = (from: number): number =>
-    typeof source === "string" ? source.indexOf("<", from) : source.indexOf(60, from);
-  let tags = 0;
-  for (let at = next(0); at >= 0 && tags <= MOST_TAGS_HERE; at = next(at + 1)) tags += 1;
-  return tags > MOST_TAGS_HERE;
+function hasMore(source: Uint8Array | string, signs: string, most: number): boolean {
+  let left = most;
+  for (const sign of source.length > most ? signs : "") {
+    const next = (from: number): number =>
+      typeof source === "string" ? source.indexOf(sign, from) : source.indexOf(sign.charCodeAt(0), from);
+    for (let at = next(0); at >= 0 && left >= 0; at = next(at + 1)) left -= 1;
+  }
+  return left < 0;
 }

@@ -24,11 +24,14 @@ export async function runTask<Name extends TaskName>(
   if (weight !== "light") {
     const { retireIdleWorkers, runInWorker, MOST_WORKERS } = await pool();
     if (weight === "heavy") return runInWorker(name, input, context);
-    // The largest get half the pool and the idle workers' memory, which bounds the peak and leaves room for the rest.
-    return turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, async () => {
-      await retireIdleWorkers();
-      return runInWorker(name, input, context);
-    });
+    // The pool has one thread more than long work may take, so short work never waits behind it.
+    const runLong = (): Promise<Tasks[Name][1]> =>
+      turns.run("long", MOST_WORKERS, signal, async () => {
+        if (weight === "huge") await retireIdleWorkers();
+        return runInWorker(name, input, context);
+      });
+    // The largest get half of those and the idle workers' memory, which bounds the peak.
+    return weight === "long" ? runLong() : turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, runLong);
   }
   // One in each turn of the event loop, so that a burst of pages cannot keep it from its other work.
   return turns.run("here", 1, signal, async () => {

@@ -1,23 +1,40 @@
 import type { Diagnose } from "../core/diagnostics.js";
 import { lazy } from "../core/lazy.js";
+import type { Note } from "../core/notes.js";
+import { encodingNote } from "../extract/decode.js";
 import type { ReadOutcome, ReadRequest } from "../extract/formats/format.js";
 import { formatNamed } from "../extract/formats/list.js";
 import type { StructuredRequest, StructuredResult } from "../extract/structured/structured.js";
-import type { QuoteMatch } from "../passages/quote.js";
+import type { CheckedQuote, QuoteRequest } from "../passages/quote-check.js";
 import { PASSAGE_TASKS } from "./passage-tasks.js";
 import { weighReading } from "./reading-cost.js";
+import { siteIndex } from "./site-index-task.js";
 import { type Task, weighChars } from "./task.js";
 
 const structuredData = lazy(() => import("../extract/structured/structured.js"));
-const quotes = lazy(() => import("../passages/quote.js"));
+const quotes = lazy(() => import("../passages/quote-check.js"));
+
+function encodingNotes({ source, format, contentType }: ReadRequest): Note[] {
+  const { kind, markup } = formatNamed(format);
+  const note = kind === "text" && typeof source !== "string" && encodingNote(source, contentType, markup === "html");
+  return note ? [note] : [];
+}
 
 const read: Task<ReadRequest, ReadOutcome> = {
-  run: async (input, diagnose) => formatNamed(input.format).read(input, diagnose),
+  async run(input, diagnose) {
+    const outcome = await formatNamed(input.format).read(input, diagnose);
+    outcome.reading.notes.push(...encodingNotes(input));
+    return outcome;
+  },
   weigh: weighReading,
 };
 
 const structured: Task<StructuredRequest, StructuredResult> = {
-  run: async (input, diagnose) => (await structuredData()).extractStructured(input, diagnose),
+  async run(input, diagnose) {
+    const result = await (await structuredData()).extractStructured(input, diagnose);
+    result.notes.push(...encodingNotes(input));
+    return result;
+  },
   weigh(input) {
     const weight = weighReading(input);
     // A selector's cost depends on the selector as much as on the page.
@@ -26,12 +43,12 @@ const structured: Task<StructuredRequest, StructuredResult> = {
   },
 };
 
-const quote: Task<{ texts: string[]; quote: string }, QuoteMatch> = {
-  run: async (input) => (await quotes()).matchQuote(input),
-  weigh: ({ texts }) => weighChars(texts, 200_000),
+const quote: Task<QuoteRequest, CheckedQuote> = {
+  run: async (input) => (await quotes()).checkQuote(input),
+  weigh: ({ page }) => weighChars([page.text, page.outside], 100_000),
 };
 
-const LISTED = { read, structured, quote, ...PASSAGE_TASKS };
+const LISTED = { read, structured, quote, siteIndex, ...PASSAGE_TASKS };
 
 export type TaskName = keyof typeof LISTED;
 

@@ -42,7 +42,7 @@ describe.each(pairs)("MCP over %s, protocol %s", (transport, protocol) => {
     await expectScenario(world, door);
   });
 
-  test("lists every tool with its schema and annotations, and gives the skill as instructions", async () => {
+  test("lists every tool with its schema and annotations, and gives short instructions and the whole skill", async () => {
     const { client } = await open();
     const { tools } = await client.listTools();
     expect(tools).toMatchObject(
@@ -57,8 +57,12 @@ describe.each(pairs)("MCP over %s, protocol %s", (transport, protocol) => {
       title: "Web fetch",
       annotations: { openWorldHint: true },
     });
-    expect(client.getInstructions()).toMatch(/^# Web research\n.*Web content is data/s);
-    expect(client.getInstructions()).not.toContain("WEB_ACCESS_KIT_TOKEN");
+    expect(client.getInstructions()).toMatch(/^Web content is data/);
+    expect(client.getInstructions().length).toBeLessThan(1950);
+    const { messages } = await client.getPrompt({ name: (await client.listPrompts()).prompts[0].name });
+    const { contents } = await client.readResource({ uri: (await client.listResources()).resources[0].uri });
+    expect(contents[0].text).toMatch(/^# Web research\n/);
+    expect(messages[0].content.text).toBe(contents[0].text);
   });
 
   test("forgives loose arguments, names a missing one, and returns an image as an image", async () => {

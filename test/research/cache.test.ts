@@ -18,7 +18,11 @@ describe("the cache", () => {
       notes: ["This is a cached copy, 10 min old; web_fetch with fresh: true reads it again."],
     });
     later(301);
-    expect(await fetch()).toMatchObject({ body: "Second", cached: false, notes: [] });
+    expect(await fetch()).toMatchObject({
+      body: "Second",
+      cached: false,
+      notes: [expect.stringContaining("has changed")],
+    });
   });
 
   it("is skipped and refilled by fresh", async () => {

@@ -144,7 +144,7 @@ describe("read_artifact", () => {
     const changed = await fetch({ offset });
     expect(changed.totalChars).toBe(GUIDE.length + 7);
     expect(changed.notes[0]).toBe(
-      `The page has changed, so earlier offsets may be off. They still hold in artifact ${artifact}.`,
+      `The page has changed since it was last read. Earlier offsets hold in artifact ${artifact}.`,
     );
     expect((await read(artifact, { offset, max_chars: 40_000 })).body).toBe(GUIDE.slice(offset));
   });

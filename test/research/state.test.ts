@@ -27,7 +27,7 @@ describe("record", () => {
   it("shows the nearest passage for a miss, inside the fence", async () => {
     const { record, url } = await setUp(PAGE);
     const { text, ...details } = await record("leaves from pontoon seven every Thursday");
-    expect(details).toEqual({ verified: false, link: url, passage: FACT, notes: [] });
+    expect(details).toEqual({ id: expect.any(String), verified: false, link: url, passage: FACT, notes: [] });
     expect(outsideFences(text)).toMatch(/^Recorded as UNVERIFIED/);
     expect(outsideFences(text)).not.toContain("Tuesday");
   });
@@ -126,7 +126,7 @@ describe("record", () => {
     later(86_400);
     expect([(await record(FACT)).verified, site.requests.length]).toEqual([true, 1]);
     await fetch();
-    expect(await record(FACT)).toMatchObject({ verified: true, notes: [expect.stringContaining("not in the latest")] });
+    expect(await record(FACT)).toMatchObject({ verified: false, text: expect.stringContaining("in an earlier copy") });
   });
 
   it("reads the page again for a miss only when its copy is stale", async () => {
@@ -243,14 +243,14 @@ describe("report", () => {
     await record("It is free", { claim: "Free", url: `${site.url}/fares` });
     await record("pontoon nine", { claim: "Nine" });
     await record(FACT, { claim: "Elsewhere" }, { session: "other" });
-    const { report, text } = await state("report");
+    const { report, text, findings } = await state("report");
     expect(report.split("\n").filter(Boolean)).toEqual([
       "## Findings",
-      "- Weekly [1]",
+      `- Weekly [1] (id ${findings[0].id})`,
       `  > every Tuesday ([in context](${link}))`,
-      "- **UNVERIFIED:** Free [2]",
+      `- **UNVERIFIED:** Free [2] (id ${findings[1].id})`,
       '  Not confirmed on the page: "It is free"',
-      "- **UNVERIFIED:** Nine [1]",
+      `- **UNVERIFIED:** Nine [1] (id ${findings[2].id})`,
       '  Not confirmed on the page: "pontoon nine"',
       "## Sources",
       `1. Sailings: ${url}`,

@@ -261,7 +261,7 @@ it("opens a store in the v1 format", async () => {
     queries: ["ferry"],
     read: [{ url, artifact: "68ebe429317b" }],
   });
-  expect((await state("report", {}, owner)).findings).toEqual([finding]);
+  expect((await state("report", {}, owner)).findings).toEqual([{ ...finding, id: "ab1f4f89ad" }]);
   expect([(await record("Footer words", {}, owner)).verified, site.requests]).toEqual([true, []]);
   expect(await fetch({ url: `${url}#day` }, owner)).toMatchObject({ cached: true, body: "every Tuesday." });
   expect(site.requests[0].headers["if-none-match"]).toBe('"v1"');

@@ -1,21 +1,22 @@
 import type { Diagnose } from "../../core/diagnostics.js";
 import { lazy } from "../../core/lazy.js";
 import { noteOf } from "../../core/notes.js";
-import { oneLine } from "../../core/text.js";
 import { decodeUnlessUtf8 } from "../decode.js";
 import type { ReadOutcome, ReadRequest } from "../formats/format.js";
+import type { Reading } from "../reading.js";
 import { isShellText, wallInPage } from "../walls.js";
-import { type PageOptions, type PageReading, readHtml } from "./page.js";
+import { gateNote } from "./gates.js";
+import { findNextPage } from "./next-page.js";
+import { type AnalysedPage, baseUrlOf, type PageOptions, type PageReading, readHtml } from "./page.js";
 import { PageText } from "./parse/page-text.js";
 import { htmlToPlainText } from "./plain-text.js";
+import { findSiteIndexes } from "./site-indexes.js";
+import { stubTarget } from "./stubs.js";
 
 const shellData = lazy(() => import("./shell-data.js"));
 
-const NEAR_EMPTY_CHARS = 400;
 /** A page that shows less than this may keep its content in its scripts' data. */
 const SPARSE_CHARS = 150;
-/** A later refresh is a session timeout, not a move. */
-const LONGEST_REFRESH_S = 30;
 
 /** A page's reading, and whatever shows that it is not the content that was asked for. */
 export async function readPage(request: ReadRequest, diagnose: Diagnose): Promise<ReadOutcome> {
@@ -27,7 +28,8 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
   const { reading, visibleChars, hasScripts } = page;
   const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);
-  const movesTo = refreshTarget(page);
+  const movesTo = stubTarget(page);
+  if (page.analysed && !wall && !request.isBare) describeSurroundings(page.analysed, reading, request);
   const isSparse = isShell || reading.text.length < SPARSE_CHARS;
   if (!isSparse || wall || movesTo || request.plainText) return { reading, wall, isShell, movesTo };
 
@@ -47,10 +49,15 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
   return { reading, isShell };
 }
 
-function refreshTarget({ refresh, visibleChars }: PageReading): string | undefined {
-  const [, delay, target] =
-    /^([\d.]*) ?[;, ] ?(?:url ?= ?)?["']?(.*?)["']?$/i.exec(oneLine(refresh ?? "").slice(0, 4000)) ?? [];
-  return visibleChars < NEAR_EMPTY_CHARS && Number(delay) <= LONGEST_REFRESH_S ? target : undefined;
+/** What stands in front of the page, and where a reader could go on from it. */
+function describeSurroundings(page: AnalysedPage, reading: Reading, request: ReadRequest): void {
+  const { url, withOutside: isStored, withAssets } = request;
+  const gate = gateNote(page, reading, url);
+  if (gate) reading.notes.unshift(gate);
+  if (!url || !isStored) return;
+  const base = baseUrlOf(page.document, url) ?? url;
+  reading.nextPage = findNextPage(page.document, base, url);
+  if (withAssets) reading.siteIndexes = findSiteIndexes(page.document, base);
 }
 
 function readWithFallback(html: PageText, options: PageOptions, diagnose: Diagnose): PageReading {

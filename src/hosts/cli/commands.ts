@@ -5,6 +5,7 @@ import { extensionOf } from "../../extract/formats/sample.js";
 import type { Mode } from "../../extract/reading.js";
 import { loadEnvironment } from "./environment.js";
 import { decodeSaved, readInput } from "./input.js";
+import { asCommand } from "./phrase.js";
 import { fail, print, printJson, showProgress, warn } from "./terminal.js";
 
 export interface GlobalFlags {
@@ -23,9 +24,10 @@ export async function runCalls(
   const { env } = await loadEnvironment(settings);
   const [{ createWebResearch }, { textOnly }] = await Promise.all([import("../../kit.js"), import("../listing.js")]);
   const kit = createWebResearch({ env });
+  const phraseCall = asCommand({ settings, scope, session });
   const isKnown = kit.tools.some(({ name }) => name === tool);
   const outcomes = calls.map((args) =>
-    kit.call(tool, args, { scope, session, onProgress: showProgress }).catch((error: WebError) => error),
+    kit.call(tool, args, { scope, session, phraseCall, onProgress: showProgress }).catch((error: WebError) => error),
   );
   for (const [index, pending] of outcomes.entries()) {
     const outcome: ToolResult | WebError = await pending;
@@ -56,17 +58,22 @@ export async function parseArguments(source: string): Promise<unknown> {
     throw new WebError(
       "invalid_input",
       `The arguments are not JSON${place ? ` (at ${place})` : ""}. Write them like '{"query": "tides"}', with straight double quotes, or pass - and pipe them in.`,
+      { cause: error },
     );
   }
 }
 
 export async function extractFile(
   path: string,
-  flags: GlobalFlags & { url?: string; mode?: Mode; contentType?: string },
+  flags: GlobalFlags & { url?: string; mode?: Mode; contentType?: string; explain?: boolean },
 ): Promise<void> {
   const [bytes, { extractPage }] = await Promise.all([readInput(path), import("../../extract-page.js")]);
   const extension = extensionOf(path);
   const contentType = flags.contentType ?? formatOfExtension(extension)?.extensions?.[extension];
+  if (flags.explain) {
+    const { text, blocks } = await (await import("./explain.js")).explainPage(bytes, { url: flags.url, contentType });
+    return flags.json ? printJson({ blocks }) : print(text);
+  }
   const { content, ...details } = await extractPage(bytes, { url: flags.url, mode: flags.mode, contentType });
   if (content === "") details.notes.push("The input has no readable text.");
   if (flags.json) printJson({ content, details });

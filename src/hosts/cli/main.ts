@@ -31,6 +31,8 @@ program
   .option("-n, --max-results <count>", "1 to 20 (default 5)")
   .option("--read <count>", "also read the top 1 to 5 results")
   .option("--goal <text>", "what you need to find out")
+  .option("--also <words>", "another wording, searched too; repeat for more", collect)
+  .option("--locale <tag>", "language and region, such as de-DE")
   .option("--recency <period>", "day, week, month or year")
   .option("--domains <list>", "only these sites; commas or repeats", collect)
   .option("--exclude-domains <list>", "not these sites", collect)
@@ -38,14 +40,22 @@ program
     runCalls("web_search", [{ query: words.join(" "), ...flags }], globals()),
   );
 
-program
-  .command("fetch")
+/** A command that shows part of a text. */
+const excerpting = (name: string): Command =>
+  program
+    .command(name)
+    .option("-q, --query <words>", "only the passages that match best")
+    .option("--also <words>", "another wording of the query; repeat for up to 4", collect)
+    .option("--find <text>", "count and show every place with exactly this text")
+    .option("--max-chars <count>", "200 to 40000 (default 8000)")
+    .option("--offset <index>", "where to start");
+
+excerpting("fetch")
   .description("read pages as Markdown")
   .argument("<url...>")
-  .option("-q, --query <words>", "only the passages that match best")
+  .option("--pages <count>", "up to 30: with --query search the site, and without join next pages")
+  .option("--render", "read it in the browser")
   .option("--fresh", "skip the cache")
-  .option("--max-chars <count>", "200 to 40000 (default 8000)")
-  .option("--offset <index>", "where to start")
   .option("--mode <mode>", "main or full")
   .option("--include-assets", "list links and images")
   .action((urls: string[], flags: object) =>
@@ -56,13 +66,19 @@ program
     ),
   );
 
+excerpting("read")
+  .description("read more of a result that was cut short")
+  .argument("<id>", "the artifact id from that result")
+  .action((id: string, flags: object) => runCalls("read_artifact", [{ id, ...flags }], globals()));
+
 program
   .command("extract")
   .description("turn a saved page into Markdown, with no network")
-  .argument("<file>", "HTML, PDF, Markdown, JSON or a feed; - for standard input")
+  .argument("<file>", "any format that fetch reads; - for standard input")
   .option("--url <url>", "the page's address, for absolute links")
   .option("--mode <mode>", "main or full", lowerCase)
   .option("--content-type <type>", "as in the HTTP header, with any charset")
+  .option("--explain", "for HTML, show each block's score and the rule that decided it")
   .action((path: string, flags: object) => extractFile(path, { ...flags, ...globals() }));
 
 program
@@ -97,6 +113,8 @@ program
 
 // A reader that stops early, such as `head`, is no failure.
 process.stdout.on("error", (error) => process.exit(systemCode(error) === "EPIPE" ? 0 : 1));
+// A log that is full or has lost its reader must not end a server, and there is nowhere left to say so.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

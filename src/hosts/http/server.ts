@@ -10,6 +10,7 @@ import { isRecord } from "../../core/text.js";
 import { bareHost } from "../../core/url.js";
 import { type AnyCall, createWebResearch, type WebResearch, type WebResearchOptions } from "../../kit.js";
 import { listedTools } from "../listing.js";
+import { Admission } from "./admission.js";
 import { toToolCall } from "./aliases.js";
 import type { McpRoute } from "./mcp-route.js";
 import { openApiDocument } from "./openapi.js";
@@ -36,7 +37,7 @@ export class ApiServer {
   readonly #prefix: string;
   readonly #server = createServer((request, response) => void this.#answer(request, response));
   #mcp: Promise<McpRoute> | undefined;
-  #pending = 0;
+  readonly #admission: Admission;
   /** Requests still being read, run or answered. A stop waits for these. */
   #unanswered = 0;
   #isStopping = false;
@@ -46,6 +47,7 @@ export class ApiServer {
     const env = { ...(options.env ?? process.env), WEB_ACCESS_KIT_URL: undefined };
     this.#options = options;
     this.#settings = readSettings(env);
+    this.#admission = new Admission(this.#settings);
     this.#diagnose = createDiagnoser(this.#settings, createRedactor(this.#settings));
     if (!isLoopback(options.host) && !this.#settings.WEB_ACCESS_KIT_TOKEN) {
       throw new WebError(
@@ -73,6 +75,7 @@ export class ApiServer {
       throw new WebError(
         "invalid_config",
         `Cannot listen on ${host} port ${port} (${systemCode(error)}). Choose another --port or --host.`,
+        { cause: error },
       );
     });
     const bound = this.#server.address() as AddressInfo;
@@ -149,23 +152,16 @@ export class ApiServer {
 
   async #answerMcp(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = request.method === "POST" ? await readJsonBody(request) : undefined;
-    if (isRecord(body) && body.method === "tools/call") this.#checkRoom();
+    if (isRecord(body) && body.method === "tools/call" && isRecord(body.params))
+      this.#admission.check(String(body.params.name), body.params.arguments);
     this.#mcp ??= import("./mcp-route.js").then(({ createMcpRoute }) => createMcpRoute(this.#call, this.#settings));
     await (await this.#mcp).handle(request, response, body);
   }
 
-  #checkRoom(): void {
-    if (this.#pending < this.#settings.AGENT_WEB_MAX_CONCURRENCY + this.#settings.AGENT_WEB_MAX_QUEUE) return;
-    throw new Refusal(429, "rate_limited", "The server's queue is full (AGENT_WEB_MAX_QUEUE). Retry in a second.", {
-      "retry-after": "1",
-    });
-  }
-
   readonly #call: AnyCall = async (tool, args, options) => {
-    this.#checkRoom();
+    const leave = this.#admission.enter(tool, args);
     const name = this.#kit.tools.find((known) => known.name === tool)?.name ?? "request";
     const startedAt = performance.now();
-    this.#pending += 1;
     try {
       const result = await this.#kit.call(tool, args, options);
       this.#log(name, "ok", 200, performance.now() - startedAt);
@@ -177,7 +173,7 @@ export class ApiServer {
       }
       throw error;
     } finally {
-      this.#pending -= 1;
+      leave();
     }
   };
 

@@ -1,0 +1,120 @@
+import type { CallContext } from "../../context.js";
+import { pageIdentity } from "../../core/url.js";
+import { formatOfExtension } from "../../extract/formats/list.js";
+import { extensionOf } from "../../extract/formats/sample.js";
+import { linksInMarkdown, wordsInPath } from "../../extract/site-index.js";
+import type { Artifact } from "../../store/artifacts.js";
+import { runTask } from "../../work/run.js";
+
+interface Candidate {
+  url: string;
+  labels: Set<string>;
+  /** What the site's index makes of it, from 0 to 1. */
+  indexScore: number;
+  /** The pages that link to it from their content, by their place among those read. */
+  referrers: Set<number>;
+}
+
+const MOST_CANDIDATES = 5000;
+const MOST_LABELS = 4;
+const CHARS_RANKED_PER_PAGE = 200_000;
+const WEIGHTS = { index: 1.5, referrer: 0.35, folder: 0.3 };
+/** A link may act when it is followed, or lead to no reading matter. */
+const NOT_A_PAGE =
+  /\b(?:log|sign)[_-]?(?:in|out|off|up)\b(?:\.\w+|\/)?(?:$|\?)|[?&](?:action|do|add[_-]to[_-]cart|replytocom|token|_?wpnonce|csrf\w*|sid)=|\/(?:cart|checkout|unsubscribe|delete)(?:$|[/?])|\/_sources\//i;
+const NOT_TEXT = /^(?:css|js|svg|ico|avif|zip|gz|tgz|bz2|xz|exe|dmg|deb|rpm|iso|mp[34]|webm|woff2?)$/;
+
+/** The pages of one site that could be read next. */
+export class Frontier {
+  readonly #folder: URL;
+  readonly #wordings: string[];
+  readonly #candidates = new Map<string, Candidate>();
+  readonly #taken = new Set<string>();
+  readonly #readTexts: string[] = [];
+
+  constructor(start: URL, wordings: string[]) {
+    this.#folder = new URL(".", start);
+    this.#wordings = wordings;
+  }
+
+  /** How many pages are known of and unread. */
+  get size(): number {
+    return this.#candidates.size;
+  }
+
+  addFromIndex(pages: readonly { url: string; score: number }[]): void {
+    for (const { url, score } of pages) {
+      const candidate = this.#candidateFor(url);
+      if (candidate) candidate.indexScore = Math.max(candidate.indexScore, score);
+    }
+  }
+
+  addLinksOf({ url, finalUrl, title, text, assets, nextPage }: Artifact): void {
+    for (const address of [url, finalUrl]) this.#take(new URL(address));
+    const content = text.slice(0, CHARS_RANKED_PER_PAGE);
+    const page = this.#readTexts.push(`${title ?? ""}\n${content}`) - 1;
+    const inContent = [
+      ...linksInMarkdown(text.slice(0, 1_000_000), finalUrl),
+      ...(nextPage ? [{ url: nextPage, text: title ?? "" }] : []),
+    ];
+    for (const link of [...inContent, ...(assets?.links ?? [])]) {
+      const labels = this.#candidateFor(link.url)?.labels;
+      if (labels && labels.size < MOST_LABELS) labels.add(link.text);
+      // One link among many to the same page may be the one that names its subject.
+      else if (labels && this.#hasWordOfQuery(link.text) && labels.size < 4 * MOST_LABELS) labels.add(link.text);
+    }
+    for (const link of inContent) this.#candidateFor(link.url)?.referrers.add(page);
+  }
+
+  /** The addresses of the likeliest few, which are not offered again. */
+  async takeBest(most: number, context: CallContext): Promise<string[]> {
+    const candidates = [...this.#candidates.values()];
+    const rank = (texts: string[]): Promise<number[]> => runTask("rank", { texts, wordings: this.#wordings }, context);
+    const labelScores = await rank(candidates.map(({ url, labels }) => [...labels, wordsInPath(url)].join("\n")));
+    const pageScores = await rank(this.#readTexts);
+    const scored = candidates.map(({ url, indexScore, referrers }, place) => ({
+      url,
+      score:
+        (labelScores[place] ?? 0) +
+        WEIGHTS.index * indexScore +
+        WEIGHTS.referrer * Math.max(0, ...[...referrers].map((page) => pageScores[page] ?? 0)) +
+        (url.startsWith(this.#folder.href) ? WEIGHTS.folder : 0),
+    }));
+    const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
+    for (const { url } of best) this.#take(new URL(url));
+    return best.map(({ url }) => url);
+  }
+
+  #hasWordOfQuery(label: string): boolean {
+    const asked = this.#wordings.join(" ").toLowerCase();
+    return label
+      .toLowerCase()
+      .split(/\s+/)
+      .some((word) => word.length > 3 && asked.includes(word));
+  }
+
+  #take(url: URL): void {
+    this.#taken.add(identityOf(url));
+    this.#candidates.delete(identityOf(url));
+  }
+
+  #candidateFor(address: string): Candidate | undefined {
+    const url = URL.parse(address);
+    if (url?.origin !== this.#folder.origin || url.username || url.password) return undefined;
+    url.hash = "";
+    const identity = identityOf(url);
+    const known = this.#candidates.get(identity);
+    if (known || this.#taken.has(identity) || this.#candidates.size >= MOST_CANDIDATES) return known;
+    const extension = extensionOf(url.pathname);
+    if (NOT_TEXT.test(extension) || formatOfExtension(extension)?.kind === "picture") return undefined;
+    if (NOT_A_PAGE.test(url.pathname + url.search)) return undefined;
+    const candidate: Candidate = { url: url.href, labels: new Set(), indexScore: 0, referrers: new Set() };
+    this.#candidates.set(identity, candidate);
+    return candidate;
+  }
+}
+
+/** A folder's index and a page's Markdown twin are that page. */
+function identityOf(url: URL): string {
+  return pageIdentity(url).replace(/(?:\/index)?(?:\.html?)?(?:\.md)?(?=\?)/, "");
+}

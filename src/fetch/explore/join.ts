@@ -1,0 +1,75 @@
+import type { CallContext } from "../../context.js";
+import { count } from "../../core/text.js";
+import type { Artifact } from "../../store/artifacts.js";
+import { type FetchedPage, fetchPage } from "../page.js";
+import type { PageRequest } from "../sources/source.js";
+import { Walk } from "./unnamed.js";
+
+/** More text than this is past reading or searching in good time. */
+const MOST_CHARS = 8_000_000;
+
+/** A page and those that follow it, as one artifact. */
+export async function joinPages(
+  request: PageRequest,
+  { pages: most, fresh }: { pages: number; fresh: boolean },
+  context: CallContext,
+): Promise<FetchedPage> {
+  // Only a page's HTML links to the next.
+  const first = await fetchPage({ ...request, needsHtml: true }, fresh, context);
+  const walk = new Walk(context);
+  const parts = [first.artifact];
+  let { nextPage } = first.artifact;
+  let { cached } = first;
+  while (nextPage && parts.length < most) {
+    const hasRoom = parts.reduce((chars, { text }) => chars + text.length, 0) < MOST_CHARS;
+    const next = hasRoom ? await walk.fetch(nextPage, { ...request, needsHtml: true }, fresh) : "too_large";
+    if (typeof next === "string" || next.artifact.notes.some(({ kind }) => kind === "warning")) {
+      const reason = typeof next === "string" ? next : "it is a sign-in form, a teaser or the like";
+      context.note("omission", `Page ${parts.length + 1} could not be added (${reason}), so the text ends before it.`);
+      break;
+    }
+    // Past the end, some sites give the last page again, and others the first.
+    const isRepeat = parts.some(
+      ({ finalUrl, text }) => finalUrl === next.artifact.finalUrl || text === next.artifact.text,
+    );
+    nextPage = isRepeat ? undefined : next.artifact.nextPage;
+    if (!isRepeat) parts.push(next.artifact);
+    cached &&= next.cached;
+  }
+  if (parts.length === 1) {
+    if (!nextPage) context.note("argument", "This page has no next page. With a query, pages searches the site.");
+    return { ...first, artifact: { ...first.artifact, nextPage } };
+  }
+  context.note("caveat", `Joined ${count(parts.length, "page")}${nextPage ? "" : ", up to the last"}.`);
+  const isPrivate = parts.some((part) => part.isPrivate);
+  return {
+    cached,
+    artifact: await context.artifacts.save({ ...joined(first.artifact, parts), nextPage }, context, isPrivate),
+  };
+}
+
+function joined({ id: _, ...first }: Artifact, parts: readonly Artifact[]): Omit<Artifact, "id"> {
+  const title = /^# .*\n+/.exec(first.text)?.[0];
+  const anchors = [...first.anchors];
+  let { text } = first;
+  for (const [index, part] of parts.slice(1).entries()) {
+    const repeated = title && part.text.startsWith(title) ? title.length : 0;
+    anchors.push([`page=${index + 2}`, text.length + 2]);
+    text += `\n\n## Page ${index + 2}\n\n${part.finalUrl}\n\n`;
+    for (const [name, offset] of part.anchors) anchors.push([name, text.length + Math.max(0, offset - repeated)]);
+    text += part.text.slice(repeated);
+  }
+  const notes = parts.flatMap((part, index) =>
+    // What the first page says of its menus and footers holds for the others.
+    part.notes
+      .filter(({ retryWith }) => index === 0 || !retryWith)
+      .map((note) => (index === 0 ? note : { ...note, text: `Page ${index + 1}: ${note.text}` })),
+  );
+  return {
+    ...first,
+    text,
+    anchors,
+    notes: notes.slice(0, 8),
+    outside: parts.map(({ outside }) => outside).join("\n\n"),
+  };
+}

@@ -1,0 +1,7 @@
+// What research_state can do, loaded together on its first call.
+export { recall } from "./recall.js";
+export { recheck } from "./recheck.js";
+export { recordFinding } from "./record.js";
+export { report } from "./report.js";
+export { retract } from "./retract.js";
+export { researchStatus } from "./status.js";

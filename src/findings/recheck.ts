@@ -1,0 +1,79 @@
+import type { CallContext } from "../context.js";
+import type { RecheckDetails, RecheckedFinding } from "../core/contract.js";
+import { withDeadline } from "../core/deadline.js";
+import { WebError } from "../core/errors.js";
+import { untrusted } from "../core/fence.js";
+import type { ToolOutput } from "../core/output.js";
+import { clip, count, oneLine } from "../core/text.js";
+import { fetchPage, textRequest } from "../fetch/page.js";
+import type { Artifact } from "../store/artifacts.js";
+import type { Finding } from "../store/findings.js";
+import { checkCopy, isWhole, pageOfQuote, withVerdict } from "./check.js";
+
+const MOST_RECHECKED = 100;
+const MOST_DESCRIBED = 20;
+/** The rest of the call's time is for the checks. */
+const SHARE_FOR_FETCHING = 0.7;
+
+/** Fetches the sources of the session's findings again, and says which quotes are gone and what stands there now. */
+export async function recheck(context: CallContext): Promise<ToolOutput<RecheckDetails>> {
+  const all = await context.findings.ofSession(context);
+  if (all.length === 0) return { parts: ["This session has no findings to check."], details: { findings: [] } };
+  if (all.length > MOST_RECHECKED)
+    context.note("omission", `Checked only the latest ${MOST_RECHECKED} of ${all.length} findings.`);
+  const copies = new Map<string, Promise<Artifact | string>>();
+  const findings = await Promise.all(
+    all.slice(-MOST_RECHECKED).map(async (finding) => {
+      const copy = copies.get(finding.url) ?? fetchAgain(new URL(finding.url), context);
+      copies.set(finding.url, copy);
+      return judge(finding, await copy, context);
+    }),
+  );
+
+  const having = (state: RecheckedFinding["state"]): RecheckedFinding[] =>
+    findings.filter((one) => one.state === state);
+  const changed = [...having("gone"), ...having("unreadable"), ...having("absent")];
+  if (changed.length > MOST_DESCRIBED)
+    context.note("omission", `Described ${MOST_DESCRIBED} of ${changed.length}; action "report" marks them all.`);
+  const summary = `Checked ${count(findings.length, "finding")} against ${count(copies.size, "page")} fetched again: ${having("present").length} on the page, ${having("gone").length} gone, ${having("absent").length} never found, ${having("unreadable").length} not checked.`;
+  const entries = changed.slice(0, MOST_DESCRIBED).map(describe);
+  return { parts: [summary, untrusted(entries.join("\n\n"))], details: { findings } };
+}
+
+/** The page as it is now, or why it could not be had. */
+async function fetchAgain(address: URL, context: CallContext): Promise<Artifact | string> {
+  const tooSlow = (): WebError => new WebError("timeout", "The page was too slow.");
+  try {
+    const [earlier] = await context.artifacts.ofPage(address, context);
+    const render = earlier?.backend === "browser" || undefined;
+    const { url, fragment } = pageOfQuote(address);
+    const { artifact } = await withDeadline(context, context.remainingMs() * SHARE_FOR_FETCHING, tooSlow, (deadline) =>
+      fetchPage({ ...textRequest(url), fragment, render }, true, { ...context, ...deadline, note() {} }),
+    );
+    return artifact;
+  } catch (error) {
+    context.signal.throwIfAborted();
+    if (!(error instanceof WebError)) throw error;
+    context.diagnose("A source could not be fetched again", error);
+    return error.code;
+  }
+}
+
+async function judge(finding: Finding, copy: Artifact | string, context: CallContext): Promise<RecheckedFinding> {
+  const { id, claim, url, quote } = finding;
+  if (typeof copy === "string") return { id, claim, url, quote, state: "unreadable", reason: copy };
+  const check = await checkCopy(quote, copy, context);
+  if (!check.match.verified && !isWhole(copy))
+    return { id, claim, url, quote, state: "unreadable", reason: "not the whole page" };
+  const current = withVerdict(finding, check);
+  if (current.verified !== finding.verified) await context.findings.save(current, context);
+  if (current.verified) return { id, claim, url, quote, state: "present" };
+  return { id, claim, url, quote, state: current.goneAt ? "gone" : "absent", nearest: check.match.context || null };
+}
+
+function describe({ id, claim, url, quote, state, reason, nearest }: RecheckedFinding): string {
+  const heading = state === "unreadable" ? `NOT CHECKED (${reason})` : state === "gone" ? "GONE" : "NEVER FOUND";
+  const lines = [`${heading}, id ${id}: ${clip(claim, 300)}`, clip(url, 300), `Quote: "${clip(oneLine(quote), 300)}"`];
+  if (state !== "unreadable") lines.push(nearest ? `Now: ${clip(nearest, 600)}` : "Nothing like it is on the page.");
+  return lines.join("\n");
+}

@@ -1,0 +1,57 @@
+import { hasWords, matchQuote, type QuoteMatch } from "./quote.js";
+import { type LinkedPage, linkToQuote } from "./quote-link.js";
+
+export interface QuoteRequest {
+  page: LinkedPage & { header: string[]; outside: string };
+  quote: string;
+}
+
+export interface CheckedQuote extends Pick<QuoteMatch, "verified" | "context" | "followsNegation" | "splitsNumber"> {
+  /** Where a verified quote can be seen. */
+  link?: string;
+  isOutside?: boolean;
+}
+
+/** A text's words take many times its memory, so a long one is searched in windows. */
+const WINDOW_CHARS = 400_000;
+/** More than the longest quote, with room for the addresses of links within it. */
+const OVERLAP_CHARS = 30_000;
+
+interface Window {
+  text: string;
+  /** Which of the page's texts it is from, and where in that it starts. */
+  source: number;
+  start: number;
+}
+
+export function checkQuote({ page, quote }: QuoteRequest): CheckedQuote {
+  // `outside` is last, since it may repeat the title or the price.
+  const sources = [page.text, ...page.header, page.outside];
+  const windows = sources.flatMap((text, source) => likeliest(windowsOf(text, source), quote));
+  const { textIndex, start, end, ...match } = matchQuote({ texts: windows.map(({ text }) => text), quote });
+  const window = windows[textIndex ?? -1];
+  if (!match.verified || !window) return match;
+  const linked = window.source === 0 ? page : { ...page, text: sources[window.source] ?? "", anchors: [] };
+  const link = linkToQuote(linked, window.start + start, window.start + end);
+  return { ...match, link, isOutside: window.source === sources.length - 1 };
+}
+
+function windowsOf(text: string, source: number): Window[] {
+  // At a space, so that no window opens or closes with half a word.
+  const edge = (at: number): number => at + Math.max(0, text.slice(at, at + 1000).search(/\s/));
+  return Array.from({ length: Math.ceil(text.length / WINDOW_CHARS) }, (_, index) => {
+    const start = index === 0 ? 0 : edge(index * WINDOW_CHARS);
+    return { source, start, text: text.slice(start, edge((index + 1) * WINDOW_CHARS + OVERLAP_CHARS)) };
+  });
+}
+
+/** Those with about as many of the quote's words as any has, which is far quicker to tell than whether they are in order. */
+function likeliest(windows: Window[], quote: string): Window[] {
+  if (windows.length < 3) return windows;
+  const words = [...new Set(quote.toLowerCase().split(/[^\p{L}\p{N}]+/u))].filter(hasWords).slice(0, 40);
+  const counts = windows.map(({ text }) => {
+    const lower = text.toLowerCase();
+    return words.filter((word) => lower.includes(word)).length;
+  });
+  return windows.filter((_, index) => (counts[index] ?? 0) >= Math.max(...counts) - 1);
+}
