@@ -49,7 +49,7 @@ export function compose({ url, title, author, published, facts = [], sections }:
     if ("code" in piece) return fenceCode(cleanText(piece.code).trimEnd(), piece.language?.replace(/[^\w+#-]/g, ""));
     if ("markdown" in piece) return readMarkdown(piece.markdown, piece.base ?? url).text;
     const segmented = segment(parseHtml(piece.html));
-    hiddenChars += segmented.hiddenChars + segmented.invisibleChars;
+    hiddenChars += segmented.unseenChars;
     return renderBlocks(segmented.blocks, { base: url, links: "all" }).markdown;
   };
 

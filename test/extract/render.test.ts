@@ -202,7 +202,7 @@ describe("marks and structure keep their meaning", () => {
     [
       "definitions",
       "<dl><dt>Scion<dd>The grafted shoot.<dt>Stock<dd>The root.</dl>",
-      "**Scion**\n: The grafted shoot.\n\n**Stock**\n: The root.",
+      "**Scion**\n- The grafted shoot.\n\n**Stock**\n- The root.",
     ],
     [
       "quotes",

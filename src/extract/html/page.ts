@@ -1,5 +1,4 @@
 import { noteOf } from "../../core/notes.js";
-import { count } from "../../core/text.js";
 import type { ReadRequest } from "../formats/format.js";
 import { type Reading, readingOf } from "../reading.js";
 import { listAssets } from "./assets.js";
@@ -14,7 +13,6 @@ import { type Element, textOf } from "./parse/element.js";
 import type { PageText } from "./parse/page-text.js";
 import { type HtmlDocument, parseHtml } from "./parse/parse.js";
 import { applyStreamedContent } from "./parse/streaming.js";
-import { DEEPEST_NESTING } from "./parse/tree-builder.js";
 import { renderBlocks } from "./render/markdown.js";
 
 export type PageOptions = Pick<ReadRequest, "url" | "mode" | "withAssets" | "withOutside" | "isBare">;
@@ -75,18 +73,15 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
   const base = baseUrlOf(document, url);
   const choice = choose(page, options, probe);
   const isWhole = mode === "full" || !choice.kept.includes(true);
-  const kept = isWhole ? blocks : blocks.filter((_, index) => choice.kept[index]);
+  const kept = isWhole ? blocks : blocks.filter((block, index) => choice.kept[index] || block.isEssential);
   const { markdown, anchors, droppedLinks } = renderBlocks(kept, { base, links: mode === "full" ? "all" : "sparing" });
 
   const notes = [
     !isWhole && choice.note,
     droppedLinks &&
       'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.',
-    page.hiddenChars > 0 && `Removed ${count(page.hiddenChars, "character")} of hidden text that no reader sees.`,
-    page.invisibleChars > 0 && `Removed ${count(page.invisibleChars, "invisible Unicode character")}.`,
-    page.isUncloaked && "The page hides its whole body until its scripts run; it was read as shown.",
-    document.flattened && `Nesting past ${DEEPEST_NESTING} levels was flattened, with its text kept.`,
   ].flatMap((text) => (text ? noteOf("omission", text) : []));
+  notes.push(...page.notes);
   const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
   if (withOutside && !isWhole)
     reading.outside = renderBlocks(
@@ -102,7 +97,7 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
   return {
     reading,
     visibleChars: blocks.reduce((chars, { text }) => chars + text.length, 0),
-    hasScripts: document.indexed("script").some((script) => !/json/i.test(script.attribute("type") ?? "")),
+    hasScripts: page.hasScripts,
     refresh: meta.get("refresh"),
     analysed: page,
   };

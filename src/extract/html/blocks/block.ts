@@ -61,7 +61,11 @@ export interface Block {
   table: Table | undefined;
   /** The ids that a `#fragment` could name to arrive here. */
   anchors: string[] | undefined;
+  /** A note refers to it, so it is kept wherever it stands. */
+  isEssential: boolean;
 }
+
+export const MOST_ANCHORS_PER_BLOCK = 16;
 
 export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | undefined, text: string): Block {
   return {
@@ -76,5 +80,6 @@ export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | 
     language: "",
     table: undefined,
     anchors: undefined,
+    isEssential: false,
   };
 }

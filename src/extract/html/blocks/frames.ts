@@ -34,7 +34,8 @@ export class Frames {
     const depth = (parent?.depth ?? 0) + 1;
     if (footnote) return { parent, depth, element, kind: "footnote", marker: `[^${footnote}]: ` };
     if (tag === "li") return { parent, depth, element, kind: "item", marker: this.#markerFor(element, list) };
-    if (tag === "dd") return { parent, depth, element, kind: "definition", marker: ": " };
+    // CommonMark has no definitions. A list item is the container that keeps their code and nesting.
+    if (tag === "dd") return { parent, depth, element, kind: "definition", marker: isOnlyList(element) ? "" : "- " };
     return { parent, depth, element, kind: "quote", marker: "> " };
   }
 
@@ -50,6 +51,12 @@ export class Frames {
     this.#next.set(list, number + (isReversed ? -1 : 1));
     return `${number}. `;
   }
+}
+
+function isOnlyList({ children }: Element): boolean {
+  return children.every((child) =>
+    typeof child === "string" ? child.trim() === "" : child.tag === "ul" || child.tag === "ol",
+  );
 }
 
 function integer(text: string | undefined): number | undefined {

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../core/text.js";
 import { percentDecode } from "../../../core/url.js";
-import { type Element, find, textOf } from "../parse/element.js";
+import { type Element, find, shortText, textOf } from "../parse/element.js";
 import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "./block.js";
 
 const MARKS = new Map<string, number>([
@@ -20,6 +20,13 @@ const MARKS = new Map<string, number>([
   ["button", CONTROL],
   ["label", CONTROL],
 ]);
+
+export const KEEPS_LINES_CLASS = /(?:^|\s)whitespace-pre/;
+
+/** Whether the line ends in its text are shown, as in a post that was typed into a box. */
+export function keepsLines(element: Element): boolean {
+  return KEEPS_LINES_CLASS.test(element.className) || /white-space\s*:\s*(?:pre|break)/.test(element.style ?? "");
+}
 
 export function marksOf(element: Element): number {
   const isStruck = element.className.includes("line-through") || element.style?.includes("line-through");
@@ -50,16 +57,36 @@ export function footnoteMark(element: Element): { label: string; target: string 
   return label ? { label: label.replace(" ", "-"), target } : undefined;
 }
 
+export const SIDE_NOTE_CLASS = /(?:side|margin|foot)-?note/;
+
+/** A note that stands in the middle of its sentence in the markup, and in the margin or a bubble on the screen. */
+export function isSideNote(element: Element): boolean {
+  return (
+    (element.tag === "span" || element.tag === "small") &&
+    SIDE_NOTE_CLASS.test(element.className) &&
+    shortText(element, 12) === undefined &&
+    !find(
+      element,
+      ({ tag, className }) => tag === "span" && SIDE_NOTE_CLASS.test(className) && !/num|ref/.test(className),
+    )
+  );
+}
+
 export const FURNITURE_CLASS =
-  /(?:^|\s)(?:mw-editsection|mw-cite-backlink|headerlink|material-(?:icons|symbols)[\w-]*|katex-html)(?:\s|$)/;
+  /(?:^|\s)(?:mw-editsection|mw-cite-backlink|headerlink|material-(?:icons|symbols)[\w-]*)(?:\s|$)/;
 
 /** Permalink signs, footnote back-links, icon names and copy buttons: on the page, but not part of its text. */
 export function isFurniture(element: Element): boolean {
   if (element.className.length > 9 && FURNITURE_CLASS.test(element.className)) return true;
+  if (element.tag === "label")
+    return (
+      /note|margin/.test(element.className + element.parent?.className.slice(0, 100)) &&
+      shortText(element, 4) !== undefined
+    );
   if (element.tag === "button")
     return /^(?:copy|copied!?)(?: (?:code|to clipboard|link))?$/i.test(oneLine(textOf(element)));
   if (element.tag !== "a" || !element.attribute("href")?.includes("#")) return false;
-  return element.children.length < 4 && /^\s*(?:[#¶§^↑↩⚓🔗]\ufe0e?\ufe0f?|\u200b)\s*$/u.test(textOf(element));
+  return element.children.length < 4 && /^\s*(?:[#¶§^↑↩⚓🔗◆]\ufe0e?\ufe0f?|\u200b)\s*$/u.test(textOf(element));
 }
 
 /** An image worth a mention: described, and not an icon or a tracker. Emoji and ticks are returned as text. */

@@ -1,10 +1,19 @@
 import type { Element } from "../parse/element.js";
-import { type Block, CODE, createBlock, type Frame, IMAGE, type Span, VERBATIM } from "./block.js";
+import {
+  type Block,
+  CODE,
+  createBlock,
+  type Frame,
+  IMAGE,
+  type Span,
+  SUBSCRIPT,
+  SUPERSCRIPT,
+  VERBATIM,
+} from "./block.js";
+import { fillerAt } from "./joints.js";
 
 const LOOSE_SPACE = /[\t\n\r\f\xa0\u2028\u2029]| {2}/;
 const SPACES = /[ \t\n\r\f\xa0\u2028\u2029]+/g;
-/** Where one element's text ends and the next one's begins a new word, though the markup has no space. */
-const FUSED_WORDS = /^(?:[\p{Ll}\d.,:!?)%][\p{Lu}$€£¥]|[\p{Ll}:]\d|\d\p{Ll})$/u;
 
 /** Never added to: a line's first span starts a list of its own. */
 const NO_SPANS: Span[] = [];
@@ -23,11 +32,17 @@ export class Line {
   #gap: "" | " " | "\n" = "";
   /** Kept apart, since reading the end of a span that is still growing would copy all of it each time. */
   #lastText = "";
+  #textBefore = "";
   #owner: Element | undefined;
   /** The innermost element that has been open since the first text. */
   #enclosing: Element | undefined;
-  /** One element has ended and another begun since the last text. */
-  seam = false;
+  /** The outermost elements that have ended and begun since the last text. */
+  #left: Element | undefined;
+  #entered: Element | undefined;
+  #isSeam = false;
+  #skipsSpace = false;
+  /** The gap is outside any code, so it parts two pieces of code. */
+  #gapIsProse = false;
 
   get isEmpty(): boolean {
     return this.#spans.length === 0;
@@ -40,28 +55,23 @@ export class Line {
   addText(source: string, marks: number, href: string | undefined, parent: Element): void {
     if (source === "") return;
     const text = source.trim();
-    if (text === "" || source.charCodeAt(0) !== text.charCodeAt(0)) this.space();
+    if (text === "" || source.charCodeAt(0) !== text.charCodeAt(0)) this.space(marks);
     if (text === "") return;
     this.add(LOOSE_SPACE.test(text) ? text.replace(SPACES, " ") : text, marks, href, parent);
-    if (source.charCodeAt(source.length - 1) !== text.charCodeAt(text.length - 1)) this.#gap = " ";
+    if (source.charCodeAt(source.length - 1) !== text.charCodeAt(text.length - 1)) this.space(marks);
   }
 
   add(text: string, marks: number, href: string | undefined, parent: Element): void {
     const spans = this.#spans;
     const last = spans.length > 0 ? spans[spans.length - 1] : undefined;
-    let gap = this.#gap;
+    let gap: string = this.#gap;
     if (!last) {
       this.#enclosing = parent;
       this.#spans = [{ text, marks, href }];
     } else {
-      if (
-        gap === "" &&
-        this.seam &&
-        !((marks | last.marks) & (CODE | VERBATIM)) &&
-        startsNewWord(last, this.#lastText, text, href)
-      )
-        gap = " ";
-      if (last.marks === marks && last.href === href && !(marks & (IMAGE | VERBATIM))) last.text += gap + text;
+      if (gap === "" && (this.#left || this.#entered)) gap = this.#filler(last, text, marks, href);
+      const apart = IMAGE | VERBATIM | (this.#gapIsProse ? CODE : 0);
+      if (last.marks === marks && last.href === href && !(marks & apart)) last.text += gap + text;
       else if (gap === "" || (last.marks === 0 && last.href === undefined)) {
         last.text += gap;
         spans.push({ text, marks, href });
@@ -70,27 +80,55 @@ export class Line {
         spans.push(
           {
             text: gap,
-            marks: marks & last.marks & ~(IMAGE | VERBATIM),
+            marks: marks & last.marks & ~apart,
             href: href === last.href && !(marks & IMAGE) ? href : undefined,
           },
           { text, marks, href },
         );
     }
     this.#owner = this.#enclosing;
+    this.#textBefore = last && gap === "" ? this.#lastText : "";
     this.#lastText = text;
     this.#gap = "";
-    this.seam = false;
+    this.#left = this.#entered = undefined;
+    this.#isSeam = this.#skipsSpace = this.#gapIsProse = false;
   }
 
-  space(): void {
-    if (this.#gap === "") this.#gap = " ";
+  #filler(last: Span, text: string, marks: number, href: string | undefined): string {
+    if ((marks | last.marks) & (CODE | VERBATIM) || marks & (SUPERSCRIPT | SUBSCRIPT)) return "";
+    if (this.#isSeam && href !== undefined && last.href !== undefined && href !== last.href) return " ";
+    const before = this.#textBefore.slice(-4) + this.#lastText.slice(-20);
+    return fillerAt({ before, after: text, left: this.#left, entered: this.#entered, isSeam: this.#isSeam });
+  }
+
+  space(marks = 0): void {
+    this.#gapIsProse ||= !(marks & CODE);
+    if (this.#gap === "" && !this.#skipsSpace) this.#gap = " ";
+  }
+
+  /** After an opening bracket of ours. */
+  skipSpace(): void {
+    this.#skipsSpace = true;
+  }
+
+  /** Before a closing one. */
+  closeUp(): void {
+    this.#gap = "";
+    this.#left = this.#entered = undefined;
   }
 
   lineBreak(): void {
     if (!this.isEmpty) this.#gap = "\n";
   }
 
+  enter(element: Element): void {
+    this.#entered ??= element;
+    this.#isSeam ||= this.#left !== undefined;
+  }
+
   leave(element: Element): void {
+    this.#left = element;
+    if (this.#entered === element) this.#entered = undefined;
     if (this.#enclosing === element) this.#enclosing = element.parent;
   }
 
@@ -118,9 +156,4 @@ export class Line {
     this.#spans = NO_SPANS;
     return block;
   }
-}
-
-function startsNewWord(last: Span, lastText: string, text: string, href: string | undefined): boolean {
-  if (href !== undefined && last.href !== undefined && href !== last.href) return true;
-  return FUSED_WORDS.test(lastText.slice(-1) + text.slice(0, 1));
 }

@@ -1,3 +1,4 @@
+import { oneLine } from "../../../core/text.js";
 import type { AttributeTable } from "./attributes.js";
 import { BLOCK, type Tag, UNREAD } from "./tags.js";
 
@@ -16,7 +17,7 @@ export class Element {
   readonly tag: string;
   readonly flags: number;
   /** Its place among the document's elements. */
-  readonly index: number;
+  index: number;
   parent: Element | undefined = undefined;
   children: readonly Node[] = NO_CHILDREN;
   id = "";
@@ -41,6 +42,10 @@ export class Element {
 
   attributeNames(): string[] {
     return this.table?.names(this.firstAttribute, this.endAttribute) ?? [];
+  }
+
+  takeAttributes({ id, className, classNumber, has, table, firstAttribute, endAttribute }: Element): void {
+    Object.assign(this, { id, className, classNumber, has, table, firstAttribute, endAttribute });
   }
 
   get style(): string | undefined {
@@ -83,4 +88,28 @@ export function textOf(node: Node): string {
     else if (!(child.flags & UNREAD)) text += textOf(child);
   }
   return text;
+}
+
+/** An element's text on one line, if that is shorter than `limit`. It does not read far into a longer one. */
+export function shortText(element: Element, limit: number): string | undefined {
+  let text = "";
+  let steps = 50 + 4 * limit;
+  const gather = (parent: Element): boolean => {
+    for (const child of parent.children) {
+      if (steps-- < 0) return false;
+      if (typeof child === "string") {
+        const words = oneLine(child);
+        text += words === "" ? " " : child;
+        steps -= words.length;
+      } else if (!(child.flags & UNREAD)) {
+        const edge = child.flags & BLOCK || child.tag === "br" ? " " : "";
+        text += edge;
+        if (!gather(child)) return false;
+        text += edge;
+      }
+    }
+    return true;
+  };
+  const line = gather(element) ? oneLine(text) : undefined;
+  return line !== undefined && line.length < limit ? line : undefined;
 }

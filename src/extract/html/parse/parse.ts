@@ -2,6 +2,7 @@ import { decodeHTML } from "entities/decode";
 import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
+import { unmask } from "./masked.js";
 import { PageText } from "./page-text.js";
 import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
 import { createTokenizer } from "./tokenizer.js";
@@ -12,9 +13,12 @@ export interface HtmlDocument {
   root: Element;
   body: Element;
   elementCount: number;
+  classCount: number;
+  /** Whether `composeTree` has been over it. */
+  isComposed: boolean;
   /** Elements by tag, for the few tags that hold metadata. */
   indexed(
-    tag: "base" | "link" | "meta" | "script" | "style" | "template" | "title" | "h1" | "main",
+    tag: "base" | "link" | "meta" | "script" | "style" | "template" | "title" | "h1" | "main" | "iframe",
   ): readonly Element[];
   /** Elements with an `itemprop`. */
   properties: Element[];
@@ -24,7 +28,7 @@ export interface HtmlDocument {
   flattened: boolean;
 }
 
-type Use = "class" | "id" | "href" | "control" | "property" | number;
+type Use = "class" | "id" | "href" | "control" | "property" | "masked" | number;
 
 /** What to do with each attribute that matters while parsing, by the length of its name. A number is a flag to set. */
 const USES: [name: string, use: Use][][] = [];
@@ -34,6 +38,7 @@ for (const [names, use] of [
   ["href", "href"],
   ["itemprop", "property"],
   ["aria-controls data-target data-bs-target data-tab popovertarget commandfor", "control"],
+  ["data-cfemail", "masked"],
   ["style", HAS_STYLE],
   ["role", HAS_ROLE],
   ["hidden", HAS_HIDDEN],
@@ -69,6 +74,8 @@ class Reader {
   readonly index = new Map<string, Element[]>();
   readonly properties: Element[] = [];
   readonly controlled = new Set<string>();
+  readonly masked: Element[] = [];
+  readonly classNames = [""];
   readonly #source: PageText;
   readonly #html: string;
   readonly #xml: boolean;
@@ -80,7 +87,6 @@ class Reader {
   #element: Element;
   readonly #attributes: AttributeTable;
   readonly #classNumbers = new Map<string, number>([["", 0]]);
-  readonly #classNames = [""];
   #nameStart = 0;
   #nameEnd = 0;
   #valueStart = 0;
@@ -179,7 +185,8 @@ class Reader {
         for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
       else if (use === "href") {
         if (end > start && html.charCodeAt(start) === 35) this.controlled.add(this.#source.slice(start + 1, end));
-      } else {
+      } else if (use === "masked") this.masked.push(element);
+      else {
         element.has |= HAS_LABEL;
         if (this.properties.at(-1) !== element) this.properties.push(element);
       }
@@ -191,11 +198,11 @@ class Reader {
     const className = this.#html.slice(start, end);
     let number = this.#classNumbers.get(className);
     if (number === undefined) {
-      number = this.#classNames.push(this.#source.slice(start, end)) - 1;
+      number = this.classNames.push(this.#source.slice(start, end)) - 1;
       this.#classNumbers.set(className, number);
     }
     element.classNumber = number;
-    element.className = this.#classNames[number] as string;
+    element.className = this.classNames[number] as string;
   }
 
   onopentagend(end: number): void {
@@ -218,7 +225,9 @@ class Reader {
     const isRaw = (element.flags & RAW_TEXT) !== 0 && !selfClosing && !inForeign;
     this.tree.open(element, selfClosing && (this.#xml || inForeign || (element.flags & RAW_TEXT) !== 0), selfClosing);
     const start = this.#base + end + 1;
-    if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml) this.#skipDrawing(element, start);
+    // MathJax's drawings say what each of their parts is.
+    if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml && element.parent?.tag !== "mjx-container")
+      this.#skipDrawing(element, start);
     if (!isRaw) return;
     let stop = rawTextEnd(this.#html, element.tag, start);
     if (stop === this.#html.length && element.tag === "title") {
@@ -269,6 +278,21 @@ export function parseHtml(html: string | PageText, { xml = false }: { xml?: bool
   const reader = new Reader(typeof html === "string" ? new PageText(html) : html, xml);
   reader.read();
   const { root, body, elementCount, flattened } = reader.tree;
-  const { index, properties, controlled } = reader;
-  return { root, body, elementCount, flattened, properties, controlled, indexed: (tag) => index.get(tag) ?? [] };
+  const { index, properties, controlled, masked, classNames } = reader;
+  for (const element of masked) {
+    element.children = [unmask(element.attribute("data-cfemail") ?? "")];
+    // The link to the CDN's explanation goes with the mask.
+    element.endAttribute = element.firstAttribute;
+  }
+  return {
+    root,
+    body,
+    elementCount,
+    classCount: classNames.length,
+    isComposed: false,
+    flattened,
+    properties,
+    controlled,
+    indexed: (tag) => index.get(tag) ?? [],
+  };
 }

@@ -1,6 +1,7 @@
-import { type Element, type Node, textOf, walk } from "./element.js";
+import { type Element, textOf, walk } from "./element.js";
+import { graft } from "./graft.js";
 import type { HtmlDocument } from "./parse.js";
-import { DEEPEST_NESTING, PENDING } from "./tree-builder.js";
+import { PENDING } from "./tree-builder.js";
 
 const SWAP_CALL = /\$R[CRS]\("([^"]{1,80})","([^"]{1,80})"/g;
 
@@ -34,31 +35,5 @@ export function applyStreamedContent(document: HtmlDocument): void {
       .find(Boolean);
     if (slot) replacements.set(slot.parent?.tag === PENDING && slot.id.includes("B:") ? slot.parent : slot, segment);
   }
-  graft(document.body, replacements, 1);
-}
-
-/** Works down from the body and empties each segment as it goes, so that no chain of swaps makes a cycle. */
-function graft(parent: Element, replacements: Map<Element, Element>, depth: number): void {
-  if (depth >= DEEPEST_NESTING) return;
-  const pending = parent.children.toReversed();
-  const children: Node[] = [];
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    const segment = typeof node === "string" ? undefined : replacements.get(node);
-    if (!segment || contains(segment, parent)) children.push(node);
-    else {
-      for (const inner of segment.children.toReversed()) pending.push(inner);
-      segment.children = [];
-    }
-  }
-  parent.children = children;
-  for (const child of children) {
-    if (typeof child === "string") continue;
-    child.parent = parent;
-    graft(child, replacements, depth + 1);
-  }
-}
-
-function contains(ancestor: Element, element: Element | undefined): boolean {
-  for (let at = element; at; at = at.parent) if (at === ancestor) return true;
-  return false;
+  graft(document.body, replacements);
 }

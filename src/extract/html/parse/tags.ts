@@ -40,9 +40,12 @@ const GROUPS: [flags: number, names: string][] = [
   ],
   [FOREIGN, "svg math"],
   [HEAD_CONTENT, "base link meta noscript script style template title"],
-  [INDEXED, "base link meta script style template title h1 main"],
+  [INDEXED, "base link meta script style template title h1 main iframe"],
   [ENDS_SIBLING, "a button dd dt li option rp rt tbody td tfoot th thead tr"],
-  [MEANINGFUL, "a br button code img input math noscript pre script sup template xmp"],
+  [
+    MEANINGFUL,
+    "a br button code frame img input label math mjx-container mml:math noscript pre script sup template xmp",
+  ],
   [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
 ];
 

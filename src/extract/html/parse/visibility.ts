@@ -8,7 +8,7 @@ export type Visibility = "visible" | "revealed" | "spoken" | "hidden";
 const SPOKEN_CLASS =
   /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-(?:text|only)|element-invisible|show-for-sr)(?:\s|$)/;
 const PANEL_NAME =
-  /(?:^|[^a-z])tabs?(?:[^a-z]|$|pan|content)|accord|collaps|faq|answer|toggle|spoiler|expand|disclos|read-?more|show-?more|full-?text|slide|carousel/i;
+  /(?:^|[^a-z])tabs?(?:[^a-z]|$|pan|content)|accord|collaps|faq|answer|toggle|spoiler|expand|disclos|read-?more|show-?more|full-?text|slide|carousel|(?:foot|side|margin)-?note/i;
 const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak|preload/i;
 const CONTROL_ATTRIBUTES = ["aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle", "onclick"];
 
@@ -59,6 +59,12 @@ export class VisibilityJudge {
     if (hiding === "off-screen") return "spoken";
     if (hiding === "faded" && isEntrance(element)) return "visible";
     return hiding !== "no-font" && this.#isRevealed(element, previous) ? "revealed" : "hidden";
+  }
+
+  /** Whether it is hidden in one of the ways that scripts switch on and off. */
+  isSwitchedOff(element: Element): boolean {
+    const hiding = this.#hidingOf(element);
+    return hiding === "removed" || hiding === "faded";
   }
 
   #hidingOf(element: Element): Hiding | undefined {
@@ -122,6 +128,8 @@ function pageWrappers(document: HtmlDocument): Element[] {
 }
 
 function isControl(element: Element): boolean {
+  // A checkbox opens what follows it through a `:checked` rule.
+  if (element.tag === "input") return element.attribute("type") === "checkbox";
   return element.tag === "button" || CONTROL_ATTRIBUTES.some((name) => element.attribute(name) !== undefined);
 }
 

@@ -1,15 +1,29 @@
-const MAY_NEED_ESCAPE = /[*_`<\\~]|\]\(/;
-const SPECIAL = /\*+|_+|`|~~|\\(?=[*_`\\<|#])|<(?=[a-z/!?][^<>]*>)|\](?=\()/gi;
-const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-/** TeX that a script would have typeset. Its stars and underscores are not Markdown. */
-const RAW_TEX = /(\\\([^\n]{1,400}?\\\)|\\\[[^\n]{1,400}?\\\]|\$\$[^$]{1,800}\$\$|\$[^\s$\d][^$\n]{0,200}\$)/;
+// Whether a sign would be misread depends on its whole line, our own markup included. So the page's signs are first
+// flagged, and the flags become backslashes or nothing once the line is complete.
 
-/** Escapes only what would be misread as Markdown. */
+/** Stands before a sign of the page's. No text has it, since control characters are removed as text is read. */
+export const FLAG = "\0";
+const SIGN = /[*_`~\\<[\]]|&(?=#?\w{0,32}(?:;|$))|!$/g;
+const MAY_HAVE_SIGN = /[*_`~\\<[\]&!]/;
+const FLAGGED = /\0([*_`~])(?:\0\1){0,999}|\0./g;
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const ENTITY = /&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});/iy;
+const TAG_OR_ADDRESS = /<(?:[a-z/!?]|[^\s<>@]{1,64}@)/iy;
+/** TeX that a script would have typeset. Its stars and underscores are not Markdown. */
+const RAW_TEX =
+  /(\\\([^\n]{1,400}?\\\)|\\\[[^\n]{1,400}?\\\]|\$\$[^$]{1,800}\$\$|(?<![\w\\])\$(?![\s\d])[^$\n]{1,200}(?<!\s)\$(?!\w))/;
+
+/** Escapes only what would be misread as Markdown, in a text that is a whole line or paragraph. */
 export function escapeText(text: string): string {
-  if (!MAY_NEED_ESCAPE.test(text)) return text;
+  return MAY_HAVE_SIGN.test(text) ? settleFlags(flagSigns(text.replaceAll(FLAG, ""))) : text;
+}
+
+export function flagSigns(text: string): string {
+  if (!MAY_HAVE_SIGN.test(text)) return text;
+  if (!/[$\\]/.test(text)) return text.replace(SIGN, "\0$&");
   return text
     .split(RAW_TEX)
-    .map((part, index) => (index % 2 === 1 ? normalizeTex(part) : escapeProse(part)))
+    .map((part, index) => (index % 2 === 1 ? normalizeTex(part) : part.replace(SIGN, "\0$&")))
     .join("");
 }
 
@@ -19,27 +33,53 @@ function normalizeTex(tex: string): string {
   return fence + tex.slice(2, -2).trim() + fence;
 }
 
-function escapeProse(text: string): string {
-  const repeated = new Map<string, boolean>();
-  return text.replace(SPECIAL, (found: string, at: number) => {
-    const sign = found.charAt(0);
-    if ("*_`~".includes(sign)) {
-      // It takes two runs to make emphasis or code.
-      if (!repeated.has(sign)) repeated.set(sign, text.includes(sign, at + found.length));
-      const [before, after] = [text.charAt(at - 1), text.charAt(at + found.length)];
-      const isInert =
-        sign !== "`" &&
-        ((before === " " && after === " ") ||
-          (sign === "_" && WORD_CHARACTER.test(before) && WORD_CHARACTER.test(after)));
-      if (!repeated.get(sign) || isInert) return found;
-    }
-    return found.replace(/./g, "\\$&");
+export function settleFlags(flagged: string): string {
+  if (!flagged.includes(FLAG)) return flagged;
+  const line = flagged.replaceAll(FLAG, "");
+  const lastClose = line.lastIndexOf(">");
+  const isRepeated = new Map<string, boolean>();
+  const startsAt = (pattern: RegExp, at: number): boolean => {
+    pattern.lastIndex = at;
+    return pattern.test(line);
+  };
+  const isMisread = (sign: string, start: number, end: number): boolean => {
+    const [before, after] = [line.charAt(start - 1), line.charAt(end)];
+    if (sign === "\\") return /[!-/:-@[-`{-~\n]/.test(after);
+    if (sign === "<") return lastClose > start && startsAt(TAG_OR_ADDRESS, start);
+    if (sign === "&") return startsAt(ENTITY, start);
+    if (sign === "]") return after === "(";
+    if (sign === "!") return after === "[";
+    if (sign === "[") return false;
+    if (sign === "~" && end - start === 1 && before !== "~" && after !== "~") return false;
+    // It takes two runs to make emphasis or code.
+    if (!isRepeated.has(sign)) isRepeated.set(sign, line.indexOf(sign) < start || line.includes(sign, end));
+    if (!isRepeated.get(sign) || sign === "`") return isRepeated.get(sign) === true;
+    const isInWord = sign === "_" && WORD_CHARACTER.test(before) && WORD_CHARACTER.test(after);
+    return !isInWord && !(before === " " && after === " ");
+  };
+  let flags = 0;
+  return flagged.replace(FLAGGED, (found: string, _run: string, at: number) => {
+    const [sign, length, start] = [found.charAt(1), found.length / 2, at - flags];
+    flags += length;
+    return (isMisread(sign, start, start + length) ? `\\${sign}` : sign).repeat(length);
   });
 }
 
-/** Keeps a line of prose from being read as a heading, a quote, a rule or a fence. */
+const BLOCK_START =
+  /^(?=#{1,6}(?: |$)|>|```[^`]*$|~~~|[-+*](?: |$)|=+$|[-|: ]*-[-|: ]*$|([*_]) *(?:\1 *){2,}$|\|.*\|$|<[a-z/!?])/i;
+const MAY_START_BLOCK = /^[-#>`~+*=|:_<[\d]/m;
+const LINK_DEFINITION = /^\[(?:\\[\s\S]|[^[\]\\]){1,999}\]:/;
+
+/** Keeps each line of prose from being read as a heading, a quote, a list, a rule, a fence or HTML. */
 export function escapeLineStarts(text: string): string {
-  return text.replace(/^(?=#{1,6}(?: |$)|>|```|~~~|(?:=+|-{2,}|\*{3,}|_{3,})$|\|.*\|$)/gm, "\\");
+  if (!MAY_START_BLOCK.test(text)) return text;
+  return text
+    .split("\n")
+    .map((line) =>
+      BLOCK_START.test(line.slice(0, 2000)) ? `\\${line}` : line.replace(/^\d{1,9}(?=[.)](?: |$))/, "$&\\"),
+    )
+    .join("\n")
+    .replace(LINK_DEFINITION, "\\$&");
 }
 
 export function longestBacktickRun(text: string): number {

@@ -1,9 +1,12 @@
+import { unmaskLink } from "../parse/masked.js";
+
 const PLAIN_ABSOLUTE = /^https?:\/\/[a-z\d.-]+\/[\w\-./~%?=&#+,:;@]*$/;
 const LONGEST_ADDRESS = 2000;
 
 /** An absolute address that is safe inside a Markdown link, or undefined where a link would be of no use. */
 export function resolveLink(href: string, base: string | undefined): string | undefined {
   if (href.length > LONGEST_ADDRESS) return undefined;
+  if (href.includes("/cdn-cgi/") && unmaskLink(href) !== href) return resolveLink(unmaskLink(href), base);
   if (PLAIN_ABSOLUTE.test(href)) return href;
   const trimmed = href.trim();
   if (trimmed === "" || trimmed.startsWith("#")) return undefined;
@@ -18,7 +21,7 @@ export function resolveLink(href: string, base: string | undefined): string | un
     return undefined;
   const isBalanced = /^[^()]*(?:\([^()]*\)[^()]*)*$/.test(address);
   return address.replace(
-    isBalanced ? /[ |<>]/g : /[ |<>()]/g,
+    isBalanced ? /[ |<>\\`]/g : /[ |<>\\`()]/g,
     (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
   );
 }

@@ -83,14 +83,13 @@ function renderBody(block: Block, options: InlineOptions): string {
       return `$$${block.text}$$`;
     case "table":
       return block.table ? renderTable(block.table, options) : "";
-    case "heading":
-      return `${"#".repeat(block.level)} ${renderSpans(block.spans, { ...options, ignore: BOLD })
-        .replaceAll("\n", " ")
-        .trim()}`;
+    case "heading": {
+      const title = renderSpans(block.spans, { ...options, ignore: BOLD }).replaceAll("\n", " ");
+      // Signs at the end of a heading would be taken for its closing ones.
+      return `${"#".repeat(block.level)} ${title.trim().replace(/(?<=^| )#+$/, "\\$&")}`;
+    }
     case "term":
-      return `**${renderSpans(block.spans, { ...options, ignore: BOLD })
-        .replaceAll("\n", " ")
-        .trim()}**`;
+      return renderSpans(block.spans, { ...options, isTerm: true });
     default:
       return escapeLineStarts(renderSpans(block.spans, options).trim());
   }
@@ -104,7 +103,7 @@ function framesOf(block: Block): Frame[] {
 }
 
 function continuation({ kind, marker }: Frame): string {
-  return kind === "quote" ? marker : " ".repeat(Math.min(4, marker.length));
+  return kind === "quote" ? marker : " ".repeat(kind === "footnote" ? 4 : marker.length);
 }
 
 function separatorBetween(previous: Block, block: Block, frames: Frame[], opened: Set<Frame>): string {
@@ -116,8 +115,14 @@ function separatorBetween(previous: Block, block: Block, frames: Frame[], opened
     earlier.some(
       (frame) => frame.kind !== "quote" && (frames.includes(frame) || frame.element.parent === fresh?.element.parent),
     );
+  // Only a list that starts at 1 may begin straight after a paragraph.
+  const interrupts =
+    fresh !== undefined &&
+    /^(?!1\.)\d/.test(fresh.marker) &&
+    !earlier.some((frame) => frame.kind === "item" && frame.element.parent === fresh.element.parent);
   if (
     fresh &&
+    !interrupts &&
     (continuesList || (fresh.kind === "definition" && previous.kind === "term")) &&
     previous.kind !== "table" &&
     block.kind !== "table"
@@ -136,5 +141,5 @@ function indent(body: string, frames: Frame[], opened: Set<Frame>): string {
   for (const frame of frames) opened.add(frame);
   if (!body.includes("\n")) return first + body;
   const rest = frames.map(continuation).join("");
-  return first + body.replace(/\n(\n?)/g, (_, blank: string) => `\n${blank && `${rest.trimEnd()}\n`}${rest}`);
+  return first + body.replaceAll("\n", `\n${rest}`).replaceAll(`\n${rest}\n`, `\n${rest.trimEnd()}\n`);
 }

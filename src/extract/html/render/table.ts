@@ -1,6 +1,6 @@
 import { BOLD, type Cell, type Table } from "../blocks/block.js";
 import { columnHeaders } from "../blocks/table.js";
-import { escapeText } from "./escape.js";
+import { escapeLineStarts, escapeText } from "./escape.js";
 import { type InlineOptions, renderSpans } from "./inline.js";
 
 /** A row with far fewer cells than the widest is left short, which Markdown allows. */
@@ -27,5 +27,5 @@ export function renderTable(table: Table, options: InlineOptions): string {
     );
   });
   const markdown = [line(header), line(header.map(() => "---")), ...body].join("\n");
-  return caption ? `${escapeText(caption)}\n\n${markdown}` : markdown;
+  return caption ? `${escapeLineStarts(escapeText(caption))}\n\n${markdown}` : markdown;
 }

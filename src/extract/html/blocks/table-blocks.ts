@@ -1,0 +1,47 @@
+import { type Block, CODE, createBlock, type Frame, MOST_ANCHORS_PER_BLOCK, type Span } from "./block.js";
+import { buildTable, holdsData, type SourceTable } from "./table.js";
+
+const LONGEST_LINE = 400;
+const LONGEST_SIGNATURE = 2000;
+
+/** The one block that a table's cells make together: a signature, data or a line. None if it only lays out a page. */
+export function blockOfTable(source: SourceTable, frame: Frame | undefined, allTables: boolean): Block | undefined {
+  const cells = source.rows.flat();
+  const parts = [...source.caption, ...cells.flatMap(({ blocks }) => blocks)];
+  const chars = parts.reduce((sum, { text }) => sum + text.length, 0);
+  const isPlain =
+    parts.length > 1 &&
+    source.caption.length === 0 &&
+    cells.every(({ isHeader, blocks }) => !isHeader && blocks.length <= 1) &&
+    parts.every((part) => part.kind === "text" && part.frame === frame);
+  const isCode = isPlain && !allTables && chars <= LONGEST_SIGNATURE && isSignature(parts);
+  const isData = !isCode && holdsData(source, allTables);
+  if (!isCode && !isData && !(isPlain && chars <= LONGEST_LINE && isOneRow(source))) return undefined;
+
+  const block = createBlock(isData ? "table" : "text", source.element, frame, "");
+  block.text = parts.map(({ text }) => text).join(" ");
+  block.anchors = parts.flatMap(({ anchors }) => anchors?.slice(-MOST_ANCHORS_PER_BLOCK) ?? []);
+  if (isCode) {
+    block.text = block.text.replace(/ ?\( ?| \)|\n/g, (found) => found.trim() || " ");
+    block.spans = [{ text: block.text, marks: CODE, href: undefined }];
+    return block;
+  }
+  for (const { linkChars, linkCount } of parts) {
+    block.linkChars += linkChars;
+    block.linkCount += linkCount;
+  }
+  if (isData) block.table = buildTable(source);
+  else
+    block.spans = parts.flatMap(({ spans }): Span[] => [{ text: " ", marks: 0, href: undefined }, ...spans]).slice(1);
+  return block;
+}
+
+/** A name, a cell that only opens a bracket, a row for each parameter, and a cell that closes it. */
+function isSignature(parts: readonly Block[]): boolean {
+  const opening = parts.filter(({ text }) => text === "(");
+  return opening.length === 1 && parts.slice(-4).some(({ text }) => text.startsWith(")"));
+}
+
+function isOneRow({ rows }: SourceTable): boolean {
+  return rows.filter((row) => row.some(({ blocks }) => blocks.length > 0)).length === 1;
+}

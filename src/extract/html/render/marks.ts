@@ -1,0 +1,91 @@
+// Emphasis, struck text, and raised and lowered text.
+import { BOLD, CODE, ITALIC, type Span, STRUCK, SUBSCRIPT, SUPERSCRIPT, VERBATIM } from "../blocks/block.js";
+import { FLAG, flagSigns, longestBacktickRun } from "./escape.js";
+
+/** From the outermost to the innermost. */
+const NESTING = [STRUCK, BOLD, ITALIC, SUPERSCRIPT, SUBSCRIPT];
+const SHIFTED = SUPERSCRIPT | SUBSCRIPT;
+const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
+/** Neither space nor punctuation, as CommonMark has them. */
+const WORD_CHARACTER = /[^\s\p{P}\p{S}\0]/u;
+/** The page's own punctuation, which can move to the other side of a star. */
+const LEADING_PUNCTUATION = /^(?:(?![*_[\]{}\\])[\p{P}\s]){1,9}/u;
+const TRAILING_PUNCTUATION = /(?:(?<!\0)(?![*_[\]{}\\])[\p{P}\s]){1,9}$/u;
+const ON_THE_LINE = /^(?:st|nd|rd|th|er|re|(?:\0?[®™©*†‡$€£]){1,9}|TM|\0?\[.*\])$/;
+
+/** The Markdown for some of a line's spans, with the page's signs flagged. `depth` is a place in `NESTING`. */
+export function renderMarks(spans: readonly Span[], from: number, to: number, depth = 0): string {
+  const first = spans[from] as Span;
+  if (to === from + 1 && first.marks === 0) return flagSigns(first.text);
+  const mark = NESTING[depth];
+  let markdown = "";
+  for (let start = from, end = from; start < to; start = end) {
+    const { marks, text } = spans[start] as Span;
+    end += 1;
+    if (mark === undefined) {
+      markdown += marks & VERBATIM ? text : marks & CODE ? inlineCode(text) : flagSigns(text);
+      continue;
+    }
+    while (end < to && ((spans[end] as Span).marks & mark) === (marks & mark)) end += 1;
+    const inner = renderMarks(spans, start, end, depth + 1);
+    if (!(marks & mark)) markdown += inner;
+    else if (mark & SHIFTED) markdown += shifted(inner, mark, spans[start - 1], spans[end]);
+    else {
+      const lines = inner.split("\n");
+      const [before, after] = [spans[start - 1], spans[end]];
+      markdown += lines
+        .map((line, at) =>
+          emphasised(line, mark, at > 0 ? undefined : before, at < lines.length - 1 ? undefined : after),
+        )
+        .join("\n");
+    }
+  }
+  return markdown;
+}
+
+function shifted(inner: string, mark: number, before: Span | undefined, after: Span | undefined): string {
+  // Ordinals, trade marks and bracketed references read the same on the line.
+  if (inner.trim() === "" || (mark === SUPERSCRIPT && ON_THE_LINE.test(inner))) return inner;
+  const followsWord = /[\p{L}\p{N}]/u.test(before?.text.slice(-1) ?? "") && before?.marks === 0 && !before.href;
+  const sign = mark === SUPERSCRIPT ? "^" : followsWord ? "_" : `${FLAG}_`;
+  const isOneToken = /^(?:\d+|\p{L})$/u.test(inner) && !SPACED_LETTER.test(after?.text.charAt(0) ?? "");
+  return isOneToken ? sign + inner : `${sign}{${inner}}`;
+}
+
+/** Emphasis is left off where a parser would not see its stars as a pair, or where it would only break a word up. */
+function emphasised(inner: string, mark: number, before: Span | undefined, after: Span | undefined): string {
+  let core = inner.trim();
+  if (!/[\p{L}\p{N}]/u.test(core) && (mark !== STRUCK || core === "")) return inner;
+  let lead = inner.slice(0, inner.length - inner.trimStart().length);
+  let trail = inner.slice(lead.length + core.length);
+  if (mark === STRUCK) return `${lead}~~${core}~~${trail}`;
+
+  const left = lead ? "" : (before?.text.slice(-1) ?? "").trim();
+  const right = trail ? "" : (after?.text.charAt(0) ?? "").trim();
+  const isInWord = (neighbour: Span | undefined, outer: string, own: string): boolean =>
+    SPACED_LETTER.test(outer) && SPACED_LETTER.test(own) && !((neighbour?.marks ?? 0) & (SHIFTED | CODE | VERBATIM));
+  if (isInWord(before, left, core.charAt(0)) || isInWord(after, right, core.slice(-1))) return inner;
+  // Beside or inside bold, an italic's star must be one that can only open or only close.
+  const opensOnly = !WORD_CHARACTER.test(left) && WORD_CHARACTER.test(core.charAt(0));
+  const closesOnly = !WORD_CHARACTER.test(right) && WORD_CHARACTER.test(core.slice(-1));
+  const isBold = (span: Span | undefined): boolean => ((span?.marks ?? 0) & BOLD) !== 0;
+  if (mark === ITALIC && ((left && isBold(before) && !opensOnly) || (right && isBold(after) && !closesOnly)))
+    return inner;
+
+  if (WORD_CHARACTER.test(left)) lead = LEADING_PUNCTUATION.exec(core)?.[0] ?? "";
+  if (WORD_CHARACTER.test(right)) trail = TRAILING_PUNCTUATION.exec(core.slice(-12))?.[0] ?? "";
+  core = inner.slice(lead.length, inner.length - trail.length);
+  const canOpen =
+    core === core.trimStart() && (lead || !WORD_CHARACTER.test(left) || WORD_CHARACTER.test(core.charAt(0)));
+  const canClose =
+    core === core.trimEnd() && (trail || !WORD_CHARACTER.test(right) || WORD_CHARACTER.test(core.slice(-1)));
+  const stars = mark === BOLD ? "**" : "*";
+  return canOpen && canClose ? lead + stars + core + stars + trail : inner;
+}
+
+function inlineCode(code: string): string {
+  return code.replace(/\S(?:.*\S)?/g, (line) => {
+    const ticks = "`".repeat(longestBacktickRun(line) + 1);
+    return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+  });
+}
