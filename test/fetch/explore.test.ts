@@ -176,3 +176,16 @@ describe("pages with a query", () => {
     expect([body.length <= 2000, sources.length > 0]).toEqual([true, true]);
   });
 });
+
+it("gives a query's other words a turn when many links share one of them", async () => {
+  const many = Array.from({ length: 30 }, (_, n) => `<li><a href="/w${n}">Hydraulic winch model ${n}</a>`).join("");
+  const { fetch } = await setUp((request, response) =>
+    (request.url === "/page"
+      ? page("Manual", `${filler(1)}<ul>${many}<li><a href="/c">Care, storage, transport and warranty</a></ul>`)
+      : page("Part", request.url === "/c" ? "<p>The warranty on a winch lasts six years.</p>" : filler(2)))(
+      request,
+      response,
+    ),
+  );
+  expect((await fetch({ query: "hydraulic winch model warranty", pages: 10 })).body).toContain("six years");
+});

@@ -13,12 +13,15 @@ interface Candidate {
   indexScore: number;
   /** The pages that link to it from their content, by their place among those read. */
   referrers: Set<number>;
+  /** The first page has it at the top level of a list, as a contents page has a chapter. */
+  isTop?: boolean;
 }
 
 const MOST_CANDIDATES = 5000;
 const MOST_LABELS = 4;
 const CHARS_RANKED_PER_PAGE = 200_000;
-const WEIGHTS = { index: 1.5, referrer: 0.35, folder: 0.3 };
+const WEIGHTS = { index: 1.5, referrer: 0.35, folder: 0.3, untried: 0.8, cited: 0.1, top: 0.3 };
+const TRIES_PER_WORD = 3;
 /** A link may act when it is followed, or lead to no reading matter. */
 const NOT_A_PAGE =
   /\b(?:log|sign)[_-]?(?:in|out|off|up)\b(?:\.\w+|\/)?(?:$|\?)|[?&](?:action|do|add[_-]to[_-]cart|replytocom|token|_?wpnonce|csrf\w*|sid)=|\/(?:cart|checkout|unsubscribe|delete)(?:$|[/?])|\/_sources\//i;
@@ -31,6 +34,7 @@ export class Frontier {
   readonly #candidates = new Map<string, Candidate>();
   readonly #taken = new Set<string>();
   readonly #readTexts: string[] = [];
+  readonly #takenLabels: string[] = [];
 
   constructor(start: URL, wordings: string[]) {
     this.#folder = new URL(".", start);
@@ -63,26 +67,46 @@ export class Frontier {
       // One link among many to the same page may be the one that names its subject.
       else if (labels && this.#hasWordOfQuery(link.text) && labels.size < 4 * MOST_LABELS) labels.add(link.text);
     }
+    const topLevel = (page === 0 && content.match(/^(?:[-+*]|\d+\.) .*/gm)) || [];
+    for (const link of linksInMarkdown(topLevel.join("\n"), finalUrl)) {
+      const candidate = this.#candidateFor(link.url);
+      if (candidate) candidate.isTop = true;
+    }
     for (const link of inContent) this.#candidateFor(link.url)?.referrers.add(page);
   }
 
   /** The addresses of the likeliest few, which are not offered again. */
   async takeBest(most: number, context: CallContext): Promise<string[]> {
     const candidates = [...this.#candidates.values()];
-    const rank = (texts: string[]): Promise<number[]> => runTask("rank", { texts, wordings: this.#wordings }, context);
-    const labelScores = await rank(candidates.map(({ url, labels }) => [...labels, wordsInPath(url)].join("\n")));
+    const rank = (texts: string[], wordings = this.#wordings): Promise<number[]> =>
+      runTask("rank", { texts, wordings }, context);
+    const labels = candidates.map(({ url, labels }) => [...labels, wordsInPath(url)].join("\n"));
+    const labelScores = await rank(labels);
+    const untriedScores = await rank(labels, this.#untriedWordings());
     const pageScores = await rank(this.#readTexts);
-    const scored = candidates.map(({ url, indexScore, referrers }, place) => ({
+    const scored = candidates.map(({ url, indexScore, referrers, isTop }, place) => ({
       url,
+      label: labels[place] ?? "",
       score:
         (labelScores[place] ?? 0) +
+        WEIGHTS.untried * (untriedScores[place] ?? 0) +
+        WEIGHTS.cited * Math.log2(1 + referrers.size) +
+        (isTop ? WEIGHTS.top : 0) +
         WEIGHTS.index * indexScore +
         WEIGHTS.referrer * Math.max(0, ...[...referrers].map((page) => pageScores[page] ?? 0)) +
         (url.startsWith(this.#folder.href) ? WEIGHTS.folder : 0),
     }));
     const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
     for (const { url } of best) this.#take(new URL(url));
+    this.#takenLabels.push(...best.map(({ label }) => label.toLowerCase()));
     return best.map(({ url }) => url);
+  }
+
+  /** The query less the words that several pages have been chosen for, so that one subject does not take every turn. */
+  #untriedWordings(): string[] {
+    const isTried = (word: string): boolean =>
+      this.#takenLabels.filter((label) => label.includes(word.toLowerCase().slice(0, 5))).length >= TRIES_PER_WORD;
+    return this.#wordings.map((wording) => wording.replace(/[\p{L}\p{N}]+/gu, (word) => (isTried(word) ? "" : word)));
   }
 
   #hasWordOfQuery(label: string): boolean {
