@@ -95,6 +95,11 @@ describe("pages with a query", () => {
     expect(paths(site).length).toBeLessThanOrEqual(4 + 6);
   });
 
+  it("tries another spelling of an address that leads nowhere", async () => {
+    const links = '<li><a href="x9/">The winch</a><li><a href="x9.html">The brake</a>';
+    expect((await answer(docs(links))).body).toContain(FACT);
+  });
+
   const script = (source) => `<script src="${source}"></script>`;
   const sitemap = "<urlset><url><loc>/docs/winch-brake</loc></url></urlset>";
   it.each([

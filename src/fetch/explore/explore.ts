@@ -36,7 +36,9 @@ export async function exploreSite(
   while (left > 0 && frontier.size > 0 && walk.hasTime && !failures.has("rate_limited")) {
     const addresses = await frontier.takeBest(Math.min(left, atOnce), context);
     left -= addresses.length;
-    for (const page of await Promise.all(addresses.map((address) => walk.fetch(address, request, fresh)))) {
+    const pages = await Promise.all(addresses.map((address) => walk.fetch(address, request, fresh)));
+    for (const [place, page] of pages.entries()) {
+      if (page === "http_status") frontier.putBack(addresses[place] ?? "");
       if (typeof page === "string") failures.set(page, (failures.get(page) ?? 0) + 1);
       else if (isNew(page)) {
         read.push(page);

@@ -8,6 +8,8 @@ import { runTask } from "../../work/run.js";
 
 interface Candidate {
   url: string;
+  /** Another spelling of the address, for when the first leads nowhere. */
+  otherUrl?: string;
   labels: Set<string>;
   /** What the site's index makes of it, from 0 to 1. */
   indexScore: number;
@@ -34,6 +36,7 @@ export class Frontier {
   readonly #candidates = new Map<string, Candidate>();
   readonly #taken = new Set<string>();
   readonly #readTexts: string[] = [];
+  readonly #spares = new Map<string, Candidate>();
   readonly #takenLabels: string[] = [];
 
   constructor(start: URL, wordings: string[]) {
@@ -97,9 +100,19 @@ export class Frontier {
         (url.startsWith(this.#folder.href) ? WEIGHTS.folder : 0),
     }));
     const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
-    for (const { url } of best) this.#take(new URL(url));
+    for (const { url } of best) {
+      const candidate = this.#candidates.get(identityOf(new URL(url)));
+      if (candidate?.otherUrl) this.#spares.set(url, { ...candidate, url: candidate.otherUrl, otherUrl: undefined });
+      this.#take(new URL(url));
+    }
     this.#takenLabels.push(...best.map(({ label }) => label.toLowerCase()));
     return best.map(({ url }) => url);
+  }
+
+  /** Offers a page again under its other address, if it has one. */
+  putBack(failed: string): void {
+    const spare = this.#spares.get(failed);
+    if (spare) this.#candidates.set(identityOf(new URL(failed)), spare);
   }
 
   /** The query less the words that several pages have been chosen for, so that one subject does not take every turn. */
@@ -128,6 +141,7 @@ export class Frontier {
     url.hash = "";
     const identity = identityOf(url);
     const known = this.#candidates.get(identity);
+    if (known && known.url !== url.href) known.otherUrl ??= url.href;
     if (known || this.#taken.has(identity) || this.#candidates.size >= MOST_CANDIDATES) return known;
     const extension = extensionOf(url.pathname);
     if (NOT_TEXT.test(extension) || formatOfExtension(extension)?.kind === "picture") return undefined;
