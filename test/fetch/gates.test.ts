@@ -41,6 +41,12 @@ describe("a page that stands in the way", () => {
       "",
       /subscribers/,
     ],
+    [
+      "a long teaser that is declared and ends in an offer",
+      page("Dues", `${paragraphs(20)}<div class="paywall"><a href="/join">Join</a></div>`, LOCKED()),
+      "",
+      /subscribers/,
+    ],
     ["an error page", page("404 – Seite nicht gefunden", "<p>Diese Seite gibt es nicht.</p>"), "", /error page/],
   ])("is named: %s", async (_, html, query, note) => {
     expect(await notesOf(html, `https://port.test/a${query}`)).toMatch(note);
@@ -51,6 +57,7 @@ describe("a page that stands in the way", () => {
     ["a short page with a sign-in form in its header", `<header>${PASSWORD}</header><main>${paragraphs(1)}</main>`],
     ["a short page with a sign-in dialog", page("Tides", `<p>Open daily.</p><div class="modal">${PASSWORD}</div>`)],
     ["a paid article that was sent whole", page("Dues", paragraphs(4), LOCKED({ wordCount: 200 }))],
+    ["a long paid article with no offer in it", page("Dues", paragraphs(20), LOCKED())],
     ["an article about error 404", page("404 errors explained", paragraphs(4))],
     [
       "a recipe for cookies",

@@ -19,8 +19,8 @@ interface Evidence extends AnalysedPage {
 const GATE_CHARS = 700;
 const CONSENT_CHARS = 3000;
 const TEASER_CHARS = 3000;
-/** Text this long behind a declared paywall was sent whole, as it often is to crawlers. */
-const WHOLE_ARTICLE_CHARS = 6000;
+/** A paid article this long was sent whole, as it often is to crawlers, unless an offer stands in it. */
+const WHOLE_ARTICLE_CHARS = 3500;
 
 const GATES: [isGate: (evidence: Evidence) => boolean, note: string][] = [
   [
@@ -38,7 +38,6 @@ const GATES: [isGate: (evidence: Evidence) => boolean, note: string][] = [
 export function gateNote(page: AnalysedPage, reading: Reading, address: string | undefined): Note | undefined {
   const sample = reading.text.slice(0, 4 * WHOLE_ARTICLE_CHARS);
   const proseChars = reading.text.length - sample.length + sample.replace(/\]\([^)\s]*\)/g, "").length;
-  if (proseChars > WHOLE_ARTICLE_CHARS) return undefined;
   const evidence = { ...page, reading, proseChars, url: URL.parse(address ?? "") };
   const text = GATES.find(([isGate]) => isGate(evidence))?.[1];
   return text ? noteOf("warning", text) : undefined;
@@ -112,7 +111,9 @@ function isConsent(evidence: Evidence): boolean {
 function isTeaser(evidence: Evidence): boolean {
   const { document, meta, proseChars } = evidence;
   const isDeclared = jsonLdSources(document).some((source) => /"isAccessibleForFree"\s*:\s*"?false/i.test(source));
-  if (isDeclared || meta.get("article:content_tier") === "locked") return !hasLockedPart(evidence);
+  const isLocked = isDeclared || meta.get("article:content_tier") === "locked";
+  if (isLocked && hasLockedPart(evidence)) return false;
+  if (isLocked && proseChars < WHOLE_ARTICLE_CHARS) return true;
   const isBarrier = ({ className, id }: Element): boolean =>
     /(?:^|\s)(?:[a-z]+[_-]{1,2})?(?:pay-?wall|reg-?wall)(?:[_-]{1,2}(?!ed|free|off|disabled)[a-z]+)?(?:\s|$)/i.test(
       `${className} ${id}`,
@@ -121,7 +122,7 @@ function isTeaser(evidence: Evidence): boolean {
   const offers = (box: Element): boolean =>
     textOf(box).trim().length < Math.min(1000, proseChars) &&
     find(box, ({ tag }) => tag === "a" || tag === "button") !== undefined;
-  return proseChars < TEASER_CHARS && inContent(evidence, isBarrier).some(offers);
+  return (isLocked || proseChars < TEASER_CHARS) && inContent(evidence, isBarrier).some(offers);
 }
 
 /** Whether the page's own data shows that the part for subscribers is in the text after all. */

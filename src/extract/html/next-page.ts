@@ -9,6 +9,8 @@ const NEXT_LABEL =
 const PAGING_WORD = "page|paged|pagenum|pageno|pg|pn|seite|pagina|strona|start|offset|skip|from";
 const PAGING_PARAMETER = new RegExp(`^(?:\\w{0,20}[_-]|current)?(?:${PAGING_WORD}|p|after|cursor|before|next)$`, "i");
 const PAGING_SUFFIX = new RegExp(`[/_,-](?:${PAGING_WORD}|p)[/_=-]?(\\d{1,5})(?=(?:\\.\\w{3,4})?/?$)`, "i");
+/** Such as `-o10-` or `-s15.html`. */
+const OFFSET_IN_NAME = /-[os](\d{0,3}[05])(?=[-.])/;
 const NUMBER_SUFFIX = /[/_,-](\d{1,2})(?=(?:\.\w{3,4})?\/?$)/;
 
 /**
@@ -37,7 +39,8 @@ export function findNextPage(document: HtmlDocument, base: string, address: stri
   const own = placeOf(here);
   const continues = (url: URL): boolean => {
     const { series, page } = placeOf(url);
-    if (series === own.series) return !(Number(page) <= Number(own.page ?? 1));
+    // A cursor is no number, and some sites count their pages from nothing.
+    if (series === own.series) return page !== undefined && !(Number(page) <= Number(own.page ?? 0));
     return series.replace(NUMBER_SUFFIX, "") === own.series && Number(NUMBER_SUFFIX.exec(series)?.[1]) === 2;
   };
   const isInPager = (url: URL): boolean => numbered.has(url.href) && !/comment-page|cpage=/.test(url.href);
@@ -61,8 +64,9 @@ function placeOf({ pathname, searchParams }: URL): { series: string; page?: stri
     PAGING_PARAMETER.test(name) && (name !== "p" || Number(value) < 30);
   const parameters = [...searchParams];
   const query = new URLSearchParams(parameters.filter((pair) => !isPaging(pair)).sort());
-  const path = pathname.replace(PAGING_SUFFIX, "").replace(/(?:\/index)?(?:\.html?)?\/?$/, "");
-  const page = parameters.find(isPaging)?.[1] ?? PAGING_SUFFIX.exec(pathname)?.[1];
+  const marked = PAGING_SUFFIX.test(pathname) ? PAGING_SUFFIX : OFFSET_IN_NAME;
+  const path = pathname.replace(marked, "").replace(/(?:\/index)?(?:\.html?)?\/?$/, "");
+  const page = parameters.find(isPaging)?.[1] ?? marked.exec(pathname)?.[1];
   return { series: query.size > 0 ? `${query} ${path}` : path, page };
 }
 
