@@ -5,13 +5,17 @@ import { WebError } from "../src/core/errors.js";
 import { untrusted } from "../src/core/fence.js";
 import { lazy } from "../src/core/lazy.js";
 import { clip, count, oneLine, stripControls } from "../src/core/text.js";
-import { parseDomain } from "../src/core/url.js";
+import { wordingsOf } from "../src/present/wordings.js";
+import { type Locale, parseLocale } from "../src/providers/locale.js";
+import { parseFilter } from "../src/search/filters.js";
 import { searchTimeLimitMs } from "../src/search/order.js";
 
 const searchModule = lazy(() => import("../src/search/search.js"));
 const resultPassagesModule = lazy(() => import("../src/present/result-passages.js"));
 
 const LONGEST_QUERY = 10_000;
+/** Each costs a search. */
+const MOST_OTHER_SEARCHES = 2;
 
 export const webSearch = defineTool({
   name: "web_search",
@@ -25,15 +29,25 @@ export const webSearch = defineTool({
     max_results: Type.Integer({ minimum: 1, maximum: 20, default: 5 }),
     goal: Type.Optional(Type.String({ description: "What you need to find out" })),
     recency: choice(["any", "day", "week", "month", "year"], { default: "any" }),
-    domains: Type.Optional(Type.Array(Type.String(), { description: "Only these sites" })),
+    domains: Type.Optional(Type.Array(Type.String(), { description: "Only these sites, or paths like a.org/docs" })),
     exclude_domains: Type.Optional(Type.Array(Type.String())),
     read: Type.Integer({ minimum: 0, maximum: 5, default: 0, description: "How many top results to read" }),
   }),
   timeLimitMs: searchTimeLimitMs,
 
   async run(args, context) {
+    const query = searchText("query", args.query);
+    const others = (args.also ?? []).filter((wording) => wording.trim()).map((wording) => searchText("also", wording));
+    const also = wordingsOf({ query, also: others }, context.note)?.also ?? [];
+    if (also.length > MOST_OTHER_SEARCHES && args.read === 0)
+      context.note(
+        "argument",
+        `Only the first ${MOST_OTHER_SEARCHES} wordings of also are searched. The rest guide read.`,
+      );
     const request = {
-      query: searchText("query", args.query),
+      query,
+      also: also.slice(0, MOST_OTHER_SEARCHES),
+      locale: localeOf(args.locale),
       goal: args.goal && searchText("goal", args.goal),
       limit: args.max_results,
       recency: args.recency === "any" ? undefined : args.recency,
@@ -44,24 +58,30 @@ export const webSearch = defineTool({
     const {
       provider,
       answer,
+      quotes,
       results: found,
     } = await search(request, context).catch(async (error: unknown) => {
       await context.ledger.log({ type: "search", query: request.query, found: [] }, context);
       throw error;
     });
     await context.ledger.log({ type: "search", query: request.query, found: found.map(({ url }) => url) }, context);
-    const { query, goal } = request;
     const results =
       args.read > 0
-        ? await (await resultPassagesModule()).addPassages(found, args.read, { query, goal }, context)
+        ? await (await resultPassagesModule()).addPassages(
+            found,
+            args.read,
+            { query, also, goal: request.goal },
+            context,
+          )
         : found;
     const heading =
       results.length > 0
         ? `${count(results.length, "result")} from ${provider.label}.`
-        : `No results from ${provider.label}. Try fewer or other words, or drop a filter.`;
+        : `No results from ${provider.label}${answer ? ", only its answer" : ""}. Try fewer or other words, or drop a filter.`;
     const entries = [
       ...(answer ? [`${provider.label}'s own answer, unchecked: ${answer}`] : []),
       ...results.map(describe),
+      ...quotes,
     ];
     return { parts: [heading, untrusted(entries.join("\n\n"))], details: { answer, results, provider: provider.name } };
   },
@@ -86,15 +106,24 @@ function searchText(name: string, text: string): string {
   );
 }
 
+function localeOf(text = ""): Locale | undefined {
+  const locale = parseLocale(text);
+  if (locale || text.trim() === "") return locale;
+  throw new WebError(
+    "invalid_input",
+    `locale ${JSON.stringify(clip(text, 40))} is not a language code with an optional country. Use one like de or pt-BR.`,
+  );
+}
+
 function domainList(name: string, entries: string[] = []): string[] {
   return entries
     .flatMap((entry) => entry.split(/[\s,;]+/).filter(Boolean))
     .map((entry) => {
-      const domain = parseDomain(entry);
+      const domain = parseFilter(entry);
       if (domain) return domain;
       throw new WebError(
         "invalid_input",
-        `${name} holds ${JSON.stringify(clip(entry, 60))}, which is not a domain. Use names like example.com.`,
+        `${name} holds ${JSON.stringify(clip(entry, 60))}, which is not a domain. Use names like example.com or example.com/docs.`,
       );
     });
 }

@@ -1,3 +1,6 @@
+import { type Deadline, sleep, withDeadline } from "./deadline.js";
+import { Limiter } from "./limiter.js";
+
 /** A provider's turn: wait this long and go, or leave it alone for the reason given. */
 export type Turn = { waitMs: number } | { restReason: string };
 
@@ -16,12 +19,22 @@ interface Schedule {
   intervalMs?: number;
   restUntil: number;
   restReason: string;
+  /** How many of this process's requests wait for a turn. */
+  waiting: number;
 }
 
+/** Any host can be a forum with a pace of its own, so the longest unused schedule makes way. */
+const MOST_SCHEDULES = 2000;
+const LONG_QUEUE = "rate limited, with a long queue";
+
 const schedules = new Map<string, Schedule>();
+const queues = new Limiter();
 
 function scheduleOf(key: string): Schedule {
-  const schedule = schedules.get(key) ?? { nextAt: 0, lastAt: 0, restUntil: 0, restReason: "" };
+  const schedule = schedules.get(key) ?? { nextAt: 0, lastAt: 0, restUntil: 0, restReason: "", waiting: 0 };
+  schedules.delete(key);
+  const [oldest] = schedules.keys();
+  if (oldest && schedules.size >= MOST_SCHEDULES) schedules.delete(oldest);
   schedules.set(key, schedule);
   return schedule;
 }
@@ -47,3 +60,43 @@ export const processPacing: Pacing = {
     Object.assign(scheduleOf(key), { restReason: reason, restUntil: Date.now() + ms });
   },
 };
+
+/**
+ * Waits until a request may go, or gives the reason why it may not. Only the first in the queue books a moment,
+ * so a request that is cancelled gives its place to those behind it.
+ */
+export async function waitForTurn(
+  pacing: Pacing,
+  { key, intervalMs = 0, patienceMs }: { key: string; intervalMs?: number; patienceMs: number },
+  deadline: Deadline,
+): Promise<string | undefined> {
+  const schedule = scheduleOf(key);
+  if (schedule.waiting * (schedule.intervalMs ?? intervalMs) > patienceMs) return LONG_QUEUE;
+
+  const book = async ({ signal, remainingMs }: Deadline): Promise<string | undefined> => {
+    const patience = remainingMs();
+    const turn = await pacing.take(key, intervalMs, patience);
+    if ("restReason" in turn) return turn.restReason;
+    if (turn.waitMs > patience) return LONG_QUEUE;
+    if (turn.waitMs === 0) return undefined;
+    await sleep(turn.waitMs, signal);
+    // A request ahead in the queue may have met a block. With no patience, asking books nothing.
+    const now = await pacing.take(key, 0, -1);
+    return "restReason" in now ? now.restReason : undefined;
+  };
+  const impatience = new Error(LONG_QUEUE);
+  schedule.waiting += 1;
+  try {
+    return await withDeadline(
+      deadline,
+      patienceMs,
+      () => impatience,
+      (own) => queues.run(key, 1, own.signal, () => book(own)),
+    );
+  } catch (error) {
+    if (error !== impatience) throw error;
+    return LONG_QUEUE;
+  } finally {
+    schedule.waiting -= 1;
+  }
+}

@@ -2,7 +2,7 @@
 import type { CallContext } from "../context.js";
 import { messageOf, WebError } from "../core/errors.js";
 import type { Verdict } from "../extract/formats/format.js";
-import { fallbackNote } from "../providers/ask.js";
+import { fallbackNote, quoteOf } from "../providers/ask.js";
 import { ProviderFailure } from "../providers/provider.js";
 import { SiteFailure } from "./sites/site.js";
 import { archiveAdvice } from "./sites/wayback.js";
@@ -66,7 +66,9 @@ export async function explainFailures(
     (await mayBeArchived(own, asked, context)) && archiveAdvice(asked),
     others.length > 0 && `Also failed: ${others.join("; ")}.`,
   ];
-  return new WebError(own.code, sentences.filter(Boolean).join(" "), { cause: own, quoted: own.quoted });
+  const quotes = [own.quoted, ...failures.map(({ source, error }) => quoteOf(source.label, error, context.redact))];
+  const quoted = quotes.filter(Boolean).join(" ");
+  return new WebError(own.code, sentences.filter(Boolean).join(" "), { cause: own, quoted });
 }
 
 /** A dead link that anyone could once have read. */

@@ -79,10 +79,10 @@ async function fetchAll(results: SearchResult[], context: CallContext): Promise<
     } catch (error) {
       context.signal.throwIfAborted();
       context.diagnose(`Result ${index + 1} could not be read`, error);
-      // A path could say anything, and notes stand outside the fence.
+      // An address could say anything, and notes stand outside the fence.
       context.note(
         "fallback",
-        `Result ${index + 1} (${URL.parse(url)?.origin}) could not be read (${error instanceof WebError ? error.code : "error"}), so it has only its snippet.`,
+        `Result ${index + 1} could not be read (${error instanceof WebError ? error.code : "error"}), so it has only its snippet.`,
       );
       return undefined;
     }

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { systemCode } from "../core/errors.js";
+import { type AgyCommand, type AgyTask, agyCommand, SCHEMA_FILE } from "./agy-command.js";
 import { type ProviderCall, ProviderFailure } from "./provider.js";
 
 export interface AgyOutput {
@@ -14,13 +15,14 @@ export interface AgyOutput {
 const MOST_OUTPUT_CHARS = 1_000_000;
 const LAST_OUTPUT_MS = 500;
 
-/** Runs agy with no shell, in an empty folder, and without our secrets in its environment. */
-export async function runAgy(args: string[], call: ProviderCall): Promise<AgyOutput> {
+/** Runs agy in a folder of its own, and without our secrets in its environment. */
+export async function runAgy(task: AgyTask, call: ProviderCall): Promise<AgyOutput> {
   const env = call.programEnv();
-  const path = call.settings.AGENT_WEB_AGY_PATH;
+  const command = agyCommand(call.settings.AGENT_WEB_AGY_PATH, task, env, process.platform);
   const cwd = await mkdtemp(join(tmpdir(), "web-research-agy-"));
   try {
-    return await run(/[\\/]/.test(path) ? resolve(path) : path, args, { cwd, env }, call.signal);
+    if (command.isBatch) await writeFile(join(cwd, SCHEMA_FILE), task.schema);
+    return await run(command, { cwd, env }, call);
   } finally {
     await rm(cwd, { recursive: true, force: true }).catch((error: unknown) =>
       call.diagnose("agy's folder stayed", error),
@@ -29,16 +31,15 @@ export async function runAgy(args: string[], call: ProviderCall): Promise<AgyOut
 }
 
 function run(
-  command: string,
-  args: string[],
+  { program, args, isBatch }: AgyCommand,
   options: { cwd: string; env: NodeJS.ProcessEnv },
-  signal: AbortSignal,
+  { signal, diagnose }: ProviderCall,
 ): Promise<AgyOutput> {
+  signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(command, args, {
+    const child = spawn(program, args, {
       ...options,
-      signal,
-      killSignal: "SIGKILL",
+      windowsVerbatimArguments: isBatch,
       stdio: ["ignore", "pipe", "pipe"],
       windowsHide: true,
     });
@@ -49,10 +50,21 @@ function run(
       child.stderr.destroy();
     };
     const fail = (error: unknown): void => {
-      child.kill("SIGKILL");
+      // Ending cmd.exe alone would leave agy running.
+      if (isBatch && child.pid && child.exitCode === null)
+        spawn("taskkill", ["/pid", String(child.pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on(
+          "error",
+          (cause) => {
+            diagnose("agy could not be ended", cause);
+            child.kill("SIGKILL");
+          },
+        );
+      else child.kill("SIGKILL");
       closePipes();
       reject(error);
     };
+    const abort = (): void => fail(signal.reason);
+    signal.addEventListener("abort", abort, { once: true });
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (chunk: string) => {
         output[name] += chunk;
@@ -64,9 +76,12 @@ function run(
     }
     child.on("error", (error) => {
       const reason = systemCode(error) === "ENOENT" ? "not installed" : `could not start: ${systemCode(error)}`;
-      fail(signal.aborted ? signal.reason : new ProviderFailure("other", `${reason}; check AGENT_WEB_AGY_PATH`));
+      fail(new ProviderFailure("other", `${reason}; check AGENT_WEB_AGY_PATH`, undefined, { cause: error }));
     });
     child.on("exit", () => setTimeout(closePipes, LAST_OUTPUT_MS).unref());
-    child.on("close", (exitCode) => resolve({ exitCode, ...output }));
+    child.on("close", (exitCode) => {
+      signal.removeEventListener("abort", abort);
+      resolve({ exitCode, ...output });
+    });
   });
 }

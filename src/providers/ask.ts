@@ -1,12 +1,14 @@
-import { type Deadline, sleep, withDeadline } from "../core/deadline.js";
+import { type Deadline, withDeadline } from "../core/deadline.js";
 import type { Diagnose } from "../core/diagnostics.js";
 import { digest } from "../core/digest.js";
 import { WebError } from "../core/errors.js";
 import { Limiter } from "../core/limiter.js";
 import type { Note, TakeNote } from "../core/notes.js";
-import type { Pacing } from "../core/pacing.js";
+import { type Pacing, waitForTurn } from "../core/pacing.js";
+import type { Redact } from "../core/redact.js";
 import { type Env, publicSettings, type Settings, type TextSetting, withoutSecrets } from "../core/settings.js";
-import { duration, parseJson } from "../core/text.js";
+import { clip, duration, oneLine, parseJson } from "../core/text.js";
+import { cleanText } from "../extract/invisible.js";
 import type { HttpClient } from "../net/client.js";
 import { type ApiReply, type ApiRequest, type Provider, type ProviderCall, ProviderFailure } from "./provider.js";
 
@@ -72,16 +74,9 @@ export async function askProvider<T>(
   const timedOut = (ms: number) => (): Error => new ProviderFailure("other", `timed out after ${duration(ms)}`);
 
   for (let attempt = 1; ; attempt++) {
-    const patience = (endsAt - performance.now()) * 0.8;
-    const turn = await pacing.take(lane, provider.intervalMs ?? 0, patience);
-    if ("restReason" in turn) throw new ProviderFailure("other", turn.restReason);
-    if (turn.waitMs > patience) throw new ProviderFailure("other", "rate limited, with a long queue");
-    if (turn.waitMs > 0) {
-      await sleep(turn.waitMs, context.signal);
-      // A request ahead in the queue may have met a block. With no patience, asking books nothing.
-      const now = await pacing.take(lane, 0, -1);
-      if ("restReason" in now) throw new ProviderFailure("other", now.restReason);
-    }
+    const patienceMs = (endsAt - performance.now()) * 0.8;
+    const refusal = await waitForTurn(pacing, { key: lane, intervalMs: provider.intervalMs, patienceMs }, context);
+    if (refusal) throw new ProviderFailure("other", refusal);
 
     const limit = Math.min(timeoutMs, endsAt - performance.now());
     const notes: Note[] = [];
@@ -189,6 +184,14 @@ async function sendTo(
 export interface FailedAttempt {
   label: string;
   reason: string;
+}
+
+const LONGEST_QUOTE = 200;
+
+/** A vendor's own reason for a failure, which belongs inside the fence. It may echo a key, so it is masked and then cut. */
+export function quoteOf(label: string, error: unknown, redact: Redact): string | undefined {
+  const quoted = error instanceof ProviderFailure && error.quoted;
+  return quoted ? `${label} said: ${clip(oneLine(cleanText(redact(quoted))), LONGEST_QUOTE)}` : undefined;
 }
 
 export function fallbackNote(failure: FailedAttempt, label: string): string {

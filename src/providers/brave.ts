@@ -1,5 +1,7 @@
 import { Type } from "@sinclair/typebox";
+import { decodeHTMLStrict } from "entities/decode";
 import { retryAfterMs } from "../net/headers.js";
+import { type Locale, noteUnusedLocale } from "./locale.js";
 import {
   type ApiReply,
   badKey,
@@ -25,7 +27,32 @@ const Result = Type.Object({
   page_age: MaybeText,
   age: MaybeText,
 });
+const Respelt = Type.Object({ query: Type.Object({ altered: Type.String({ minLength: 1 }) }) });
 const ErrorBody = Type.Object({ error: Type.Object({ code: Type.String() }) });
+
+/** Both lists are closed: any other value fails the search. */
+const COUNTRIES =
+  "AR AU AT BE BR CA CL DK FI FR DE HK IN ID IT JP KR MY MX NL NZ NO CN PL PT PH RU SA ZA ES SE CH TW TR GB US";
+const LANGUAGES =
+  "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro ru sk sl sr sv ta te th tr uk vi";
+
+function inItsTerms({ language, country, isTraditional }: Locale): { language?: string; country?: string } {
+  const ownSpellings: Record<string, string> = {
+    ja: "jp",
+    no: "nb",
+    zh: isTraditional ? "zh-hant" : "zh-hans",
+    pt: country === "PT" ? "pt-pt" : "pt-br",
+  };
+  return {
+    language: ownSpellings[language] ?? LANGUAGES.split(" ").find((code) => code === language),
+    country: COUNTRIES.split(" ").find((code) => code === country),
+  };
+}
+
+/** Its only markup is the highlighting of the query's words. */
+function withoutMarkup(html: string | null | undefined): string {
+  return decodeHTMLStrict(html?.replace(/<\/?strong>/g, "") ?? "");
+}
 
 /** Brave's limit headers are pairs: per second, then per month. */
 function pair({ headers }: ApiReply, name: string): number[] {
@@ -52,6 +79,8 @@ export const brave: SearchProvider = {
   urlSetting: "AGENT_WEB_BRAVE_URL",
 
   async search(request, call) {
+    const place = request.locale && inItsTerms(request.locale);
+    noteUnusedLocale("Brave", request.locale, place ?? {}, call.note);
     const reply = await call.send({
       path: "/res/v1/web/search",
       headers: { "x-subscription-token": call.key },
@@ -60,18 +89,28 @@ export const brave: SearchProvider = {
         count: request.limit,
         freshness: request.recency && `p${request.recency[0]}`,
         result_filter: "web",
+        // Otherwise it searches for what it takes a rare word to mean, and gives those results instead.
+        spellcheck: "false",
+        // Its default is the United States.
+        country: place && (place.country ?? "ALL"),
+        search_lang: place?.language,
       },
     });
     const [perSecond = 0] = pair(reply, "limit");
     // A little slower than the limit, since requests do not arrive as evenly as they leave.
     if (perSecond > 0) call.pace(1050 / perSecond);
     checkStatus(reply);
+    if (fits(Respelt, reply.json))
+      call.note(
+        "warning",
+        "Brave searched for another spelling of the query. Put a word in quotes to keep it as it is.",
+      );
     const results = parseItems(Result, parseReply(SearchBody, reply).web?.results);
     return {
       hits: results.map(({ url, title, description, page_age, age }) => ({
         url,
-        title,
-        snippet: description,
+        title: withoutMarkup(title),
+        snippet: withoutMarkup(description),
         date: page_age ?? age,
       })),
     };

@@ -1,6 +1,7 @@
 import { Type } from "@sinclair/typebox";
+import { noteUnusedLocale } from "./locale.js";
 import { badKey, outOfCredits, parseItems, parseReply, type Recency, type SearchProvider } from "./provider.js";
-import { listOrOmit } from "./query.js";
+import { byHosts, listOrOmit } from "./query.js";
 import { Items, MaybeText } from "./shapes.js";
 
 const SearchBody = Type.Object({ results: Items });
@@ -20,14 +21,19 @@ export const exa: SearchProvider = {
   keySetting: "EXA_API_KEY",
   urlSetting: "AGENT_WEB_EXA_URL",
   intervalMs: 105,
+  hasMarkdownSnippets: true,
 
-  async search({ query, limit, recency, domains, excludeDomains }, { key, send }) {
+  async search(request, { key, send, note }) {
+    const { query, recency, locale } = request;
+    const { domains, excludeDomains, limit } = byHosts(request);
+    noteUnusedLocale("Exa", locale, { country: locale?.country }, note);
     const json = {
       query,
       numResults: limit,
       includeDomains: listOrOmit(domains),
       excludeDomains: listOrOmit(excludeDomains),
       startPublishedDate: recency && new Date(Date.now() - DAYS[recency] * 86_400_000).toISOString(),
+      userLocation: locale?.country,
       contents: { highlights: true },
     };
     const reply = await send({ path: "/search", json, headers: { "x-api-key": key } });

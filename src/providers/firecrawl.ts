@@ -1,8 +1,10 @@
 import { Type } from "@sinclair/typebox";
 import { retryAfterMs } from "../net/headers.js";
+import { noteUnusedLocale } from "./locale.js";
 import {
   type ApiReply,
   badKey,
+  failureWith,
   fits,
   outOfCredits,
   type PageReader,
@@ -12,7 +14,7 @@ import {
   parseReply,
   type SearchProvider,
 } from "./provider.js";
-import { fitQuery, listOrOmit } from "./query.js";
+import { fitQuery, listOrOmit, type RequestForm, sendFirstAccepted, withSiteOperators } from "./query.js";
 import { MaybeItems, MaybeText } from "./shapes.js";
 
 const SearchBody = Type.Object({ data: Type.Object({ web: MaybeItems }) });
@@ -26,6 +28,11 @@ const Metadata = Type.Object({
 const ScrapeBody = Type.Object({ data: Type.Object({ markdown: MaybeText, metadata: Type.Optional(Metadata) }) });
 const Unsuccessful = Type.Object({ success: Type.Literal(false) });
 
+const QUERY_LIMIT = { label: "Firecrawl", chars: 500 };
+
+/** Its domain fields take nothing else: no path, and no bare `gov`. */
+const isHostName = (domain: string): boolean => /^[a-z\d-]+(?:\.[a-z\d-]+)+$/.test(domain);
+
 async function post(path: string, json: object, { key, send }: ProviderCall): Promise<ApiReply> {
   const reply = await send({ path, json, headers: key ? { authorization: `Bearer ${key}` } : {} });
   const { status } = reply;
@@ -33,8 +40,8 @@ async function post(path: string, json: object, { key, send }: ProviderCall): Pr
     throw key ? badKey("FIRECRAWL_API_KEY") : new ProviderFailure("key", "keyless use refused; set FIRECRAWL_API_KEY");
   if (status === 402) throw outOfCredits();
   // A 403 is about one site when scraping, so it must not rest the provider.
-  if (status === 403 && path.endsWith("scrape")) throw new ProviderFailure("other", "does not read this site");
-  if (status === 200 && fits(Unsuccessful, reply.json)) throw new ProviderFailure("other", "reported a failure");
+  if (status === 403 && path.endsWith("scrape")) throw failureWith("does not read this site", reply);
+  if (status === 200 && fits(Unsuccessful, reply.json)) throw failureWith("reported a failure", reply);
   return reply;
 }
 
@@ -45,17 +52,28 @@ export const firecrawl: SearchProvider & PageReader = {
   urlSetting: "AGENT_WEB_FIRECRAWL_URL",
   selfHostable: true,
 
-  async search({ query, limit, recency, domains, excludeDomains }, call) {
-    const request = {
-      query: fitQuery(query, { label: "Firecrawl", chars: 500 }, call),
-      limit,
-      tbs: recency && `qdr:${recency[0]}`,
-      // It refuses both lists at once; the other is enforced on the results.
-      includeDomains: listOrOmit(domains),
-      excludeDomains: domains.length > 0 ? undefined : listOrOmit(excludeDomains),
-      highlights: false,
+  async search(request, call) {
+    const { limit, recency, domains, excludeDomains, locale } = request;
+    const common = { limit, tbs: recency && `qdr:${recency[0]}`, country: locale?.country };
+    noteUnusedLocale("Firecrawl", locale, common, call.note);
+    // Its schema is strict, so a server that is older than a field refuses the whole request.
+    const oldest: RequestForm = (note) => ({
+      query: withSiteOperators(request, QUERY_LIMIT, "-", { note }),
+      ...common,
+    });
+    const current: RequestForm = (note) => {
+      if (![...domains, ...excludeDomains].every(isHostName)) return { ...oldest(note), highlights: false };
+      return {
+        query: fitQuery(request.query, QUERY_LIMIT, { note }),
+        ...common,
+        // It refuses both lists at once; the other is enforced on the results.
+        includeDomains: listOrOmit(domains),
+        excludeDomains: domains.length > 0 ? undefined : listOrOmit(excludeDomains),
+        highlights: false,
+      };
     };
-    const { data } = parseReply(SearchBody, await post("/v2/search", request, call));
+    const reply = await sendFirstAccepted([current, oldest], (json) => post("/v2/search", json, call), call);
+    const { data } = parseReply(SearchBody, reply);
     return {
       hits: parseItems(Result, data.web).map(({ url, title, description }) => ({ url, title, snippet: description })),
     };

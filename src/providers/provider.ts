@@ -4,21 +4,27 @@ import type { Deadline } from "../core/deadline.js";
 import type { Diagnose } from "../core/diagnostics.js";
 import type { TakeNote } from "../core/notes.js";
 import type { Env, PublicSettings, TextSetting } from "../core/settings.js";
+import { isRecord } from "../core/text.js";
 import type { HttpClient } from "../net/client.js";
 import { retryAfterMs } from "../net/headers.js";
+import type { Locale } from "./locale.js";
 
 export type Recency = "day" | "week" | "month" | "year";
 
 export interface SearchRequest {
   query: string;
+  /** Other wordings. A provider is asked for each as a `query`, unless it `takesWordings`. */
+  also?: readonly string[];
+  locale?: Locale;
   goal?: string;
   limit: number;
   recency?: Recency;
+  /** Each is a host, with a path where only part of the site is meant. */
   domains: readonly string[];
   excludeDomains: readonly string[];
 }
 
-/** A result as the vendor gave it. Cleaning, dating and filtering happen once, in `search/`. */
+/** A result with the vendor's own markup undone. Cleaning, dating and filtering happen once, in `search/`. */
 export interface Hit {
   url: string;
   title?: string | null;
@@ -87,6 +93,10 @@ export interface Provider {
 }
 
 export interface SearchProvider extends Provider {
+  /** Otherwise they are plain text, in which `<span>` and `**` stand for themselves. */
+  hasMarkdownSnippets?: boolean;
+  /** It searches for all the wordings in one request. */
+  takesWordings?: boolean;
   search(request: SearchRequest, call: ProviderCall): Promise<SearchReply>;
 }
 
@@ -101,9 +111,12 @@ export type FailureKind = "key" | "quota" | "blocked" | "rate" | "other";
 export class ProviderFailure extends Error {
   readonly kind: FailureKind;
   readonly waitMs: number | undefined;
+  /** The vendor's own reason. */
+  readonly quoted: string | undefined;
 
-  constructor(kind: FailureKind, reason: string, waitMs?: number, options?: ErrorOptions) {
+  constructor(kind: FailureKind, reason: string, waitMs?: number, options?: ErrorOptions & { quoted?: string }) {
     super(reason, options);
+    this.quoted = options?.quoted;
     this.kind = kind;
     this.waitMs = waitMs;
   }
@@ -113,11 +126,28 @@ export const badKey = (setting: TextSetting): ProviderFailure =>
   new ProviderFailure("key", `key refused; check ${setting}`);
 export const outOfCredits = (): ProviderFailure => new ProviderFailure("quota", "out of credits");
 
+const LONGEST_ERROR_BODY = 20_000;
+
+/** The message in an error's JSON. Vendors nest it under these few names. */
+function messageIn(value: unknown, depth = 0): string | undefined {
+  if (typeof value === "string") return value;
+  if (depth > 3) return undefined;
+  if (Array.isArray(value)) return messageIn(value[0], depth + 1);
+  return isRecord(value) ? messageIn(value.detail ?? value.error ?? value.message ?? value.msg, depth + 1) : undefined;
+}
+
+/** A failure that quotes the reason which the vendor gave for it. */
+export function failureWith(reason: string, { text, json, headers }: ApiReply): ProviderFailure {
+  const isPlain = json === undefined && /^text\/plain/i.test(headers["content-type"] ?? "");
+  const quoted = text.length > LONGEST_ERROR_BODY ? undefined : isPlain ? text : messageIn(json);
+  return new ProviderFailure("other", reason, undefined, { quoted });
+}
+
 /** For a status that the vendor gives no meaning of its own. */
-export function statusFailure({ status, headers }: ApiReply): ProviderFailure {
-  return status === 429
-    ? new ProviderFailure("rate", "rate limited", retryAfterMs(headers))
-    : new ProviderFailure("other", `status ${status}`);
+export function statusFailure(reply: ApiReply): ProviderFailure {
+  return reply.status === 429
+    ? new ProviderFailure("rate", "rate limited", retryAfterMs(reply.headers))
+    : failureWith(`status ${reply.status}`, reply);
 }
 
 export function fits<Schema extends TSchema>(schema: Schema, value: unknown): value is Static<Schema> {

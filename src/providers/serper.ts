@@ -1,4 +1,5 @@
 import { Type } from "@sinclair/typebox";
+import type { Locale } from "./locale.js";
 import {
   type ApiReply,
   badKey,
@@ -27,6 +28,11 @@ function refusedFor(reply: ApiReply, wording: RegExp): boolean {
   return reply.status === 400 && fits(ErrorBody, reply.json) && wording.test(reply.json.message);
 }
 
+function googleLanguage({ language, isTraditional }: Locale): string {
+  if (language === "zh") return isTraditional ? "zh-tw" : "zh-cn";
+  return language === "nb" ? "no" : language;
+}
+
 async function post(path: string, json: object, { key, send }: ProviderCall): Promise<ApiReply> {
   const reply = await send({ path, json, headers: { "x-api-key": key } });
   if (reply.status === 403 || reply.status === 401) throw badKey("AGENT_SERPER_API_KEY");
@@ -42,7 +48,8 @@ export const serper: SearchProvider = {
   intervalMs: 210,
 
   async search(request, call) {
-    const { AGENT_SERPER_GL: gl, AGENT_SERPER_HL: hl } = call.settings;
+    const gl = request.locale?.country ?? call.settings.AGENT_SERPER_GL;
+    const hl = request.locale ? googleLanguage(request.locale) : call.settings.AGENT_SERPER_HL;
     const q = withSiteOperators(request, { label: "Serper", chars: Infinity }, "-", call);
     // No `num`: free accounts are refused when it comes with operators or quotes.
     const reply = await post(

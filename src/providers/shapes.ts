@@ -1,6 +1,11 @@
-import { Type } from "@sinclair/typebox";
+import { type TNull, type TOptional, type TSchema, type TUnion, Type } from "@sinclair/typebox";
 
-/** Vendors leave a field out or send null, as they please. */
-export const MaybeText = Type.Optional(Type.Union([Type.String(), Type.Null()]));
+/** Services leave a field out or send null, as they please. */
+export function Maybe<Schema extends TSchema>(schema: Schema): TOptional<TUnion<[Schema, TNull]>> {
+  return Type.Optional(Type.Union([schema, Type.Null()]));
+}
+
+export const MaybeText = Maybe(Type.String());
+export const MaybeNumber = Maybe(Type.Number());
 export const Items = Type.Array(Type.Unknown());
-export const MaybeItems = Type.Optional(Type.Union([Items, Type.Null()]));
+export const MaybeItems = Maybe(Items);

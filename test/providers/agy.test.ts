@@ -59,14 +59,8 @@ describe.skipIf(process.platform === "win32")("Antigravity", () => {
     const [{ args, cwd, files, key }] = runs();
     expect(args).toEqual([
       ...["--model", "model-x", "--sandbox", "--mode", "plan", "--disable-slash-commands", "--output-format", "json"],
-      ...[
-        "--json-schema",
-        expect.any(String),
-        "--print-timeout",
-        expect.stringMatching(/^(17\d|180)s$/),
-        "--print",
-        expect.any(String),
-      ],
+      ...["--print-timeout", expect.stringMatching(/^(17\d|180)s$/)],
+      ...["--json-schema", expect.any(String), "--print", expect.any(String)],
     ]);
     expect(JSON.parse(args[args.indexOf("--json-schema") + 1])).toMatchObject({
       type: "object",

@@ -29,6 +29,7 @@ describe("Brave", () => {
       count: "7",
       freshness: "py",
       result_filter: "web",
+      spellcheck: "false",
     });
   });
 

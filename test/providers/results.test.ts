@@ -36,7 +36,7 @@ describe("search results", () => {
   it("enforces domain filters by whole labels, with a note", async () => {
     const hosts = ["shop.orchard.test", "notorchard.test", "orchard.test.spam.test", "a.old.orchard.test"];
     const { search } = await withUrls(hosts.map((host) => `https://${host}/`));
-    const details = await search({ domains: ["https://Orchard.test/x"], exclude_domains: ["old.orchard.test"] });
+    const details = await search({ domains: ["https://Orchard.test/"], exclude_domains: ["old.orchard.test"] });
     expect(urlsOf(details)).toEqual(["https://shop.orchard.test/"]);
     expect(details.notes).toEqual(["Left out 3 results from domains that the filters or the operator exclude."]);
   });
@@ -69,7 +69,8 @@ describe("search results", () => {
     ["Call handlers[name](event) or grid[0][1](x)", "Call handlers[name](event) or grid[0][1](x)"],
     ["Set array[...] = 0 in f(*args, **kwargs)", "Set array[...] = 0 in f(*args, **kwargs)"],
     ["See [the guide](guide.html) and a note[1](#note-1)", "See the guide and a note1"],
-    ["[![logo](/l.png)](/) <em>Fish</em> &amp; chips<br>AT&T", "Fish & chips AT&T"],
+    ["[![logo](/l.png)](/) Fish &amp; chips<br>AT&T", "Fish & chips AT&T"],
+    ["Use <span> or `<div>`, and write `&lt;` or <br> there", "Use <span> or <div>, and write &lt; or <br> there"],
     ["in\u200bvisible\u001b\n\n text", "invisible text"],
     ["quince ".repeat(100), `${"quince ".repeat(71).trim()}…`],
   ])("makes plain text of a snippet and leaves code alone (%#)", async (content, snippet) => {

@@ -66,9 +66,7 @@ describe("web_search with read", () => {
   it("notes a dead page without repeating its path, and keeps its snippet", async () => {
     const { search, state } = await searching({ "/obey-me": undefined, "/b": TIMETABLE });
     const { results, notes, text } = await search({ read: 2 });
-    expect(notes).toEqual([
-      "Result 1 (http://site1.test) could not be read (http_status), so it has only its snippet.",
-    ]);
+    expect(notes).toEqual(["Result 1 could not be read (http_status), so it has only its snippet."]);
     expect([text.includes("Vendor's snippet"), results[1].passages.includes(FACT)]).toEqual([true, true]);
     expect((await state("status")).failed).toEqual([{ url: "http://site1.test/obey-me", code: "http_status" }]);
   });
