@@ -9,6 +9,7 @@ import type { Redact } from "./core/redact.js";
 import type { Env, Settings } from "./core/settings.js";
 import type { PhraseCall } from "./core/types.js";
 import type { FetchedPage } from "./fetch/page.js";
+import type { Holds } from "./fetch/sites/holds.js";
 import type { HttpClient } from "./net/client.js";
 import type { Robots } from "./net/robots.js";
 import type { Artifacts } from "./store/artifacts.js";
@@ -24,6 +25,7 @@ export interface Services {
   readonly diagnose: Diagnose;
   readonly http: HttpClient;
   readonly pacing: Pacing;
+  readonly holds: Holds;
   readonly store: Store;
   readonly artifacts: Artifacts;
   readonly ledger: Ledger;

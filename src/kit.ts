@@ -10,6 +10,7 @@ import { createRedactor } from "./core/redact.js";
 import { type Env, readSettings } from "./core/settings.js";
 import { clip } from "./core/text.js";
 import type { CallOptions, Diagnostic, Network, ToolInfo, ToolResult } from "./core/types.js";
+import { Holds } from "./fetch/sites/holds.js";
 import { HttpClient } from "./net/client.js";
 import { Robots } from "./net/robots.js";
 import { Artifacts } from "./store/artifacts.js";
@@ -92,6 +93,7 @@ function createServices({ env = process.env, network, onDiagnostic }: WebResearc
     artifacts: new Artifacts(store, redact),
     ledger: new Ledger(store, redact),
     findings: new Findings(store, redact),
+    holds: new Holds(),
     flights: new InFlight(),
     robots: new Robots(http),
     obeysRobots: settings.AGENT_WEB_ROBOTS,

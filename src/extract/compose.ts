@@ -1,4 +1,5 @@
 // A page put together from the pieces that a site's API gives: a title, some facts, and sections or posts.
+import type { Assets } from "../core/contract.js";
 import { noteOf } from "../core/notes.js";
 import { count, oneLine } from "../core/text.js";
 import { readMarkdown } from "./formats/markdown.js";
@@ -8,6 +9,7 @@ import { escapeLineStarts, escapeText, fenceCode } from "./html/render/escape.js
 import { renderBlocks } from "./html/render/markdown.js";
 import { cleanText } from "./invisible.js";
 import { headerText } from "./metadata.js";
+import { jatsToHtml } from "./papers/jats.js";
 import { type Reading, readingOf } from "./reading.js";
 import { type Byline, bylineHeading } from "./thread.js";
 
@@ -18,6 +20,7 @@ export type Piece =
   | { text: string }
   | { list: (string | Nothing)[] }
   | { html: string }
+  | { jats: string }
   | { markdown: string; base?: string }
   | { code: string; language?: string };
 
@@ -36,19 +39,23 @@ export interface Composition {
   published?: string | null;
   facts?: (string | Nothing)[];
   sections: Section[];
+  nextPage?: string;
+  withAssets?: boolean;
 }
 
 const FENCE = /^(\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)/;
+const LINK = /(!?)\[([^[\]]{0,300})\]\((https?:(?:[^\s()[\]]|\([^\s()]{0,200}\)){1,2000})[ )]/g;
 const UNDERLINE = /^ {0,3}(?:(=+)|-+) *$/;
 
-export function compose({ url, title, author, published, facts = [], sections }: Composition): Reading {
+export function compose(composition: Composition): Reading {
+  const { url, title, author, published, facts = [], sections, nextPage, withAssets } = composition;
   let hiddenChars = 0;
   const render = (piece: Piece): string => {
     if ("text" in piece) return escapeLineStarts(escapeText(cleanText(piece.text).trim()));
     if ("list" in piece) return piece.list.flatMap((item) => (item ? `- ${line(item)}` : [])).join("\n");
     if ("code" in piece) return fenceCode(cleanText(piece.code).trimEnd(), piece.language?.replace(/[^\w+#-]/g, ""));
     if ("markdown" in piece) return readMarkdown(piece.markdown, piece.base ?? url).text;
-    const segmented = segment(parseHtml(piece.html));
+    const segmented = segment(parseHtml("jats" in piece ? jatsToHtml(piece.jats) : piece.html));
     hiddenChars += segmented.unseenChars;
     return renderBlocks(segmented.blocks, { base: url, links: "all" }).markdown;
   };
@@ -73,8 +80,19 @@ export function compose({ url, title, author, published, facts = [], sections }:
     author: headerText(author),
     published: published ?? null,
     anchors,
+    nextPage,
+    ...(withAssets && { assets: assetsIn(text) }),
     notes,
   });
+}
+
+function assetsIn(markdown: string): Assets {
+  const [links, images] = [new Map<string, string>(), new Map<string, string>()];
+  for (const [, bang, text = "", url = ""] of markdown.matchAll(LINK)) (bang ? images : links).set(url, text);
+  return {
+    links: [...links].map(([url, text]) => ({ text, url })),
+    images: [...images].map(([url, alt]) => ({ alt, url })),
+  };
 }
 
 function line(text: string): string {

@@ -25,14 +25,14 @@ export function formatOfDelivery(delivery: Delivery): Format {
 }
 
 export function readRequestOf(
-  { body, contentType, finalUrl, isBare }: Delivery,
+  { body, contentType, finalUrl, baseUrl, isBare }: Delivery,
   { fragment, mode, withAssets, render }: PageRequest,
   context: CallContext,
 ): Omit<ReadRequest, "format"> {
   return {
     source: body,
     contentType,
-    url: finalUrl,
+    url: baseUrl ?? finalUrl,
     fragment,
     mode,
     withAssets,
@@ -53,10 +53,16 @@ export async function readDelivery(
   context: CallContext,
 ): Promise<ReadOutcome> {
   const { body, finalUrl, complete, metadata = {}, notes = [] } = delivery;
-  const format = source.isThirdParty ? formatNamed("Markdown") : formatOfDelivery(delivery);
+  const format = source.isThirdParty || delivery.reading ? formatNamed("Markdown") : formatOfDelivery(delivery);
   context.progress(`Reading ${Math.ceil(body.length / 1024)} KB from ${new URL(finalUrl).host}`);
-  const outcome = await readAs(format, readRequestOf(delivery, request, context), context);
+  const outcome: ReadOutcome = delivery.reading
+    ? { reading: delivery.reading }
+    : await readAs(format, readRequestOf(delivery, request, context), context);
   const { reading } = outcome;
+  if (delivery.dependsOnFragment) {
+    outcome.dependsOnFragment = true;
+    if (request.fragment) reading.anchors.push([request.fragment, 0]);
+  }
   for (const [name, value] of Object.entries(metadata) as [keyof Metadata, string | null | undefined][])
     reading[name] = headerText(value) ?? reading[name];
   const moved = source.isSite ? undefined : deadLinkNote(request.url, new URL(finalUrl));

@@ -1,9 +1,11 @@
 import { lazy } from "../core/lazy.js";
 import type { Composition, Piece } from "../extract/compose.js";
+import type { Paper } from "../extract/papers/paper.js";
 import type { Reading } from "../extract/reading.js";
-import { type Task, weighChars } from "./task.js";
+import { type Task, weighChars, weighInWorker } from "./task.js";
 
 const composer = lazy(() => import("../extract/compose.js"));
+const papers = lazy(() => import("../extract/papers/read.js"));
 
 const MOST_LIGHT_CHARS = 150_000;
 const MOST_LIGHT_SECTIONS = 300;
@@ -23,4 +25,9 @@ const compose: Task<Composition, Reading> = {
     ),
 };
 
-export const SITE_TASKS = { compose };
+const paper: Task<Uint8Array, Paper | undefined> = {
+  run: async (bytes) => (await papers()).readPaper(bytes),
+  weigh: ({ length }) => (length > MOST_LIGHT_CHARS ? weighInWorker(length) : "light"),
+};
+
+export const SITE_TASKS = { compose, paper };

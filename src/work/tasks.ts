@@ -9,6 +9,7 @@ import type { CheckedQuote, QuoteRequest } from "../passages/quote-check.js";
 import { PASSAGE_TASKS } from "./passage-tasks.js";
 import { weighReading } from "./reading-cost.js";
 import { siteIndex } from "./site-index-task.js";
+import { SITE_TASKS } from "./site-tasks.js";
 import { type Task, weighChars } from "./task.js";
 
 const structuredData = lazy(() => import("../extract/structured/structured.js"));
@@ -48,7 +49,7 @@ const quote: Task<QuoteRequest, CheckedQuote> = {
   weigh: ({ page }) => weighChars([page.text, page.outside], 100_000),
 };
 
-const LISTED = { read, structured, quote, siteIndex, ...PASSAGE_TASKS };
+const LISTED = { read, structured, quote, siteIndex, ...PASSAGE_TASKS, ...SITE_TASKS };
 
 export type TaskName = keyof typeof LISTED;
 

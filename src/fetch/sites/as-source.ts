@@ -1,50 +1,54 @@
 import { withDeadline } from "../../core/deadline.js";
-import { ACCEPT_HTML, deliveryOf, download } from "../download.js";
+import { hasCode } from "../../core/errors.js";
 import { direct } from "../sources/direct.js";
-import type { Attempt, PageRequest, Source } from "../sources/source.js";
+import { type Attempt, type Delivery, type PageRequest, type Source, staysInMemory } from "../sources/source.js";
+import { apiFor, type SiteJob, tooSlow } from "./api.js";
 import { SITES } from "./list.js";
-import { type Site, type SiteApi, SiteFailure } from "./site.js";
+import { type Site, SiteFailure } from "./site.js";
 
 /** The sites that know a page, each as a source to ask before the page itself. */
 export function sitesFor(request: PageRequest): Source[] {
-  return asSources(
-    SITES.filter(({ standsInFor }) => !standsInFor),
-    request,
-  );
+  return SITES.flatMap((site) => (site.standsInFor ? [] : asSource(site, request)));
 }
 
 /** The sites that have something to give once every source of the page itself has failed. */
 export function lastResortsFor(request: PageRequest): Source[] {
-  return asSources(
-    SITES.filter(({ standsInFor }) => standsInFor),
-    request,
-  );
+  return SITES.flatMap((site) => (site.standsInFor ? asSource(site, request) : []));
 }
 
-function asSources(sites: readonly Site[], { url, wants }: PageRequest): Source[] {
-  return sites.flatMap((site): Source[] => {
-    const match = wants === "text" || (wants === "data" && site.hasData) ? site.match(url) : undefined;
-    if (match === undefined) return [];
-    const get: Source["get"] = async (_request, attempt) => {
-      if (attempt.obeysRobots) await attempt.robots.check(url, attempt);
-      // Half the time is kept for the page itself.
-      const tooSlow = (): Error => new SiteFailure("too slow");
-      return withDeadline(attempt, attempt.remainingMs() / 2, tooSlow, (deadline) =>
-        site.read(match, apiFor({ ...attempt, ...deadline })),
-      );
-    };
-    return [{ ...direct, label: site.label, isSite: true, accepts: () => true, get }];
+function asSource(site: Site, { url, fragment, wants, render }: PageRequest): Source[] {
+  const { label, alsoAnswers, standsInFor } = site;
+  // A caller who asks for the page as it is drawn has no use for a text that was put together.
+  const isWanted = wants === "text" ? !render || alsoAnswers : alsoAnswers?.includes(wants);
+  const match = isWanted ? site.match(url, fragment) : undefined;
+  if (match === undefined) return [];
+
+  const accepts: Source["accepts"] = (_request, failures) =>
+    !standsInFor || failures.some(({ source, error }) => !source.isSite && hasCode(error, ...standsInFor));
+  const get: Source["get"] = async (request, attempt) => {
+    if (attempt.obeysRobots) await attempt.robots.check(url, attempt);
+    // Half the time is kept for the page itself, or for the error that it has already met.
+    return withDeadline(attempt, attempt.remainingMs() / 2, tooSlow, (deadline) =>
+      read(match, { site, request, replies: [], notes: [] }, { ...attempt, ...deadline }),
+    );
+  };
+  return [{ ...direct, label, isSite: true, accepts, get }];
+}
+
+/** What holds for any reply that went into a delivery holds for the delivery. */
+async function read(match: unknown, job: SiteJob, attempt: Attempt): Promise<Delivery | undefined> {
+  const { site, replies, notes } = job;
+  const delivery = await site.read(match, apiFor(job, attempt)).catch((cause: unknown) => {
+    // A file that is too large is so by any route, but a page may be smaller than what an API has on it.
+    throw hasCode(cause, "too_large") && !site.alsoAnswers ? new SiteFailure("too large", { cause }) : cause;
   });
-}
-
-function apiFor(attempt: Attempt): SiteApi {
+  if (!delivery) return undefined;
+  const isNoStore = replies.some(staysInMemory);
   return {
-    remainingMs: attempt.remainingMs,
-    async get(url, headers) {
-      const response = await download(url, { headers: { accept: ACCEPT_HTML, ...headers }, retries: false }, attempt);
-      // The API's validators say nothing about the page.
-      const { etag: _, "last-modified": __, ...others } = response.headers;
-      return { ...deliveryOf(response), headers: others };
-    },
+    ...delivery,
+    notes,
+    hops: [...new Set(replies.flatMap(({ hops }) => hops))],
+    // An API's other headers, such as its validators, say nothing about the page.
+    headers: isNoStore ? { "cache-control": "no-store" } : {},
   };
 }

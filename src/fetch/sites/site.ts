@@ -1,6 +1,13 @@
-import type { CallContext } from "../../context.js";
+import type { Static, TSchema } from "@sinclair/typebox";
+import { Value } from "@sinclair/typebox/value";
 import { type ErrorCode, WebError } from "../../core/errors.js";
-import type { Delivery } from "../sources/source.js";
+import { MEGABYTE } from "../../core/limits.js";
+import type { TakeNote } from "../../core/notes.js";
+import { parseJson } from "../../core/text.js";
+import type { PhraseCall } from "../../core/types.js";
+import type { Composition } from "../../extract/compose.js";
+import type { Paper } from "../../extract/papers/paper.js";
+import type { Delivery, PageRequest } from "../sources/source.js";
 
 /** A better way to read one site's pages than from their HTML. */
 export interface Site<Match = unknown> {
@@ -8,19 +15,49 @@ export interface Site<Match = unknown> {
   label: string;
   /** The site's own rules. They hold for every request to its domain, whether or not `match` knows the page. */
   policy?: { domain: string; atOnce?: number; barsHostedReaders?: boolean };
-  /** What it gives is the page's own file, so `extract_structured` reads it too. */
-  hasData?: boolean;
+  /** What it can answer beside a request for text. One that gives the page's own file can answer for its data. */
+  alsoAnswers?: readonly PageRequest["wants"][];
   /** It is asked last, and only if the page itself has failed in one of these ways. */
   standsInFor?: readonly ErrorCode[];
-  match(url: URL): Match | undefined;
+  /** The least time between this reader's requests to one host. */
+  intervalMs?: number;
+  match(url: URL, fragment?: string): Match | undefined;
   /** Undefined if the page is not this site's after all. Any failure but a refusal falls back to the page. */
   read(match: Match, api: SiteApi): Promise<Delivery | undefined>;
 }
 
-/** All that a site reader may use. */
-export interface SiteApi extends Pick<CallContext, "remainingMs"> {
-  /** A successful reply, through the guard and with our own user agent. */
-  get(url: URL, headers?: Record<string, string>): Promise<Delivery>;
+export interface SiteReply extends Delivery {
+  body: Buffer;
+  headers: Record<string, string>;
+}
+
+export interface SiteRequest {
+  headers?: Record<string, string>;
+  /** What a `hold` must name to stop this request. By default, its host. */
+  lane?: string;
+}
+
+/** All that a site reader may use. Requests pass the guard, and carry our own user agent. */
+export interface SiteApi {
+  /** The page that was asked for. Whatever a reader delivers is cited as this, unless it sets `finalUrl` itself. */
+  readonly page: URL;
+  /** How the operator can be reached, where that is set. */
+  readonly contact: string | undefined;
+  /** These stay with the delivery. */
+  readonly note: TakeNote;
+  readonly phrase: PhraseCall;
+  /** A reply of any status. The address has no scheme, and gets the page's. */
+  request(address: string, options?: SiteRequest): Promise<SiteReply>;
+  /** Whether the operator's credential would go with a request to this host. */
+  hasCredential(host: string): boolean;
+  /** Keeps requests out of a lane for a time. One that cannot wait so long fails with `reason`. */
+  hold(lane: string, ms: number, reason: string): void;
+  /** For a part that the page is worth having without. A failure leaves a note that names `what`. */
+  optional<T>(what: string, task: (api: SiteApi) => Promise<T>): Promise<T | undefined>;
+  /** Writes the page as Markdown, off the main thread if it is long. */
+  compose(content: Omit<Composition, "url" | "withAssets">): Promise<Delivery>;
+  /** Reads a PubMed record or a JATS article. Undefined if the reply holds neither. */
+  readPaper(reply: SiteReply): Promise<Paper | undefined>;
 }
 
 /** The page is not to be had in any other way either. */
@@ -28,3 +65,25 @@ export class SiteRefusal extends WebError {}
 
 /** The message is a few words of our own, to stand in brackets in a note. */
 export class SiteFailure extends Error {}
+
+/** JSON is parsed on the main thread. */
+const MOST_JSON_BYTES = 5 * MEGABYTE;
+
+export function succeeded(reply: SiteReply): SiteReply {
+  if (reply.status === 200) return reply;
+  throw new SiteFailure(reply.status === 429 ? "rate limited" : `status ${reply.status}`);
+}
+
+/** A reply's JSON, whatever its status, if it has this shape. */
+export function jsonIn<Schema extends TSchema>(schema: Schema, { body }: SiteReply): Static<Schema> | undefined {
+  if (body.length > MOST_JSON_BYTES) throw new SiteFailure("its reply is too large");
+  const value = parseJson(body.toString());
+  return Value.Check(schema, value) ? value : undefined;
+}
+
+/** The JSON of a successful reply that has the shape which the site documents. */
+export function expectJson<Schema extends TSchema>(schema: Schema, reply: SiteReply): Static<Schema> {
+  const value = jsonIn(schema, succeeded(reply));
+  if (value === undefined) throw new SiteFailure("unreadable reply");
+  return value;
+}

@@ -1,27 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { SITES } from "../../../src/fetch/sites/list.js";
-import { sendText, watchedWeb } from "../../net/helpers.js";
+import { watchedWeb } from "../../net/helpers.js";
 import { articlePage } from "../../support/pages.js";
 import { redirectTo, send } from "../../support/web.js";
 
 const rest = (title) => `/w/rest.php/v1/page/${title}/html`;
-
-it.each([
-  ["https://en.wikipedia.org/wiki/AC/DC", `https://en.wikipedia.org${rest("AC%2FDC")}`],
-  ["https://fr.wikipedia.org/wiki/Poiré?utm_source=x", `https://fr.wikipedia.org${rest("Poir%C3%A9")}`],
-  ["https://en.wikipedia.org/wiki/Pear?oldid=7", undefined],
-  ["https://en.wikipedia.org/wiki/Special%3ARandom", undefined],
-  ["https://en.wikipedia.org/wiki/", undefined],
-  ["https://notwikipedia.org/wiki/Pear", undefined],
-  ["https://github.com/ann/pears/blob/v1/src/a.ts?plain=1", "https://raw.githubusercontent.com/ann/pears/v1/src/a.ts"],
-  ["https://github.com/ann/pears/tree/main/src", undefined],
-  ["https://github.com.test/ann/pears/blob/main/a.ts", undefined],
-])("what a site reader asks for %s is %s", async (url, expected) => {
-  const asked = [];
-  const get = async ({ href }) => ({ finalUrl: asked[asked.push(href) - 1] });
-  for (const site of SITES) if (site.match(new URL(url))) await site.read(site.match(new URL(url)), { get });
-  expect(asked[0]).toBe(expected);
-});
 
 describe("Wikipedia", () => {
   const ARTICLE = `<!doctype html><head><base href="//en.wikipedia.org/wiki/"><title>Pear</title></head><body>
@@ -59,37 +41,24 @@ describe("Wikipedia", () => {
     expect([title, notes]).toEqual(["Orchard year", [expect.stringContaining("Wikipedia's API")]]);
     expect([...new Set(site.requests.map(({ path }) => path))]).toEqual([rest("Pear"), "/wiki/Pear"]);
   });
-});
 
-describe("a GitHub file", () => {
-  const PAGE = "http://github.com/ann/pears/blob/main/index.html";
-  const SOURCE = "<!doctype html>\n  <p>Pears</p>";
-
-  async function setUp(file) {
+  it.each([
+    ["Kategorie:Birne", `<meta property="mw:pageNamespace" content="14"/>${ARTICLE}`, 200, "Orchard year"],
+    ["Fichier:Poire.jpg", `<meta property="mw:pageNamespace" content="6"/>${ARTICLE}`, 200, "Orchard year"],
+    ["特別:おまかせ表示", "", 400, "Orchard year"],
+    ["Hilfe:Birne", `<meta property="mw:pageNamespace" content="12"/>${ARTICLE}`, 200, "Pear"],
+    ["Pear:_The_Film", ARTICLE, 200, "Pear"],
+  ])("reads %s from where its content is, in any language", async (name, body, status, expected) => {
     const web = await watchedWeb();
-    const github = await web.site(send(articlePage()), "github.com");
-    const raw = await web.site({ "/ann/pears/main/index.html": file }, "raw.githubusercontent.com");
-    return { web, github, raw };
-  }
-
-  it("is read raw, and cited as the page", async () => {
-    const { web, github } = await setUp(sendText(SOURCE));
-    expect(await web.fetch(PAGE)).toMatchObject({ body: SOURCE, finalUrl: PAGE });
-    expect(github.requests).toEqual([]);
+    const routes = (request, response) =>
+      (request.url.startsWith("/w/") ? send(body, { status }) : send(articlePage()))(request, response);
+    const { title, notes } = await web.fetch(`${(await web.site(routes, "de.wikipedia.org")).url}/wiki/${name}`);
+    expect([title, notes]).toEqual([expected, []]);
   });
 
-  it("falls back to the page, with a note", async () => {
-    const { web } = await setUp(sendText("404: Not Found", { status: 404 }));
-    expect(await web.fetch(PAGE)).toMatchObject({
-      title: "Orchard year",
-      notes: [expect.stringContaining("raw file")],
-    });
-  });
-
-  it("is no way round the operator's policy on either host", async () => {
-    const { web, raw } = await setUp(sendText(SOURCE));
-    expect((await web.fetch(PAGE, { AGENT_WEB_ONLY_DOMAINS: "github.com" })).title).toBe("Orchard year");
-    expect((await web.failure(PAGE, { AGENT_WEB_BLOCK_DOMAINS: "github.com" })).code).toBe("not_allowed");
-    expect(raw.requests).toEqual([]);
+  it("asks for a title with a slash as one title", async () => {
+    const web = await watchedWeb();
+    const site = await web.site({ [rest("AC%2FDC")]: send(ARTICLE) }, "en.wikipedia.org");
+    expect((await web.fetch(`${site.url}/wiki/AC/DC`)).finalUrl).toBe(`${site.url}/wiki/AC/DC`);
   });
 });

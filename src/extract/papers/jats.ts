@@ -1,0 +1,111 @@
+// JATS, the journals' XML, as the HTML that has the same meaning.
+import { escapeUTF8 } from "entities/escape";
+import { childElements, type Element, type Node } from "../html/parse/element.js";
+import { allText, nameOf, parseXml } from "./xml.js";
+
+const AS_HTML = new Map(
+  Object.entries({
+    italic: "i",
+    bold: "b",
+    monospace: "code",
+    strike: "del",
+    break: "br",
+    preformat: "pre",
+    code: "pre",
+    "disp-quote": "blockquote",
+    "list-item": "li",
+    "def-list": "dl",
+    term: "dt",
+    def: "dd",
+  }),
+);
+const SAME_IN_HTML = /^(?:p|i|b|sub|sup|table|thead|tbody|tfoot|tr|th|td)$/;
+const SECTION = /^(?:sec|app|ack|ref-list|fn-group|glossary|notes|abstract)$/;
+const BLOCK = /^(?:fig|table-wrap|table-wrap-foot|boxed-text|supplementary-material|disp-formula|fn|ref|statement)$/;
+/** These hold fields with nothing between them. */
+const RUN_TOGETHER = new Map(Object.entries({ name: " ", "person-group": ", ", "element-citation": ". " }));
+const UNSHOWN = /^(?:object-id|graphic|inline-graphic|alt-text|sec-meta)$/;
+
+export function jatsToHtml(source: string): string {
+  return childrenToHtml(parseXml(source));
+}
+
+/** `level` is that of the heading which the element stands under. */
+export function childrenToHtml(parent: Element, level = 0, skipped?: string): string {
+  return parent.children
+    .map((child) => (typeof child !== "string" && nameOf(child) === skipped ? "" : toHtml(child, level)))
+    .join("");
+}
+
+function toHtml(node: Node, level: number): string {
+  if (typeof node === "string") return escapeUTF8(node);
+  const name = nameOf(node);
+  const inner = (): string => childrenToHtml(node, level);
+  if (UNSHOWN.test(name)) return "";
+  if (SECTION.test(name)) return section(node, level + 1);
+  if (BLOCK.test(name)) return `<div>${inner()}</div>`;
+  if (SAME_IN_HTML.test(name)) return `<${name}${attributes(node, "colspan", "rowspan")}>${inner()}</${name}>`;
+  const separator = RUN_TOGETHER.get(name);
+  if (separator) {
+    const fields = childElements(node).map((child) => toHtml(child, level));
+    return node.children.some((child) => typeof child === "string" && child.trim()) ? inner() : fields.join(separator);
+  }
+
+  switch (name) {
+    case "label":
+    case "title":
+      return `${inner()} `;
+    case "etal":
+      return "et al.";
+    case "pub-id":
+      return ` ${escapeUTF8(node.attribute("pub-id-type") ?? "id")}:${inner()}`;
+    case "list":
+      return node.attribute("list-type") === "order" ? `<ol>${inner()}</ol>` : `<ul>${inner()}</ul>`;
+    case "ext-link": {
+      const href = node.attribute("xlink:href") ?? "";
+      return /^https?:/.test(href) ? `<a href="${escapeUTF8(href)}">${inner() || escapeUTF8(href)}</a>` : inner();
+    }
+    case "math":
+      return mathml(node);
+    case "tex-math":
+      return `<math alttext="${escapeUTF8(bareTex(allText(node)))}"></math>`;
+    case "alternatives":
+    case "citation-alternatives": {
+      const forms = childElements(node).filter((form) => !UNSHOWN.test(nameOf(form)));
+      return toHtml(forms.find((form) => nameOf(form) === "tex-math") ?? forms[0] ?? "", level);
+    }
+    default: {
+      const tag = AS_HTML.get(name);
+      return tag ? `<${tag}>${inner()}${tag === "br" ? "" : `</${tag}>`}` : inner();
+    }
+  }
+}
+
+function section(element: Element, level: number): string {
+  const isHeading = (node: Node): boolean => typeof node !== "string" && /^(label|title)$/.test(nameOf(node));
+  const write = (nodes: Node[]): string => nodes.map((node) => toHtml(node, level)).join("");
+  const title = write(element.children.filter(isHeading)) || (nameOf(element) === "ref-list" ? "References" : "");
+  const tag = `h${Math.min(6, level)}`;
+  return `${title && `<${tag}>${title}</${tag}>`}<div>${write(element.children.filter((node) => !isHeading(node)))}</div>`;
+}
+
+function mathml(node: Node): string {
+  if (typeof node === "string") return escapeUTF8(node);
+  const name = nameOf(node).replace(/[^a-z-]/g, "");
+  return `<${name}${attributes(node, "open", "close", "encoding")}>${node.children.map(mathml).join("")}</${name}>`;
+}
+
+/** Publishers wrap a formula in a whole LaTeX document. */
+function bareTex(source: string): string {
+  const [formula = ""] = (source.split("\\begin{document}").at(-1) ?? "").split("\\end{document}");
+  return formula.trim().replace(/^\$\$?|\$\$?$/g, "");
+}
+
+function attributes(element: Element, ...names: string[]): string {
+  return names
+    .flatMap((name) => {
+      const value = element.attribute(name);
+      return value === undefined ? [] : ` ${name}="${escapeUTF8(value)}"`;
+    })
+    .join("");
+}

@@ -1,0 +1,84 @@
+import { withDeadline } from "../../core/deadline.js";
+import { WebError } from "../../core/errors.js";
+import type { Note } from "../../core/notes.js";
+import { waitForTurn } from "../../core/pacing.js";
+import { retryAfterMs } from "../../net/headers.js";
+import { runTask } from "../../work/run.js";
+import { ACCEPT_HTML, deliveryOf, requestSite } from "../download.js";
+import type { Attempt, Delivery, PageRequest } from "../sources/source.js";
+import { type Site, type SiteApi, SiteFailure, type SiteReply, type SiteRequest, succeeded } from "./site.js";
+
+/** One site reader's turn at one page, and what has gathered during it. */
+export interface SiteJob {
+  site: Site;
+  request: PageRequest;
+  replies: SiteReply[];
+  notes: Note[];
+}
+
+/** Some time is left for writing the page once its optional parts have had theirs. */
+const OPTIONAL_SHARE = 0.7;
+
+export const tooSlow = (): Error => new SiteFailure("too slow");
+
+export function apiFor(job: SiteJob, attempt: Attempt): SiteApi {
+  const { url: page, withAssets } = job.request;
+  const note: SiteApi["note"] = (kind, text) => void job.notes.push({ kind, text });
+  const urlOf = (address: string): URL => new URL(`${page.protocol}//${address}`);
+  return {
+    page,
+    note,
+    contact: attempt.settings.AGENT_WEB_CONTACT,
+    phrase: attempt.phrase,
+    hold: (lane, ms, reason) => attempt.holds.add(lane, ms, reason),
+    hasCredential: (host) => attempt.http.credentials.has(urlOf(host)),
+    request: (address, options = {}) => send(urlOf(address), options, job, attempt),
+
+    async readPaper(reply) {
+      // Half an article would parse, and pass for the whole.
+      if (!succeeded(reply).complete) throw new SiteFailure("its reply broke off");
+      return runTask("paper", reply.body, attempt);
+    },
+
+    async optional(what, task) {
+      try {
+        return await withDeadline(attempt, attempt.remainingMs() * OPTIONAL_SHARE, tooSlow, (deadline) =>
+          task(apiFor(job, { ...attempt, ...deadline })),
+        );
+      } catch (error) {
+        attempt.signal.throwIfAborted();
+        if (!(error instanceof SiteFailure || error instanceof WebError)) throw error;
+        attempt.diagnose(`${job.site.label} failed in part`, error);
+        note("omission", `${what} could not be read (${error instanceof WebError ? error.code : error.message}).`);
+        return undefined;
+      }
+    },
+
+    async compose(content): Promise<Delivery> {
+      const reading = await runTask("compose", { ...content, url: page.href, withAssets }, attempt);
+      const types = { contentType: "text/markdown", originalType: "text/html" };
+      return { ...types, reading, body: reading.text, finalUrl: page.href, status: 200, hops: [], complete: true };
+    },
+  };
+}
+
+/** One request, and one more if the site names a short wait. */
+async function send(url: URL, options: SiteRequest, job: SiteJob, attempt: Attempt): Promise<SiteReply> {
+  const { lane = url.host, headers } = options;
+  for (let isRetry = false; ; isRetry = true) {
+    // No other page should wait while this one does.
+    attempt.visit.turn.leave();
+    await attempt.holds.waitOut(lane, attempt);
+    const pace = { key: url.host, intervalMs: job.site.intervalMs, patienceMs: attempt.remainingMs() / 2 };
+    const refusal = pace.intervalMs && (await waitForTurn(attempt.pacing, pace, attempt));
+    if (refusal) throw new SiteFailure(refusal);
+
+    const response = await requestSite({ url, headers: { accept: ACCEPT_HTML, ...headers } }, attempt);
+    const wait = [403, 429, 503].includes(response.status) ? retryAfterMs(response.headers) : undefined;
+    if (wait !== undefined) attempt.holds.add(lane, wait, "rate limited");
+    if (wait !== undefined && !isRetry) continue;
+    const reply = { ...deliveryOf(response), body: response.bytes, headers: response.headers };
+    job.replies.push(reply);
+    return reply;
+  }
+}

@@ -1,0 +1,117 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { parseDay } from "../../core/dates.js";
+import type { Section } from "../../extract/compose.js";
+import { Maybe, MaybeNumber, MaybeText } from "../../providers/shapes.js";
+import { expectJson, jsonIn, type Site, type SiteApi, SiteFailure, succeeded } from "./site.js";
+
+/** A slug is never a number, so `/t/57/3` is post 3 of topic 57. */
+const TOPIC = /^((?:\/[^/]+){0,3}?\/t)\/(?:(?!\d+\/)[^/]+\/(\d+)|(\d+)(?=\/\d))(?:\/(\d+|last))?\/?$/;
+const MOST_POSTS = 500;
+const MOST_LOADED = 1500;
+const POSTS_A_REQUEST = 100;
+/** On the pages that `?page=N` names. */
+const POSTS_A_PAGE = 20;
+
+const Post = Type.Object({
+  id: Type.Number(),
+  post_number: Type.Number(),
+  username: MaybeText,
+  created_at: MaybeText,
+  cooked: MaybeText,
+  reply_to_post_number: MaybeNumber,
+  accepted_answer: Maybe(Type.Boolean()),
+});
+type Post = Static<typeof Post>;
+const Posts = Type.Object({ post_stream: Type.Object({ posts: Type.Array(Post) }) });
+const Topic = Type.Object({
+  title: Type.String(),
+  highest_post_number: MaybeNumber,
+  post_stream: Type.Object({ stream: Type.Array(Type.Number()), posts: Type.Array(Post) }),
+});
+
+interface Address {
+  /** The path up to `/t`, since a forum may live under a prefix. */
+  topics: string;
+  id: string;
+  postNumber: number;
+}
+
+/** Discourse runs on any host, so only its reply shows that a matching address is really a topic. */
+export const discourse: Site<Address> = {
+  label: "The forum's API",
+  // Its default limit is 200 requests a minute.
+  intervalMs: 300,
+
+  match({ pathname, searchParams }) {
+    const [, topics, afterSlug, alone, post] = TOPIC.exec(pathname) ?? [];
+    const id = afterSlug ?? alone;
+    if (!topics || !id) return undefined;
+    const ofPage = ((Number(searchParams.get("page")) || 1) - 1) * POSTS_A_PAGE + 1;
+    return { topics, id, postNumber: post === "last" ? Infinity : Number(post ?? ofPage) };
+  },
+
+  async read({ topics, id, postNumber }, api) {
+    const base = `${api.page.host}${topics}/${id}`;
+    const reply = await api.request(`${base}.json`, { headers: { accept: "application/json" } });
+    const topic = reply.status === 404 ? undefined : jsonIn(Topic, succeeded(reply));
+    if (!topic) return undefined;
+
+    const { stream, posts: opening } = topic.post_stream;
+    const highest = Math.max(topic.highest_post_number ?? 0, stream.length);
+    const from = stream.length <= MOST_POSTS ? 1 : postNumber > highest ? highest - POSTS_A_PAGE + 1 : postNumber;
+    // A deleted post keeps its number, so a post may stand that many places earlier in the stream.
+    const deleted = highest - stream.length;
+    const wanted = stream.slice(Math.max(0, from - 1 - deleted), from - 1 + MOST_POSTS).slice(0, MOST_LOADED);
+    const loaded = new Map(opening.map((post) => [post.id, post]));
+    await api.optional("The later posts", (own) => loadPosts(base, wanted, loaded, own));
+
+    const posts = wanted
+      .flatMap((postId) => loaded.get(postId) ?? [])
+      .filter(({ post_number }) => post_number >= from)
+      .slice(0, MOST_POSTS);
+    const [first, last] = [posts[0], posts.at(-1)];
+    if (!first || !last) throw new SiteFailure("it did not give these posts");
+    if (posts.length < stream.length)
+      api.note(
+        "omission",
+        `This has ${posts.length} of the topic's ${stream.length} posts: numbers ${first.post_number} to ${last.post_number}.`,
+      );
+    const hasMore = stream.length > MOST_POSTS && last.id !== stream.at(-1);
+    const authors = new Map([...loaded.values()].map(({ post_number, username }) => [post_number, username]));
+    return api.compose({
+      title: topic.title,
+      author: opening[0]?.username,
+      published: parseDay(opening[0]?.created_at),
+      nextPage: hasMore ? `${api.page.origin}${topics}/${id}/${last.post_number + 1}` : undefined,
+      sections: posts.map((post) => sectionOf(post, authors)),
+    });
+  },
+};
+
+async function loadPosts(base: string, ids: number[], loaded: Map<number, Post>, api: SiteApi): Promise<void> {
+  let missing = ids.filter((id) => !loaded.has(id));
+  while (missing.length > 0) {
+    const asked = missing.slice(0, POSTS_A_REQUEST);
+    const reply = await api.request(`${base}/posts.json?${asked.map((id) => `post_ids[]=${id}`).join("&")}`);
+    for (const post of expectJson(Posts, reply).post_stream.posts) loaded.set(post.id, post);
+    // A forum may give fewer than were asked for.
+    const answered = asked.findLastIndex((id) => loaded.has(id)) + 1;
+    if (answered === 0) throw new SiteFailure("it gave none");
+    missing = missing.slice(answered);
+  }
+}
+
+function sectionOf(post: Post, authors: Map<number, Post["username"]>): Section {
+  const { username, post_number, created_at, cooked, reply_to_post_number: parent, accepted_answer } = post;
+  return {
+    heading: {
+      author: username,
+      role: `post ${post_number}`,
+      date: parseDay(created_at),
+      replyTo: parent ? (authors.get(parent) ?? `post ${parent}`) : undefined,
+      isAccepted: accepted_answer ?? false,
+    },
+    anchors: [`post_${post_number}`],
+    pieces: [cooked && { html: cooked }],
+  };
+}

@@ -1,0 +1,148 @@
+// Issues and pull requests, as threads.
+import { type Static, Type } from "@sinclair/typebox";
+import { parseDay } from "../../../core/dates.js";
+import type { Piece, Section } from "../../../extract/compose.js";
+import type { Byline } from "../../../extract/thread.js";
+import { Maybe, MaybeNumber, MaybeText } from "../../../providers/shapes.js";
+import type { Delivery } from "../../sources/source.js";
+import type { SiteApi } from "../site.js";
+import { ChangedFile, diffSections } from "./changes.js";
+import { get, list, User } from "./rest.js";
+import type { Target } from "./site.js";
+
+/** A hunk runs from its start to the line under review, which is its last. */
+const HUNK_LINES = 4;
+
+const POST = { id: MaybeNumber, user: User, body: MaybeText, created_at: MaybeText };
+const Comment = Type.Object(POST);
+const Review = Type.Object({ ...POST, state: Type.String(), submitted_at: MaybeText });
+const LineComment = Type.Object({
+  ...POST,
+  path: MaybeText,
+  line: MaybeNumber,
+  diff_hunk: MaybeText,
+  in_reply_to_id: MaybeNumber,
+});
+const Branch = Maybe(Type.Object({ ref: Type.String() }));
+/** An issue has none of the fields from `merged` on. */
+const Issue = Type.Object({
+  ...POST,
+  title: Type.String(),
+  state: Type.String(),
+  state_reason: MaybeText,
+  closed_at: MaybeText,
+  labels: Maybe(Type.Array(Type.Object({ name: MaybeText }))),
+  comments: MaybeNumber,
+  pull_request: Type.Optional(Type.Unknown()),
+  merged: Maybe(Type.Boolean()),
+  draft: Maybe(Type.Boolean()),
+  base: Branch,
+  head: Branch,
+  review_comments: MaybeNumber,
+  changed_files: MaybeNumber,
+});
+type Issue = Static<typeof Issue>;
+
+/** A post, or a review thread, and when it began. */
+interface Event {
+  at: string;
+  sections: Section[];
+}
+
+export async function readIssue(target: Target, api: SiteApi): Promise<Delivery> {
+  const path = `/repos/${target.repository}/issues/${target.name}`;
+  const issue = await get(Issue, path, api);
+  if (issue.pull_request) return readPull(target, api);
+  const comments = await commentsOn(path, issue.comments, api);
+  return present("Issue", target, issue, [opening(issue), ...inOrder(comments)], api);
+}
+
+export async function readPull(target: Target, api: SiteApi): Promise<Delivery> {
+  const path = `/repos/${target.repository}/pulls/${target.name}`;
+  const pull = await get(Issue, path, api);
+  const comments = await commentsOn(`/repos/${target.repository}/issues/${target.name}`, pull.comments, api);
+  const reviews = await list("reviews", Review, `${path}/reviews`, api);
+  const onLines = pull.review_comments === 0 ? [] : await list("review comments", LineComment, `${path}/comments`, api);
+  const diff = diffSections(await list("changed files", ChangedFile, `${path}/files`, api), api);
+  const talk = [opening(pull), ...inOrder([...comments, ...reviews.flatMap(verdict), ...threads(onLines)])];
+  return present("Pull request", target, pull, target.kind === "diff" ? [...diff, ...talk] : [...talk, ...diff], api);
+}
+
+/** `total` saves a request where it is 0. */
+export async function commentsOn(path: string, total: Issue["comments"], api: SiteApi): Promise<Event[]> {
+  const comments = total === 0 ? [] : await list("comments", Comment, `${path}/comments`, api);
+  return comments.map((comment) => ({
+    at: comment.created_at ?? "",
+    sections: [post(comment, [`issuecomment-${comment.id}`, `gistcomment-${comment.id}`])],
+  }));
+}
+
+export function inOrder(events: Event[]): Section[] {
+  return events.toSorted((a, b) => Number(a.at > b.at) - Number(a.at < b.at)).flatMap(({ sections }) => sections);
+}
+
+function post(
+  { user, body, created_at }: Static<typeof Comment>,
+  anchors: string[],
+  byline?: Byline,
+  context?: Piece,
+): Section {
+  return {
+    heading: { author: user?.login, date: parseDay(created_at), ...byline },
+    anchors,
+    pieces: [context, body && { markdown: body }],
+  };
+}
+
+function opening(issue: Issue): Section {
+  return post(issue, [`issue-${issue.id}`], { role: "opened" });
+}
+
+function verdict(review: Static<typeof Review>): Event[] {
+  const { id, state, body, submitted_at } = review;
+  // Each comment on a line comes wrapped in an empty review.
+  if (state === "COMMENTED" && !body) return [];
+  const byline = { role: `review: ${state.toLowerCase().replaceAll("_", " ")}`, date: parseDay(submitted_at) };
+  return [{ at: submitted_at ?? "", sections: [post(review, [`pullrequestreview-${id}`], byline)] }];
+}
+
+function threads(comments: Static<typeof LineComment>[]): Event[] {
+  const byId = new Map<unknown, Event>();
+  for (const comment of comments) {
+    const { id, path, line, diff_hunk: hunk, in_reply_to_id: parent } = comment;
+    const anchors = [`discussion_r${id}`, `r${id}`];
+    const thread = parent ? byId.get(parent) : undefined;
+    if (thread) thread.sections.push(post(comment, anchors, { role: "reply", depth: 1 }));
+    const lines = hunk ? { code: hunk.split("\n").slice(-HUNK_LINES).join("\n"), language: "diff" } : undefined;
+    const role = `review of ${path}${line ? `:${line}` : ""}`;
+    byId.set(
+      id ?? comment,
+      thread ?? { at: comment.created_at ?? "", sections: [post(comment, anchors, { role }, lines)] },
+    );
+  }
+  return [...new Set(byId.values())];
+}
+
+function present(kind: string, target: Target, issue: Issue, sections: Section[], api: SiteApi): Promise<Delivery> {
+  const { state, state_reason: reason, merged, draft, base, head, labels, changed_files: files } = issue;
+  const closed = state === "closed" && parseDay(issue.closed_at);
+  const status = [
+    merged ? "merged" : state,
+    closed && `on ${closed}`,
+    merged === false && state === "closed" && "without being merged",
+    reason && `(${reason.replaceAll("_", " ")})`,
+    draft && "(draft)",
+  ];
+  return api.compose({
+    title: issue.title,
+    author: issue.user?.login,
+    published: parseDay(issue.created_at),
+    facts: [
+      `${kind} #${target.name} of ${target.repository}: ${status.filter(Boolean).join(" ")}`,
+      base && head && `From ${head.ref} into ${base.ref}`,
+      files && `Changed files: ${files}`,
+      labels?.length && `Labels: ${labels.map(({ name }) => name).join(", ")}`,
+    ],
+    sections,
+  });
+}

@@ -1,0 +1,21 @@
+import { clip } from "../../core/text.js";
+import { percentDecode } from "../../core/url.js";
+import { type Site, SiteRefusal } from "./site.js";
+
+const HOSTS = /^(?:(?:www|old|new|np|m|sh)\.)?reddit\.com$|^redd\.it$/;
+
+export const reddit: Site<true> = {
+  label: "Reddit",
+  alsoAnswers: ["data", "markup"],
+  match: ({ hostname, pathname }) => (HOSTS.test(hostname) && !/^\/(oembed|robots\.txt)/.test(pathname)) || undefined,
+
+  async read(_match, { page, phrase }) {
+    // A thread's address ends in its title.
+    const title = /\/comments\/\w+\/([^/]+)/.exec(page.pathname)?.[1];
+    const query = title && title !== "comment" ? clip(percentDecode(title).replaceAll("_", " "), 100) : "TOPIC";
+    throw new SiteRefusal(
+      "bot_wall",
+      `Reddit bars automated reading of its pages, JSON and feeds. Ask the user to paste the thread, or use the snippets of a search: ${phrase("web_search", { query, domains: ["reddit.com"] })}`,
+    );
+  },
+};

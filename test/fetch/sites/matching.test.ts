@@ -1,0 +1,42 @@
+import { expect, it } from "vitest";
+import { SITES } from "../../../src/fetch/sites/list.js";
+
+it.each([
+  ["fr.wikipedia.org/wiki/Poiré?utm_source=x", "Wikipedia's API"],
+  ["en.wikipedia.org/wiki/Pear?oldid=7"],
+  ["en.wikipedia.org/wiki/"],
+  ["notwikipedia.org/wiki/Pear"],
+  ["github.com/ann/pears/blob/v1/src/a.ts?plain=1", "GitHub's raw file"],
+  ["raw.githubusercontent.com/ann/pears/v1/a.ts?token=x"],
+  ["www.github.com/ann/pears.git", "GitHub's API"],
+  ["github.com/ann/pears/pull/3/files", "GitHub's API"],
+  ["github.com/ann/pears/releases/latest", "GitHub's API"],
+  ["github.com/ann/pears/discussions/3"],
+  ["github.com/ann/pears/issues"],
+  ["github.com/topics/pears"],
+  ["github.com.test/ann/pears/blob/main/a.ts"],
+  ["ru.stackoverflow.com/q/12/345", "Stack Exchange's API"],
+  ["mathoverflow.net/a/12", "Stack Exchange's API"],
+  ["stackoverflow.com/questions/tagged/pears"],
+  ["news.ycombinator.com/item?id=8", "Hacker News's API"],
+  ["news.ycombinator.com/item?id=../8"],
+  ["forum.test/help/t/pears/57/3", "The forum's API"],
+  ["forum.test/t/pears"],
+  ["arxiv.org/abs/quant-ph/0201082v2", "arXiv's full text"],
+  ["arxiv.org/pdf/2401.01234"],
+  ["arxiv.org/list/cs.CL/recent"],
+  ["doi.org/10.48550/arXiv.2401.01234", "arXiv's full text"],
+  ["www.ncbi.nlm.nih.gov/pmc/articles/PMC12/", "NCBI's API"],
+  ["pubmed.ncbi.nlm.nih.gov/?term=pears"],
+  ["docs.google.com/document/u/0/d/abc/edit?usp=sharing", "Google's export"],
+  ["docs.google.com/document/d/e/abc/pub"],
+  ["web.archive.org/web/2020/https://a.test/?q=1", "The Wayback Machine's original capture"],
+  ["web.archive.org/web/*/a.test"],
+  ["old.reddit.com/r/pears/comments/a/b.json", "Reddit"],
+  ["twitter.com/ann/status/1", "X"],
+  ["developer.x.com/docs"],
+  ["m.youtube.com/shorts/abc", "YouTube's oEmbed"],
+  ["www.youtube.com/feeds/videos.xml?channel_id=a"],
+])("%s is first asked of %s", (address, label?) => {
+  expect(SITES.find((site) => site.match(new URL(`https://${address}`)) !== undefined)?.label).toBe(label);
+});

@@ -1,0 +1,188 @@
+import { describe, expect, it } from "vitest";
+import { sendAs } from "../../net/helpers.js";
+import { articlePage } from "../../support/pages.js";
+import { send } from "../../support/web.js";
+import { headingsOf, standIns } from "./stand-ins.js";
+
+describe("Stack Exchange", () => {
+  const API = "api.stackexchange.com";
+  const post = (name, score, body, rest) => ({
+    owner: { display_name: name },
+    creation_date: 1740823200,
+    score,
+    body,
+    ...rest,
+  });
+  const items = (list, rest = {}) => send({ items: list, ...rest });
+  const THREAD = {
+    "/2.3/questions/1": items([
+      post("Zo&#235;", 3, "<p>When?</p>", { title: "Pick &quot;Bosc&quot;?", content_license: "CC BY-SA 4.0" }),
+    ]),
+    "/2.3/questions/1/answers": items([
+      post("bo", 40, "<pre><code>if a &lt; b:\n    pick()</code></pre>", { answer_id: 2 }),
+      post(undefined, -1, "<p>Early.</p>", { answer_id: 3, is_accepted: true }),
+    ]),
+    "/2.3/posts/1;3;2/comments": items([post("cy", 0, "Too <em>early</em>.", { post_id: 3, comment_id: 8 })]),
+  };
+
+  it("gives the accepted answer first, with scores, comments and the licence's link", async () => {
+    const { read, hosts } = await standIns({ [API]: THREAD });
+    const page = await read("gardening.stackexchange.com/questions/1/pick");
+    expect(headingsOf(page)).toEqual([
+      '# Pick "Bosc"?',
+      "## Zoë · question · 2025-03-01 · score 3",
+      "## Unknown author · answer · 2025-03-01 · score -1 · accepted",
+      "### cy · comment · 2025-03-01",
+      "## bo · answer · 2025-03-01 · score 40",
+    ]);
+    expect(page.body).toContain("```\nif a < b:\n    pick()\n```\n\nLink: http://gardening.stackexchange.com/a/2");
+    expect([page.notes, hosts[API].requests[0].query.get("site")]).toEqual([[], "gardening.stackexchange.com"]);
+  });
+
+  it("puts a linked answer first, and says that the comments failed", async () => {
+    const { read } = await standIns({ [API]: { ...THREAD, "/2.3/answers/2": items([{ question_id: 1 }]) } });
+    const page = await read("stackoverflow.com/a/2/99");
+    expect([headingsOf(page)[2], page.notes]).toEqual([
+      expect.stringContaining("## bo"),
+      ["The comments could not be read (status 404)."],
+    ]);
+  });
+
+  it("reads three pages of answers, and says that there are more", async () => {
+    const answers = (request, response, { query }) =>
+      items([post("bo", 1, "Yes.", { answer_id: Number(query.get("page")) + 1 })], { has_more: true })(
+        request,
+        response,
+      );
+    const { read } = await standIns({
+      [API]: { ...THREAD, "/2.3/questions/1/answers": answers, "/2.3/posts/1;2;3;4/comments": items([]) },
+    });
+    expect((await read("stackoverflow.com/q/1")).notes).toEqual(["Only the first 3 answers were read."]);
+  });
+
+  it("does not call a method again during its backoff", async () => {
+    const answers = items([post("bo", 1, "Yes.", { answer_id: 2 })], { has_more: true, backoff: 600 });
+    const { read, hosts } = await standIns({ [API]: { ...THREAD, "/2.3/questions/1/answers": answers } });
+    expect((await read("stackoverflow.com/q/1")).notes[0]).toBe(
+      "The answers after the first 1 could not be read (rate limited).",
+    );
+    expect(hosts[API].requests.filter(({ path }) => path.endsWith("answers"))).toHaveLength(1);
+  });
+
+  it("reads the question's feed once the allowance is spent", async () => {
+    const feed = `<feed xmlns="http://www.w3.org/2005/Atom"><title>Pick?</title><entry><id>a</id><title>Answer by bo</title><summary type="html">&lt;p&gt;${"Wait. ".repeat(200)}Pick early.&lt;/p&gt;</summary></entry></feed>`;
+    const { read } = await standIns({
+      [API]: send({ error_id: 502, error_name: "throttle_violation" }, { status: 400 }),
+      "superuser.com": { "/feeds/question/1": sendAs("application/atom+xml", feed) },
+    });
+    expect(await read("superuser.com/q/1")).toMatchObject({
+      body: expect.stringContaining("Pick early."),
+      finalUrl: "http://superuser.com/q/1",
+      notes: [expect.stringMatching(/allowance.*feed/)],
+    });
+  });
+
+  it("gives both reasons when the page is walled too", async () => {
+    const wall = send("", { status: 403, headers: { "cf-mitigated": "challenge" } });
+    const { failure } = await standIns({ [API]: items([]), "superuser.com": wall });
+    expect(await failure("superuser.com/q/1")).toMatchObject({
+      code: "bot_wall",
+      message: expect.stringContaining("no such question"),
+    });
+  });
+});
+
+describe("Hacker News", () => {
+  const item = (id, author, text, children = []) => ({
+    id,
+    author,
+    text,
+    children,
+    type: "comment",
+    created_at: "2025-03-01T10:00:00Z",
+  });
+  const STORY = {
+    ...item(1, "ann", null, [
+      item(2, "bo", 'See <a href="https:&#x2F;&#x2F;a.test&#x2F;x">this</a>.<p>It&#x27;s good.'),
+      item(3, null, null, [item(4, "cy", "Why gone?", [item(5, "di", "Spam.")])]),
+      item(6, null, null),
+    ]),
+    type: "story",
+    title: "Pears",
+    points: 12,
+  };
+
+  it("gives the comments in the site's rank, each reply under what it answers", async () => {
+    const { read } = await standIns({
+      "hn.algolia.com": { "/api/v1/items/1": send(STORY) },
+      "hacker-news.firebaseio.com": { "/v0/item/1.json": send({ kids: [3, 2] }) },
+    });
+    const page = await read("news.ycombinator.com/item?id=1");
+    expect(headingsOf(page)).toEqual([
+      "# Pears",
+      "## Unknown author · deleted · 2025-03-01",
+      "### cy · 2025-03-01",
+      "#### di · reply to cy · 2025-03-01",
+      "## bo · 2025-03-01",
+    ]);
+    expect(page.body).toContain("See [this](https://a.test/x).\n\nIt's good.");
+  });
+
+  it("says so when the rank is not to be had", async () => {
+    const { read } = await standIns({ "hn.algolia.com": send(STORY), "hacker-news.firebaseio.com": send("null") });
+    expect((await read("news.ycombinator.com/item?id=1")).notes).toEqual([
+      expect.stringContaining("rank could not be read"),
+    ]);
+  });
+});
+
+describe("Discourse", () => {
+  /** A topic under a prefix, whose posts have these numbers. */
+  function forum(numbers) {
+    const post = (number) => ({
+      id: number + 1000,
+      post_number: number,
+      username: `u${number}`,
+      cooked: `<p>Post ${number}.</p>`,
+      reply_to_post_number: number === 3 ? 1 : null,
+    });
+    const stream = numbers.map((number) => number + 1000);
+    return {
+      "/help/t/57.json": send({
+        title: "Pears",
+        highest_post_number: numbers.at(-1),
+        post_stream: { stream, posts: numbers.slice(0, 20).map(post) },
+      }),
+      "/help/t/57/posts.json": (request, response, { query }) =>
+        send({ post_stream: { posts: query.getAll("post_ids[]").map((id) => post(id - 1000)) } })(request, response),
+    };
+  }
+  const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
+  const numbersIn = ({ body }) => body.match(/(?<=^Post )\d+/gm).map(Number);
+
+  it("gives the posts beyond the first twenty", async () => {
+    const page = await (await standIns({ "forum.test": forum(upTo(45)) })).read("forum.test/help/t/pears/57/30");
+    expect([numbersIn(page), page.notes]).toEqual([upTo(45), []]);
+    expect(headingsOf(page)[3]).toBe("## u3 · post 3 · reply to u1");
+  });
+
+  it("goes on in a next page, with no post missed or repeated although some were deleted", async () => {
+    const numbers = upTo(560).filter((number) => number % 50 !== 0);
+    const { read } = await standIns({ "forum.test": forum(numbers) });
+    const first = await read("forum.test/help/t/pears/57");
+    expect(first.notes[0]).toBe("This has 500 of the topic's 549 posts: numbers 1 to 510.");
+    const second = await read(first.nextPage.replace("http://", ""));
+    expect([...numbersIn(first), ...numbersIn(second)]).toEqual(numbers);
+    expect(second.nextPage).toBeFalsy();
+  });
+
+  it.each([
+    ["nothing", { "/t/pears/57": send(articlePage()) }],
+    ["its usual page", send(articlePage())],
+  ])("reads another site's page with nothing said, when its JSON address gives %s", async (_, routes) => {
+    expect(await (await standIns({ "shop.test": routes })).read("shop.test/t/pears/57")).toMatchObject({
+      title: "Orchard year",
+      notes: [],
+    });
+  });
+});
