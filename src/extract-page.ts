@@ -4,7 +4,7 @@ import { parseSwitch } from "./core/text.js";
 import type { Diagnostic } from "./core/types.js";
 import { percentDecode } from "./core/url.js";
 import type { ReadOutcome } from "./extract/formats/format.js";
-import { formatOf } from "./extract/formats/list.js";
+import { formatOf, READABLE } from "./extract/formats/list.js";
 import type { Metadata } from "./extract/metadata.js";
 import type { Mode } from "./extract/reading.js";
 import { checkSize, readAs } from "./work/read.js";
@@ -55,10 +55,7 @@ function readInput(source: string | Uint8Array, options: ExtractOptions): Promis
     throw new WebError("invalid_input", "url must be an absolute address, like https://example.com/page.");
   const format = formatOf(source, contentType || "text/html", url?.href);
   if (!format || format.kind === "picture") {
-    throw new WebError(
-      "unsupported_content",
-      "The input is not text. Give HTML, Markdown, text, JSON, a feed or a PDF.",
-    );
+    throw new WebError("unsupported_content", `The input is not text. Give one of: ${READABLE}.`);
   }
 
   const AGENT_WEB_DEBUG = parseSwitch(process.env.AGENT_WEB_DEBUG ?? "") ?? false;

@@ -2,7 +2,7 @@
 import type { Assets } from "../core/contract.js";
 import { noteOf } from "../core/notes.js";
 import { count, oneLine } from "../core/text.js";
-import { readMarkdown } from "./formats/markdown.js";
+import { readMarkdown } from "./formats/markdown/read.js";
 import { segment } from "./html/blocks/segment.js";
 import { parseHtml } from "./html/parse/parse.js";
 import { escapeLineStarts, escapeText, fenceCode } from "./html/render/escape.js";

@@ -2,7 +2,7 @@ import type { CallContext } from "../context.js";
 import { WebError } from "../core/errors.js";
 import { noteOf } from "../core/notes.js";
 import type { Format, ReadOutcome, ReadRequest } from "../extract/formats/format.js";
-import { formatNamed, formatOf } from "../extract/formats/list.js";
+import { formatNamed, formatOf, READABLE } from "../extract/formats/list.js";
 import { mediaType } from "../extract/formats/sample.js";
 import { headerText, type Metadata } from "../extract/metadata.js";
 import { isShellText, wallInPage } from "../extract/walls.js";
@@ -19,7 +19,7 @@ export function formatOfDelivery(delivery: Delivery): Format {
   if (format) return format;
   throw new WebError(
     "unsupported_content",
-    `${new URL(finalUrl).host} sent a binary file. web_fetch reads HTML, text, JSON, feeds, PDF and common images; look for the content in one of those.`,
+    `${new URL(finalUrl).host} sent a binary file. web_fetch reads ${READABLE} and common images; look for the content in one of those.`,
     { quoted: /^(?:application|audio|video|image|font)\/[\w.+-]{1,40}$/.exec(mediaType(contentType))?.[0] },
   );
 }

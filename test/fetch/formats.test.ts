@@ -74,7 +74,6 @@ describe("text and JSON", () => {
   it.each([
     ["text/plain", "  two *spaces*\n\n\n<b>kept</b>"],
     ["text/plain", "<!doctype html><p>source"],
-    ["text/csv", "fruit,kg\npear,3"],
     ["application/octet-stream", "Plain words"],
     ["application/json", '{"2":12345678901234567890,"1":"<p>a</p>"}'],
     ["text/html", '{"html":"<p>a</p>"}'],
@@ -136,7 +135,6 @@ describe("feeds", () => {
   });
 
   it.each([
-    "<urlset><url><loc>http://orchard.test/</loc></url></urlset>",
     "<rdf:RDF><owl:Class>Pear</owl:Class></rdf:RDF>",
     "<farm><feed>Oats</feed></farm>",
     "<tv><channel>One</channel><feed>Live</feed></tv>",

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { decodeText } from "../../src/extract/decode.js";
-import { readMarkdown } from "../../src/extract/formats/markdown.js";
+import { readMarkdown } from "../../src/extract/formats/markdown/read.js";
 import { htmlToPlainText, stripMarkup } from "../../src/extract/html/plain-text.js";
 import { wallInPage } from "../../src/extract/walls.js";
 import { fetchFrom } from "../net/helpers.js";

@@ -1,14 +1,16 @@
 import { parseDay } from "../../core/dates.js";
-import { segment } from "../html/blocks/segment.js";
+import { oneLine } from "../../core/text.js";
 import { childElements, type Element, textOf, walk } from "../html/parse/element.js";
 import { parseHtml } from "../html/parse/parse.js";
 import { stripMarkup } from "../html/plain-text.js";
 import { escapeText } from "../html/render/escape.js";
 import { resolveLink } from "../html/render/links.js";
-import { renderBlocks } from "../html/render/markdown.js";
 import { cleanText } from "../invisible.js";
 import { headerText } from "../metadata.js";
 import { type Reading, readingOf } from "../reading.js";
+import { withoutBase64 } from "./base64.js";
+import { htmlFragmentMarkdown } from "./html-fragment.js";
+import { readText } from "./text.js";
 
 /** An RSS or Atom feed as Markdown, one section an entry. Any other XML comes back as it is. */
 export function readXml(source: string, url: string | undefined): Reading {
@@ -16,13 +18,14 @@ export function readXml(source: string, url: string | undefined): Reading {
   const [root] = mayBeFeed ? childElements(parseHtml(source, { xml: true }).body) : [];
   // Most RDF is not RSS 1.0, and other XML may have a feed element somewhere inside.
   const channel = root?.tag === "feed" && child(root, "title", "entry") ? root : child(root, "channel");
-  if (!root || !channel || !/^(rss|feed|rdf:rdf)$/.test(root.tag)) return readingOf(cleanText(source).trim());
+  if (!root || !channel || !/^(rss|feed|rdf:rdf)$/.test(root.tag)) return readText(source.trim());
   const entries: Element[] = [];
   walk(root, (element) => (element.tag === "item" || element.tag === "entry" ? !entries.push(element) : true));
-  const title = line(child(channel, "title"));
+  const title = titleOf(channel);
   const opening = [title && `# ${escapeText(title)}`, escapeText(line(child(channel, "description", "subtitle")))];
   const text = [...opening, ...entries.map((entry) => renderEntry(entry, url))].filter(Boolean).join("\n\n");
-  return readingOf(text, { title: headerText(title), language: headerText(line(child(channel, "language"))) });
+  const language = headerText(line(child(channel, "language")) || channel.attribute("xml:lang"));
+  return withoutBase64(readingOf(text, { title: headerText(title), language }));
 }
 
 /** The child with the first of these names that is present and not empty. */
@@ -37,6 +40,32 @@ function line(element: Element | undefined): string {
   return element ? stripMarkup(textOf(element)) : "";
 }
 
+/** Atom says when a title is HTML. RSS cannot, so there it is HTML if it has an entity or closes a tag. */
+function titleOf(parent: Element): string {
+  const title = child(parent, "title");
+  const text = title ? oneLine(cleanText(textOf(title))) : "";
+  const isAtom = parent.tag === "feed" || parent.tag === "entry";
+  const isHtml = isAtom ? /^(?:text\/)?html$/.test(title?.attribute("type") ?? "") : /<\/\w|&#?\w+;/.test(text);
+  return isHtml ? stripMarkup(text) : text;
+}
+
+/** An episode's audio, and any other file or transcript that comes with an entry. */
+function enclosuresOf(entry: Element, base: string | undefined): string {
+  const lines = new Map<string, string>();
+  for (const element of [entry, child(entry, "media:group") ?? []].flat().flatMap(childElements)) {
+    const { tag } = element;
+    const type = /^[\w.+-]+\/[\w.+-]+/.exec(element.attribute("type") ?? "")?.[0];
+    const isFile =
+      /^(?:enclosure|podcast:transcript)$/.test(tag) ||
+      (tag === "link" && element.attribute("rel") === "enclosure") ||
+      (tag === "media:content" && /^(?:audio|video)/.test(type ?? element.attribute("medium") ?? ""));
+    const address = isFile && resolveLink(element.attribute("url") ?? element.attribute("href") ?? "", base);
+    const label = tag === "podcast:transcript" ? "Transcript" : "Enclosure";
+    if (address && !lines.has(address)) lines.set(address, `${label}: ${address}${type ? ` (${type})` : ""}`);
+  }
+  return [...lines.values()].join("\n");
+}
+
 function renderEntry(entry: Element, base: string | undefined): string {
   const link = childElements(entry).find(
     (element) => element.tag === "link" && /^(alternate|)$/.test(element.attribute("rel") ?? ""),
@@ -45,17 +74,22 @@ function renderEntry(entry: Element, base: string | undefined): string {
   const permalink = guid?.attribute("ispermalink") !== "false" && /^https?:/.test(line(guid)) ? guid : undefined;
   const source = link ?? permalink;
   const address = source && resolveLink(source.attribute("href") ?? textOf(source), base);
-  const title = escapeText(line(child(entry, "title"))) || "Untitled";
+  const title = escapeText(titleOf(entry)) || "Untitled";
   const author = child(entry, "dc:creator", "author");
   const byline = [
     parseDay(line(child(entry, "pubdate", "published", "dc:date", "updated"))),
     escapeText(line(child(author, "name") ?? author)),
   ];
   const content =
-    child(entry, "content:encoded", "content", "description", "summary") ??
+    child(entry, "content:encoded", "content", "description", "summary", "itunes:summary") ??
     child(child(entry, "media:group"), "media:description");
   const body = content ? renderContent(content, address ?? base) : "";
-  return [address ? `## [${title}](${address})` : `## ${title}`, byline.filter(Boolean).join(", "), body]
+  return [
+    address ? `## [${title}](${address})` : `## ${title}`,
+    byline.filter(Boolean).join(", "),
+    body,
+    enclosuresOf(entry, base),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -65,7 +99,7 @@ function renderContent(content: Element, base: string | undefined): string {
     /^(content|summary|media:description)$/.test(content.tag) && !/html/.test(content.attribute("type") ?? "");
   if (isPlain) return escapeText(cleanText(textOf(content)).trim());
   const html = childElements(content).length > 0 ? toHtml(content) : textOf(content);
-  return renderBlocks(segment(parseHtml(html)).blocks, { base, links: "sparing" }).markdown;
+  return htmlFragmentMarkdown(html, base);
 }
 
 /** Atom may hold XHTML as elements, which the XML reading gave no meaning. */

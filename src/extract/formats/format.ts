@@ -6,6 +6,8 @@ import type { Sample } from "./sample.js";
 /** One kind of file. Its module is loaded for every page, so it imports its reader and libraries on first use. */
 export interface Format {
   name: string;
+  /** How a list of what can be read names it, if not by `name`. */
+  title?: string;
   /** `text` can also be shown as it was sent, and a `picture` has no words of its own. */
   kind: "text" | "document" | "picture";
   /** Set where CSS selectors apply. */

@@ -1,8 +1,8 @@
 import { TEXT_LIMIT } from "../../core/limits.js";
 import { sourceText } from "../decode.js";
-import { cleanText } from "../invisible.js";
-import { type Reading, readingOf } from "../reading.js";
+import type { Reading } from "../reading.js";
 import type { Format } from "./format.js";
+import { readText } from "./text.js";
 
 /** Past this a reader will page or query, and needs lines to do it by. */
 const LONGEST_LINE = 2000;
@@ -13,8 +13,9 @@ const DEEPEST_BREAK = 3;
  * parsed and printed again, which would round large numbers and reorder keys.
  */
 export function readJson(source: string): Reading {
-  const text = cleanText(source).trim();
-  if (text.length <= LONGEST_LINE || text.slice(0, LONGEST_LINE).includes("\n")) return readingOf(text);
+  const reading = readText(source.trim());
+  const { text } = reading;
+  if (text.length <= LONGEST_LINE || text.slice(0, LONGEST_LINE).includes("\n")) return reading;
   const lines: string[] = [];
   let start = 0;
   let depth = 0;
@@ -36,7 +37,7 @@ export function readJson(source: string): Reading {
     }
   }
   lines.push(text.slice(start));
-  return readingOf(lines.join("\n"));
+  return { ...reading, text: lines.join("\n") };
 }
 
 export const json: Format = {

@@ -1,17 +1,44 @@
 import { TEXT_LIMIT } from "../../core/limits.js";
+import { csv } from "./csv.js";
 import { feed } from "./feed.js";
 import type { Format } from "./format.js";
+import { gzip } from "./gzip.js";
 import { html } from "./html.js";
 import { image } from "./image.js";
 import { json } from "./json.js";
-import { markdown } from "./markdown.js";
+import { markdown } from "./markdown/format.js";
+import { notebook } from "./notebook.js";
+import { office } from "./office/format.js";
+import { openApi } from "./openapi/format.js";
 import { pdf } from "./pdf/format.js";
 import { sampleOf } from "./sample.js";
+import { sitemap } from "./sitemap.js";
 import { text } from "./text.js";
 import { xml } from "./xml.js";
 
 /** The first that recognises some bytes reads them. */
-export const FORMATS: readonly Format[] = [pdf, image, feed, markdown, json, html, xml, text];
+export const FORMATS: readonly Format[] = [
+  gzip,
+  office,
+  pdf,
+  image,
+  feed,
+  sitemap,
+  notebook,
+  openApi,
+  csv,
+  markdown,
+  json,
+  html,
+  xml,
+  text,
+];
+
+/** For messages. Pictures are not among them, since not every caller takes one. */
+export const READABLE = FORMATS.filter(({ kind }) => kind !== "picture")
+  .map(({ name, title }) => title ?? name)
+  .reverse()
+  .join(", ");
 
 export const LARGEST_INPUT = Math.max(...FORMATS.map(({ maxBytes }) => maxBytes));
 

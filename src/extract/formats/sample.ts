@@ -1,6 +1,8 @@
 /** What a format is recognised by. Servers mislabel often, so the bytes outrank the type where they are clear. */
 export interface Sample {
   bytes: Buffer;
+  /** All that has arrived. Of a string, `bytes` has only the start and the end. */
+  whole: Buffer | string;
   /** In lower case, without parameters. Empty if none was given. */
   mediaType: string;
   /** The ending of the URL's path, in lower case and without its dot. */
@@ -35,6 +37,7 @@ export function sampleOf(source: Uint8Array | string, contentType: string | unde
   const controls = head.match(/[\0-\x08\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0;
   return {
     bytes,
+    whole: typeof source === "string" ? source : bytes,
     mediaType: mediaType(contentType),
     extension: extensionOf(URL.parse(url ?? "")?.pathname ?? ""),
     head,

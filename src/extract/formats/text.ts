@@ -1,8 +1,13 @@
 import { TEXT_LIMIT } from "../../core/limits.js";
 import { sourceText } from "../decode.js";
 import { cleanText } from "../invisible.js";
-import { readingOf } from "../reading.js";
+import { type Reading, readingOf } from "../reading.js";
+import { withoutBase64 } from "./base64.js";
 import type { Format } from "./format.js";
+
+export function readText(source: string): Reading {
+  return withoutBase64(readingOf(cleanText(source)));
+}
 
 export const text: Format = {
   name: "text",
@@ -11,5 +16,5 @@ export const text: Format = {
   maxBytes: TEXT_LIMIT,
   needsWorker: false,
   detect: () => true,
-  read: (request) => ({ reading: readingOf(cleanText(sourceText(request))) }),
+  read: (request) => ({ reading: readText(sourceText(request)) }),
 };

@@ -1,0 +1,70 @@
+import { stripVTControlCharacters } from "node:util";
+import { noteOf } from "../../core/notes.js";
+import { count, isRecord, parseJson } from "../../core/text.js";
+import { fenceCode } from "../html/render/escape.js";
+import { cleanText } from "../invisible.js";
+import { headerText } from "../metadata.js";
+import { type Reading, readingOf } from "../reading.js";
+import { withoutBase64 } from "./base64.js";
+import { htmlFragmentMarkdown } from "./html-fragment.js";
+import { readJson } from "./json.js";
+import { prose, titleOf } from "./markdown/read.js";
+
+type Fields = Record<string, unknown>;
+
+const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+const recordsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+/** Text is kept as a string or as a list of lines. */
+const textOf = (value: unknown): string =>
+  [value]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .join("");
+const hasPicture = (bundle: unknown): boolean =>
+  Object.keys(fieldsOf(bundle)).some((type) => type.startsWith("image/"));
+
+/** A Jupyter notebook's prose, code and outputs. Any other JSON comes back as it is. */
+export function readNotebook(source: string, url: string | undefined): Reading {
+  const { cells: listed, metadata } = fieldsOf(parseJson(source));
+  const cells = recordsOf(listed);
+  if (cells.length === 0 || !cells.every((cell) => "cell_type" in cell)) return readJson(source);
+  const { language_info, kernelspec, title } = fieldsOf(metadata);
+  const language = /^[\w+#-]{1,30}/.exec(textOf(fieldsOf(language_info).name ?? fieldsOf(kernelspec).language))?.[0];
+  const blocks = cells.flatMap((cell) => {
+    const content = cleanText(textOf(cell.source)).trimEnd();
+    if (cell.cell_type === "markdown") return prose(content, 0, url);
+    const outputs = recordsOf(cell.outputs)
+      .map((output) => outputMarkdown(output, url))
+      .filter(Boolean);
+    const code = content && fenceCode(content, cell.cell_type === "code" ? language : "");
+    return outputs.length > 0 ? [code, "Output:", ...outputs] : code;
+  });
+  const text = cleanText(blocks.filter(Boolean).join("\n\n"));
+  const pictures = cells
+    .flatMap((cell) => [
+      ...recordsOf(cell.outputs).map(({ data }) => data),
+      ...Object.values(fieldsOf(cell.attachments)),
+    ])
+    .filter(hasPicture).length;
+  const notes = pictures > 0 ? [noteOf("omission", `Left out the notebook's ${count(pictures, "picture")}.`)] : [];
+  return withoutBase64(readingOf(text, { title: headerText(textOf(title) || titleOf(text)), notes }));
+}
+
+function outputMarkdown({ text, data, ename, evalue, traceback }: Fields, base: string | undefined): string {
+  const bundle = fieldsOf(data);
+  if (hasPicture(bundle)) return "[picture]";
+  const [html, plain] = [textOf(bundle["text/html"]), textOf(text ?? bundle["text/plain"])];
+  const rich = textOf(bundle["text/markdown"] ?? bundle["text/latex"]);
+  if (rich) return prose(cleanText(rich), 0, base);
+  // The plain twin of a table is cut to a terminal's width, and that of other HTML is often only a class's name.
+  const fromHtml = html.includes("<table") || /^(?:<.*>)?$/.test(plain) ? htmlFragmentMarkdown(html, base) : "";
+  if (fromHtml) return fromHtml;
+  const failure = [traceback].flat().map(textOf).join("\n") || [ename, evalue].map(textOf).filter(Boolean).join(": ");
+  const shown = stripVTControlCharacters(plain || failure)
+    .split(/\r?\n/)
+    // A progress bar draws itself again after each carriage return.
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .join("\n")
+    .trimEnd();
+  return shown && fenceCode(shown);
+}

@@ -1,0 +1,37 @@
+import { type Document, initSync, toDocument } from "@firecrawl/anydoc-wasm";
+import { systemCode, WebError } from "../../../../core/errors.js";
+import { count } from "../../../../core/text.js";
+import { withWasm } from "../../../../core/wasm.js";
+import { cleanText } from "../../../invisible.js";
+import { headerText } from "../../../metadata.js";
+import { type Reading, readingOf } from "../../../reading.js";
+import { damaged, locked } from "../../failures.js";
+import { titleOf } from "../../markdown/read.js";
+import { documentMarkdown } from "./blocks.js";
+import type { Draft } from "./draft.js";
+import { Inlines } from "./inlines.js";
+
+export async function convert(draft: Draft, url: string | undefined): Promise<Reading> {
+  const document = await withWasm("anydoc", initSync, () => parse(draft));
+  const inlines = new Inlines(draft, url);
+  const text = cleanText([...documentMarkdown(document, inlines, draft.format), ...draft.closing].join("\n\n"));
+  if (draft.omitted.has("deleted"))
+    draft.note("caveat", "The document has tracked changes, and reads here as if they were all accepted.");
+  if (draft.omitted.has("hidden")) draft.note("omission", "Left out text that the document hides.");
+  if (inlines.pictures > 0) draft.note("omission", `Left out ${count(inlines.pictures, "picture")}.`);
+  const title = draft.metadata.title ?? headerText(titleOf(text));
+  return readingOf(text, { ...draft.metadata, title, notes: draft.notes });
+}
+
+function parse({ bytes, format }: Draft): Document {
+  try {
+    return toDocument(bytes, format);
+  } catch (cause) {
+    const code = systemCode(cause);
+    if (code === undefined) throw cause;
+    if (code !== "resourceLimit") throw code === "encrypted" ? locked(cause) : damaged(cause);
+    const message =
+      "The file has more parts, or nests them deeper, than is allowed. Look for a smaller file, or a PDF of it.";
+    throw new WebError("too_large", message, { cause });
+  }
+}

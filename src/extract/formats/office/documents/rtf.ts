@@ -1,0 +1,69 @@
+import { Draft, LOOKS, type Look } from "./draft.js";
+
+const TOKEN = /\{(?:\s*\\\*)?|\}|\\([a-z]+)(-?\d+)? ?|\\'..|\\[\s\S]|[\r\n]+|[^\\{}\r\n]+/gi;
+/** Groups whose text is not the document's. So is any that starts with `\*`, but for a few. */
+const NOT_TEXT = /^(?:fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|header[lrf]?|footer[lrf]?)$/;
+const TEXT_AGAIN = /^(?:footnote|annotation|shptxt)$/;
+
+interface Group {
+  height: Look;
+  isHidden: boolean;
+  isDeleted: boolean;
+  isText: boolean;
+  /** In a note: the look that was last marked in the text around it. */
+  markedOutside?: Look;
+  /** In a comment's author: where the name starts. */
+  authorAt?: number;
+}
+
+const PLAIN = { height: "plain", isHidden: false, isDeleted: false } as const;
+
+/** Marks each change of look, and makes comments footnotes. */
+export function prepareRtf(bytes: Buffer): Draft {
+  const rtf = bytes.toString("latin1");
+  const pieces: string[] = [];
+  const outer: Group[] = [];
+  let group: Group = { ...PLAIN, isText: true };
+  let marked: Look = "plain";
+  let [copiedTo, openedAt, author] = [0, 0, ""];
+  const replace = (start: number, end: number, text: string): void => {
+    pieces.push(rtf.slice(copiedTo, start), text);
+    copiedTo = end;
+  };
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(rtf); match; match = TOKEN.exec(rtf)) {
+    const { 0: token, 1: word, 2: number, index } = match;
+    if (token.startsWith("{")) {
+      outer.push(group);
+      group = { ...group, isText: group.isText && token === "{", markedOutside: undefined, authorAt: undefined };
+      openedAt = index;
+    } else if (token === "}") {
+      if (group.authorAt) author = rtf.slice(group.authorAt, index);
+      marked = group.markedOutside ?? marked;
+      group = outer.pop() ?? group;
+    } else if (word === undefined || word === "u") {
+      const look = group.isDeleted ? "deleted" : group.isHidden ? "hidden" : group.height;
+      if (!group.isText || look === marked || /^[\r\n]/.test(token)) continue;
+      replace(index, index, `{\\uc0\\u${LOOKS[look].charCodeAt(0) - 0x10000} }`);
+      marked = look;
+    } else if (TEXT_AGAIN.test(word)) {
+      Object.assign(group, PLAIN, { isText: true, markedOutside: marked });
+      marked = "plain";
+      if (word === "annotation" && openedAt >= copiedTo)
+        replace(openedAt, TOKEN.lastIndex, `{\\footnote {Comment${author && ` by ${author}`}: }`);
+    } else if (word === "bin") TOKEN.lastIndex += Math.max(0, Number(number ?? 0));
+    else if (word === "atnauthor") group.authorAt = TOKEN.lastIndex;
+    else if (group.isText && (word === "par" || word === "cell" || word === "nestcell")) marked = "plain";
+    else obey(group, word, number !== "0");
+  }
+  return new Draft("rtf", Buffer.from([...pieces, rtf.slice(copiedTo)].join(""), "latin1"));
+}
+
+function obey(group: Group, word: string, isOn: boolean): void {
+  if (word === "super" || word === "sub") group.height = !isOn ? "plain" : word === "sub" ? "lowered" : "raised";
+  else if (word === "nosupersub") group.height = "plain";
+  else if (word === "v") group.isHidden = isOn;
+  else if (word === "deleted") group.isDeleted = isOn;
+  else if (word === "plain") Object.assign(group, PLAIN);
+  else if (NOT_TEXT.test(word)) group.isText = false;
+}

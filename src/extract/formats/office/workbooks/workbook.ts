@@ -1,0 +1,76 @@
+import { type Note, noteOf } from "../../../../core/notes.js";
+import { clip, count, oneLine } from "../../../../core/text.js";
+import { escapeText } from "../../../html/render/escape.js";
+import { cleanText } from "../../../invisible.js";
+import { type Mode, type Reading, readingOf } from "../../../reading.js";
+import { sheetMarkdown, textBudget } from "../../tables/markdown.js";
+import { partsOfSheet, type Row } from "../../tables/sheet.js";
+import { commentMarkdown } from "../comments.js";
+import { metadataOf } from "../containers/parts.js";
+import type { Zip } from "../containers/zip.js";
+import { nameOfCell, type Sheet } from "./grid.js";
+
+const LONGEST_SUBJECT = 60;
+
+/** Each sheet under its name. What the workbook hides is left out, unless the mode is `full`. */
+export function readWorkbook(sheets: Iterable<Sheet>, mode: Mode | undefined, zip?: Zip): Reading {
+  const spend = textBudget();
+  const hidden = { sheet: 0, row: 0, column: 0 };
+  const blocks: string[] = [];
+  let [pictures, formulas] = [0, 0];
+  for (const sheet of sheets) {
+    if (sheet.isHidden && mode !== "full") {
+      hidden.sheet += 1;
+      continue;
+    }
+    sheet.fillMerges(spend);
+    if (mode !== "full") sheet.dropHidden(hidden);
+    const comments = commentsOf(sheet);
+    const content = [sheetMarkdown(partsOfSheet(rowsOf(sheet)), spend), ...sheet.drawings, ...comments].filter(Boolean);
+    if (content.length > 0)
+      blocks.push(`## ${escapeText(oneLine(sheet.name))}${sheet.isHidden ? " (hidden)" : ""}`, content.join("\n\n"));
+    pictures += sheet.pictures;
+    formulas += sheet.formulasWithoutValue;
+  }
+  const notes: Note[] = [];
+  const left = Object.entries(hidden).flatMap(([noun, amount]) => (amount > 0 ? count(amount, `hidden ${noun}`) : []));
+  if (left.length > 0)
+    notes.push(
+      noteOf("omission", `Left out ${left.join(", ")}; web_fetch with mode: "full" shows what is hidden.`, {
+        mode: "full",
+      }),
+    );
+  if (pictures > 0) notes.push(noteOf("omission", `Left out ${count(pictures, "picture")}.`));
+  if (formulas > 0)
+    notes.push(
+      noteOf(
+        "caveat",
+        `The workbook holds no result for ${count(formulas, "formula")}, so the formula itself is shown.`,
+      ),
+    );
+  return readingOf(cleanText(blocks.join("\n\n")), { ...(zip && metadataOf(zip)), notes });
+}
+
+function rowsOf({ rows, hiddenRows }: Sheet): Row[] {
+  let next = 0;
+  return [...rows]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([index, row]) => {
+      if (!row.cells.some(Boolean)) return [];
+      while (next < index && hiddenRows.has(next)) next += 1;
+      row.afterGap = index > next;
+      next = index + 1;
+      return row;
+    });
+}
+
+/** The reader sees no row numbers, so a cell is also told by its row's label and its own value. */
+function commentsOf({ comments, rows }: Sheet): string[] {
+  return comments.map(({ row, column, ...comment }) => {
+    const cells = rows.get(row)?.cells ?? [];
+    const shown = [...new Set([cells.find(Boolean), cells[column]])].flatMap((cell) =>
+      cell ? clip(cell, LONGEST_SUBJECT) : [],
+    );
+    return commentMarkdown(comment, nameOfCell(row, column) + (shown.length > 0 ? ` (${shown.join(": ")})` : ""));
+  });
+}

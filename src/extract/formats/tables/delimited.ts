@@ -1,0 +1,81 @@
+import { partsOfSheet, type Row, type SheetPart } from "./sheet.js";
+
+/** The earlier wins a tie, since a comma may be a decimal's. */
+export const DELIMITERS = ["\t", ";", "|", ","] as const;
+export type Delimiter = (typeof DELIMITERS)[number];
+
+/** A record, and where the next one starts. */
+interface Line {
+  cells: string[];
+  end: number;
+}
+
+const SAMPLE_RECORDS = 60;
+/** Excel's way to name the delimiter. */
+const DECLARATION = /^"?sep=([\t;|,])"?[\t;|, ]*\n/i;
+
+/** A quote that does not close at the end of its cell is only a character, so a stray one swallows no rows. */
+const CELLS = new Map(
+  DELIMITERS.map((sign) => [sign, new RegExp(` *"([^"]*(?:""[^"]*)*)" *(?=[${sign}\\n]|$)|[^${sign}\\n]*`, "y")]),
+);
+
+export function recordAt(text: string, start: number, delimiter: Delimiter): Line {
+  const pattern = CELLS.get(delimiter) as RegExp;
+  const cells: string[] = [];
+  let end = start;
+  do {
+    pattern.lastIndex = end;
+    const [cell = "", quoted] = pattern.exec(text) ?? [];
+    cells.push((quoted?.replaceAll('""', '"') ?? cell).trim());
+    end += cell.length + 1;
+  } while (text[end - 1] === delimiter);
+  return { cells, end };
+}
+
+/** A CSV or TSV file's titles and tables. Its line ends are `\n`. */
+export function parseDelimited(source: string): SheetPart[] {
+  const [declaration = "", declared] = DECLARATION.exec(source) ?? [];
+  const text = source.slice(declaration.length);
+  return partsOfSheet([...rowsOf(text, (declared as Delimiter | undefined) ?? likeliestDelimiter(text))]);
+}
+
+function* rowsOf(text: string, delimiter: Delimiter): Generator<Row> {
+  let afterGap = false;
+  let isAtTop = true;
+  for (let at = 0; at < text.length; ) {
+    const isComment: boolean = isAtTop && text.startsWith("# ", at) && isRemark(text, at, delimiter);
+    const line: Line = isComment ? lineAt(text, at) : recordAt(text, at, delimiter);
+    const isBlank = !line.cells.some(Boolean);
+    if (!isBlank) yield { cells: line.cells, afterGap };
+    isAtTop &&= isBlank || isComment;
+    afterGap = isBlank;
+    at = line.end;
+  }
+}
+
+function lineAt(text: string, start: number): Line {
+  const end = text.indexOf("\n", start) + 1 || text.length;
+  return { cells: [text.slice(start, end).trim()], end };
+}
+
+/** A line that starts with `#` may also be the header, which is as wide as the row below it. */
+function isRemark(text: string, start: number, delimiter: Delimiter): boolean {
+  const { cells, end } = recordAt(text, start, delimiter);
+  return text[end] === "#" || recordAt(text, end, delimiter).cells.length !== cells.length;
+}
+
+/** The one that gives the most records one width. A single column has none, so it gets one that splits nothing. */
+function likeliestDelimiter(text: string): Delimiter {
+  const scores = DELIMITERS.map((delimiter) => {
+    const widths = new Map<number, number>();
+    let records = 0;
+    let strayQuotes = 0;
+    for (const { cells } of rowsOf(text.slice(0, 200_000), delimiter)) {
+      if (cells.length > 1) widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1);
+      if (cells.some((cell) => /^"|"$/.test(cell) && cell.split('"').length % 2 === 0)) strayQuotes += 1;
+      if (++records === SAMPLE_RECORDS) break;
+    }
+    return Math.max(0, ...widths.values()) - strayQuotes / 2;
+  });
+  return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";
+}
