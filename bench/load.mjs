@@ -1,5 +1,5 @@
-// 5,000 fetches of real pages through the direct API, 100 at a time, all on loopback. Then /health is polled
-// while a 20 MB page and a long PDF are read. Exits 1 if a requirement is missed.
+// 5,000 fetches of real pages, PDFs and workbooks through the direct API, 100 at a time, all on loopback, while
+// 100 more wait on a site that hangs. Then /health is polled while a 20 MB page and a long PDF are read. Exits 1 if a requirement is missed.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
@@ -12,7 +12,8 @@ import { dataFolder, elapsedMs, labelledPages, listen, percentile, printTable, t
 const FETCHES = 5000;
 const AT_ONCE = 100;
 const STAGES = 5;
-const SITES = 20;
+const SITES = 19;
+const DOCUMENT_EVERY = 20;
 const MOST_MB = 500;
 const SLOWEST_HEALTH_MS = 250;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -33,20 +34,31 @@ const largePage = Buffer.from(
     .slice(0, 20_000_000),
 );
 
-const site = await listen((request, response) => {
+const filesIn = (set, ending) =>
+  readdirSync(dataFolder(set))
+    .filter((name) => ending.test(name))
+    .map((name) => readFileSync(join(dataFolder(set), name)));
+const documents = [filesIn("pdf-tables", /\.pdf$/), filesIn("office", /\.(xlsx|xls|ods)$/)];
+
+function answer(request, response) {
+  const number = Number(request.url.slice(1));
+  const files = number % DOCUMENT_EVERY === 0 ? documents[(number / DOCUMENT_EVERY) % 2] : undefined;
   if (request.url === "/large") response.writeHead(200, { "content-type": "text/html" }).end(largePage);
   else if (request.url === "/long.pdf") response.writeHead(200, { "content-type": "application/pdf" }).end(longPdf);
+  else if (files) response.end(files[Math.floor(number / DOCUMENT_EVERY / 2) % files.length]);
   else
     response
       .writeHead(200, { "content-type": "text/html", "content-encoding": "gzip" })
-      .end(pages[Number(request.url.slice(1)) % pages.length]);
-});
+      .end(pages[number % pages.length]);
+}
 
-// One address stands for many sites, so its limit is that of several. Everything else has its default.
+// Linux has all of 127.0.0.0/8 on loopback, so each site can have an address of its own.
+const sites = await Promise.all(Array.from({ length: SITES }, (_, n) => listen(answer, `127.0.0.${n + 1}`)));
+const hanging = await listen(() => {}, `127.0.0.${SITES + 1}`);
 const env = {
   AGENT_WEB_STORE: tempFolder(),
-  AGENT_WEB_ALLOW_HOSTS: site.host,
-  AGENT_WEB_MAX_PER_SITE: String(6 * SITES),
+  AGENT_WEB_ALLOW_HOSTS: [...sites, hanging].map(({ host }) => host).join(),
+  AGENT_WEB_BROWSER: "off",
 };
 const server = fork(here("../dist/cli.js"), ["serve", "--port", "0"], {
   cwd: tempFolder(),
@@ -63,11 +75,9 @@ async function probe() {
 }
 
 const failures = [];
+const post = (args) => fetch(`${base}/tools/web_fetch`, { method: "POST", body: JSON.stringify(args) });
 async function fetchPage(path, args = {}) {
-  const response = await fetch(`${base}/tools/web_fetch`, {
-    method: "POST",
-    body: JSON.stringify({ url: site.url + path, ...args }),
-  });
+  const response = await post({ url: sites[Number(path.slice(1)) % SITES || 0].url + path, ...args });
   const reply = await response.json();
   if (!response.ok || !reply.details.body) failures.push(`${path}: ${reply.error ?? "no text"}`);
   else if (reply.details.notes.some((note) => note.includes("its plain text")))
@@ -78,6 +88,11 @@ const latencies = [];
 const stages = [];
 let sent = 0;
 await probe();
+for (let caller = 0; caller < AT_ONCE; caller++) {
+  void (async () => {
+    for (let turn = 0; sent < FETCHES; turn++) await (await post({ url: `${hanging.url}/${caller}/${turn}` })).text();
+  })();
+}
 const totalMs = await elapsedMs(() =>
   Promise.all(
     Array.from({ length: AT_ONCE }, async () => {
@@ -102,7 +117,9 @@ isReading = false;
 await polling;
 const last = await probe();
 
-console.log(`${FETCHES} fetches of ${pages.length} pages, each at a new URL, ${AT_ONCE} at a time:`);
+console.log(
+  `${FETCHES} fetches of ${pages.length} pages and ${documents.flat().length} documents, each at a new URL, ${AT_ONCE} at a time:`,
+);
 printTable([
   ["failures", "per second", "p50 ms", "p99 ms"],
   [

@@ -33,10 +33,10 @@ export function tempFolder() {
   return folder;
 }
 
-export async function listen(handler) {
+export async function listen(handler, address = "127.0.0.1") {
   const server = createServer(handler);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const host = `127.0.0.1:${server.address().port}`;
+  await once(server.listen(0, address), "listening");
+  const host = `${address}:${server.address().port}`;
   return { host, url: `http://${host}`, close: () => server.close().closeAllConnections() };
 }
 
