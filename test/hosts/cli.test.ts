@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -5,7 +6,7 @@ import { paragraph } from "../support/pages.js";
 import { send, serve } from "../support/web.js";
 import { ROOT } from "./support/processes.js";
 import { commandDoor, expectScenario } from "./support/scenario.js";
-import { BRAVE_KEY, createWorld, PAGE, PAGE_FACT, PDF, PDF_FACT, SNIPPET, startServer } from "./support/world.js";
+import { BRAVE_KEY, createWorld, PAGE, PAGE_FACT, PDF, PDF_FACT, post, SNIPPET, startServer } from "./support/world.js";
 
 const NO_KEY = { BRAVE_API_KEY: undefined };
 const keysSent = ({ requests }) => requests.map(({ headers }) => headers["x-subscription-token"]);
@@ -20,7 +21,7 @@ describe("the command line", () => {
     const { cli } = await createWorld();
     const help = await cli(["--help"]);
     expect(help.code).toBe(0);
-    for (const command of ["search", "fetch", "extract", "call", "serve", "mcp", "doctor"])
+    for (const command of ["search", "fetch", "read", "extract", "call", "serve", "mcp", "doctor"])
       expect(help.stdout).toMatch(new RegExp(`^  ${command} `, "m"));
     const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
     expect(await cli(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
@@ -38,6 +39,12 @@ describe("the command line", () => {
     const { details } = JSON.parse((await cli(["--json", "fetch", `${site.url}/long`, "--max-chars", "900"])).stdout);
     expect(details).toMatchObject({ title: "Orchard year", truncated: true, notes: [expect.any(String)] });
     expect(details.body.length).toBeLessThanOrEqual(900);
+  });
+
+  test("serve outlives the reader of its log", async () => {
+    const { base, child } = await startServer(await createWorld());
+    await once(child.stderr.destroy(), "close");
+    for (let call = 0; call < 3; call++) expect((await post(base, "research_state", {})).status).toBe(200);
   });
 
   test("fetches several URLs in order, one JSON value a line, and goes on past a failure", async () => {

@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
 import { PATIENTLY } from "../hosts/support/world.js";
-import { setUp, toolsOf } from "../research/helpers.js";
+import { markdown, setUp, toolsOf } from "../research/helpers.js";
 import { FACT, PAGE } from "../store/suite.js";
-import { rejection, send, serve } from "../support/web.js";
+import { inTurn, rejection, send, serve } from "../support/web.js";
 import { startRedis } from "./server.js";
 
 const CARRYING_ON = expect.stringMatching(/^Carrying on in memory.*Redis/);
@@ -52,6 +52,24 @@ describe("when Redis", () => {
     const other = another();
     expect((await other.read(artifact, { max_chars: 40_000 })).body).toBe(PAGE);
     expect((await other.state("report")).findings.map(({ claim }) => claim)).toEqual(["Before", "After"]);
+  });
+
+  it("is back, a replica's memory does not hide the newer copy that another has stored", async () => {
+    const redis = await startRedis();
+    const settings = { AGENT_WEB_STORE: redis.url };
+    const one = await setUp(inTurn(markdown("The fee is 5."), markdown("The fee is 7.")), settings);
+    await redis.stop();
+    await one.fetch();
+    await redis.restart();
+    await toolsOf(one.web.kit(settings), one.url).fetch();
+    await vi.waitFor(async () => expect((await one.fetch()).body).toBe("The fee is 7."), PATIENTLY);
+  });
+
+  it("is down, an error keeps the note that says so", async () => {
+    const { redis, one, another } = await kitOnRedis();
+    const { artifact } = await one.fetch();
+    await redis.stop();
+    expect((await rejection(another().read(artifact))).message).toContain("Redis");
   });
 
   it("is still loading its data, no call waits for it", async () => {

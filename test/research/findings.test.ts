@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { checkQuote } from "../../src/passages/quote-check.js";
 import { pdfOf } from "../support/pages.js";
 import { inTurn, rejection, send } from "../support/web.js";
 import { later, markdown, outsideFences, setUp, toolsOf, typed } from "./helpers.js";
@@ -118,4 +119,11 @@ describe("a quote's link", () => {
     );
     expect((await record(FARE)).link).toBe(`${url}#page=2`);
   });
+});
+
+it("a quote is found anywhere in a long text, across the windows that it is searched in", () => {
+  const filler = "Pears keep well in the cold. ".repeat(13_792);
+  const page = { text: `${filler}${TUESDAY} ${filler}${filler}${FARE}`, header: [], outside: "", anchors: [] };
+  const check = (quote) => checkQuote({ page: { ...page, url: "http://a.test/", contentType: "text/plain" }, quote });
+  expect([TUESDAY, FARE, FRIDAY].map((quote) => check(quote).verified)).toEqual([true, true, false]);
 });

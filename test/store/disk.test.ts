@@ -97,6 +97,10 @@ describe("the size cap", () => {
     expect((await rejection(restarted.read(oldest.artifact))).code).toBe("not_found");
     expect((await restarted.read(newest.artifact, {}, { scope: "other" })).body).toBe(newest.body);
     expect(await claimsOf(restarted)).toEqual(["A claim"]);
+    const folders = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isDirectory(),
+    );
+    expect(folders.filter(({ parentPath, name }) => readdirSync(join(parentPath, name)).length === 0)).toEqual([]);
     expect(await restarted.fetch()).toMatchObject({ cached: false, body: oldest.body });
   });
 
