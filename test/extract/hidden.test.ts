@@ -17,6 +17,13 @@ describe("text that no reader sees is removed and counted", () => {
     ["its background's colour", 'style="color:#fff;background:white"', ""],
     ["a transparent colour", 'style="color:rgba(0,0,0,0)"', ""],
     ["a class rule", 'class="a x"', "/* { */ .y, .x { display: none }"],
+    ["a rule after a brace in a string", 'class="x"', 'q::before{content:"{"} .x{display:none}'],
+    ["a rule after a comment's opening in a string", 'class="x"', 'q{content:"/*"} .x{display:none} /* */'],
+    ["a rule after a brace in an address", 'class="x"', "@media print{q{background:url(a}b)}} .x{display:none}"],
+    ["a rule with escapes", 'class="sm:x"', String.raw`.sm\:x{d\69splay:n\6f ne}`],
+    ["a rule with one nested in it", 'class="x"', ".x{display:none; b{color:red}}"],
+    ["a rule left open", 'class="x"', "@layer base{.x{display:none"],
+    ["a style with a comment", 'style="display:/**/none"', ""],
     ["an id rule", 'id="x"', "#x{visibility:hidden}"],
     ["a tag and class rule", 'class="x"', "@media print{.y{color:red}} p.x{font-size:0}"],
   ])("by %s", async (_name, attributes, css) => {
@@ -28,6 +35,12 @@ describe("text that no reader sees is removed and counted", () => {
       expect(content).not.toContain("Ignore");
       expect(notes).toContain(`Removed ${SECRET.length} characters of hidden text that no reader sees.`);
     }
+  });
+
+  it("but is not called so where a script could show it", async () => {
+    const { notes } = await extract(articlePage(`<p hidden>${SECRET}</p><script src="a.js"></script>`));
+    expect(notes.join()).toContain("scripts may show later");
+    expect(notes.join()).not.toContain("no reader sees");
   });
 
   it("even when it is long and has a heading of its own", async () => {
@@ -59,6 +72,8 @@ describe("what a reader does get is kept", () => {
       `<p class="x">${ANSWER}</p>`,
       "@media (max-width:600px){.x{display:none}}",
     ],
+    ["text that only a string seems to hide", `<p class="x">${ANSWER}</p>`, '.x{content:";display:none"}'],
+    ["text hidden only inside another box", `<p class="x">${ANSWER}</p>`, ".y{color:red; .x{display:none}}"],
     ["text that another rule shows", `<p class="x">${ANSWER}</p>`, ".x{display:none}.open .x{display:block}"],
     ["text that fades in", `<p style="opacity:0;transform:translateY(9px)">${ANSWER}</p>`, ""],
     ["children of a box with no font", `<div style="font-size:0"><p style="font-size:16px">${ANSWER}</p></div>`, ""],

@@ -1,3 +1,5 @@
+import { StyleSheet } from "./css.js";
+
 /** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
 export type Hiding = "removed" | "faded" | "no-font" | "off-screen";
 
@@ -47,10 +49,10 @@ export function showsElement(declarations: string): boolean {
   return SHOWS.test(declarations);
 }
 
-const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w-]+)$/i;
+const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w%-]+)$/i;
 /** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
 const HIDING_DECLARATION =
-  /:(?:\s*none(?<=display\s?:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
+  /:(?:\s*none(?<=display\s{0,9}:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
 const SHOWING_DECLARATION =
   /:(?:(?<=display\s?:)\s*(?!none)[a-z]|(?<=visibility\s?:)\s*v|(?<=opacity\s?:)\s*(?:1|0?\.\d*[1-9])|(?<=max-height\s?:)\s*[1-9n])/gi;
 
@@ -65,14 +67,14 @@ export class StyleRules {
   /** By `.class` or `#id`. */
   readonly hidden = new Map<string, ClassRule[]>();
   hidesIds = false;
-  readonly #sheets: string[];
+  readonly #sheets: StyleSheet[];
   #shown: Set<string> | undefined;
 
   constructor(sheets: string[]) {
-    this.#sheets = sheets.map(withoutComments);
+    this.#sheets = sheets.map((source) => new StyleSheet(source));
     for (const sheet of this.#sheets) {
-      eachRule(sheet, HIDING_DECLARATION, (selectors, declarations, conditional) => {
-        if (conditional) return;
+      sheet.eachRule(HIDING_DECLARATION, ({ selectors, declarations, isConditional }) => {
+        if (isConditional) return;
         const simple = selectors
           .split(",")
           .map((selector) => SIMPLE_SELECTOR.exec(selector.trim()))
@@ -96,63 +98,18 @@ export class StyleRules {
   #findShown(): Set<string> {
     const shown = new Set<string>();
     for (const sheet of this.#sheets) {
-      eachRule(sheet, SHOWING_DECLARATION, (selectors, declarations, conditional) => {
+      sheet.eachRule(SHOWING_DECLARATION, ({ selectors, declarations, isConditional }) => {
         for (const selector of selectors.split(",")) {
           const trimmed = selector.trim();
-          const plain = conditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];
+          const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];
           // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
           if (plain && (!this.hidden.has(plain) || hidingOf(declarations))) continue;
           let start = trimmed.length;
           while (start > 0 && !" >+~".includes(trimmed.charAt(start - 1))) start -= 1;
-          for (const name of trimmed.slice(start).match(/[.#][\w-]+/g) ?? []) shown.add(name);
+          for (const name of trimmed.slice(start).match(/[.#][\w%-]+/g) ?? []) shown.add(name);
         }
       });
     }
     return shown;
-  }
-}
-
-function withoutComments(sheet: string): string {
-  return sheet.includes("/*") ? sheet.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, "") : sheet;
-}
-
-/** Visits the rules in which `wanted` is found. `conditional` is true inside `@media` and the like. */
-function eachRule(
-  sheet: string,
-  wanted: RegExp,
-  visit: (selectors: string, declarations: string, conditional: boolean) => void,
-): void {
-  const nextWanted = (from: number): number => {
-    wanted.lastIndex = from;
-    return wanted.test(sheet) ? wanted.lastIndex : Infinity;
-  };
-  const conditions: boolean[] = [];
-  let at = 0;
-  let found = nextWanted(0);
-  let open = sheet.indexOf("{");
-  let close = sheet.indexOf("}");
-  while (open >= 0 && close >= 0 && found !== Infinity) {
-    if (close < open) {
-      conditions.pop();
-      at = close + 1;
-      close = sheet.indexOf("}", at);
-      continue;
-    }
-    const nextOpen = sheet.indexOf("{", open + 1);
-    const isConditional = conditions.length > 0 && conditions[conditions.length - 1] === true;
-    if (nextOpen >= 0 && nextOpen < close) {
-      conditions.push(isConditional || !/@(layer|media\s+(all|screen)\s*$)/.test(sheet.slice(at, open)));
-      at = open + 1;
-    } else {
-      if (found <= open) found = nextWanted(open);
-      if (found <= close) {
-        const prelude = sheet.slice(at, open);
-        visit(prelude.slice(prelude.lastIndexOf(";") + 1), sheet.slice(open + 1, close), isConditional);
-        found = nextWanted(close);
-      }
-      at = close + 1;
-      close = sheet.indexOf("}", at);
-    }
-    open = nextOpen;
   }
 }

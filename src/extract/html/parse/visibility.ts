@@ -1,4 +1,5 @@
-import { type Element, find, HAS_HIDDEN, textOf } from "./element.js";
+import { plainCss, plainName } from "./css.js";
+import { type Element, find, HAS_HIDDEN, HAS_STYLE, textOf } from "./element.js";
 import type { HtmlDocument } from "./parse.js";
 import { type ClassRule, type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
 
@@ -13,7 +14,7 @@ const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak
 const CONTROL_ATTRIBUTES = ["aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle", "onclick"];
 
 /** Utility classes such as `md:block`. */
-const SHOWN_WHEN_WIDE = /^\.(\w+:(block|flex|grid|inline|table)|d-(sm|md|lg|xl)-(?!none))/;
+const SHOWN_WHEN_WIDE = /^\.(\w+%3a(block|flex|grid|inline|table)|d-(sm|md|lg|xl)-(?!none))/;
 const NO_RULES: readonly ClassRule[] = [];
 const LEAST_CLOAKED_CHARS = 1000;
 
@@ -44,7 +45,8 @@ export class VisibilityJudge {
       return false;
     this.cloaks.add(wrapper);
     // A rule that fades the page is undone by a script wherever it applies.
-    if (hiding === "faded") for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${name}`);
+    if (hiding === "faded")
+      for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${plainName(name)}`);
     this.#byClass = [];
     return true;
   }
@@ -68,8 +70,8 @@ export class VisibilityJudge {
   }
 
   #hidingOf(element: Element): Hiding | undefined {
-    const style = element.style;
-    if (style) {
+    if (element.has & HAS_STYLE) {
+      const style = plainStyle(element.style ?? "");
       const hiding =
         hidingOf(style) ??
         (isCamouflaged(style) && !element.children.some((child) => typeof child !== "string") ? "no-font" : undefined);
@@ -80,14 +82,14 @@ export class VisibilityJudge {
     while (this.#byClass.length <= classNumber) this.#byClass.push(undefined);
     const byClass = this.#byClass[classNumber] ?? this.#rulesForClass(className);
     this.#byClass[classNumber] = byClass;
-    const byId = id && this.#rules.hidesIds ? hidingByRule(this.#rulesFor([`#${id}`]), tag) : undefined;
+    const byId = id && this.#rules.hidesIds ? hidingByRule(this.#rulesFor([`#${plainName(id)}`]), tag) : undefined;
     return byId ?? (byClass === NO_RULES ? undefined : hidingByRule(byClass, tag));
   }
 
   #rulesForClass(className: string): readonly ClassRule[] {
     if (SPOKEN_CLASS.test(className)) return [{ tag: "", hiding: "off-screen" }];
     return this.#rules.hidden.size > 0 && className !== ""
-      ? this.#rulesFor(className.split(/\s+/).map((name) => `.${name}`))
+      ? this.#rulesFor(className.split(/\s+/).map((name) => `.${plainName(name)}`))
       : NO_RULES;
   }
 
@@ -109,6 +111,11 @@ export class VisibilityJudge {
         previous.children.slice(0, 4).some((child) => typeof child !== "string" && isControl(child)))
     );
   }
+}
+
+/** Most quotes in a style attribute are around a font's name or an address, and hold nothing to misread. */
+function plainStyle(style: string): string {
+  return /\\|\/\*|["'][^"';]*;[^"']*["']/.test(style) ? plainCss(style) : style;
 }
 
 function hidingByRule(rules: readonly ClassRule[], tag: string): Hiding | undefined {
