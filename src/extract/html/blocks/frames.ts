@@ -63,8 +63,10 @@ function integer(text: string | undefined): number | undefined {
   return text !== undefined && /^\s*\d{1,9}\s*$/.test(text) ? Number(text) : undefined;
 }
 
-/** Whether a list item only lays out a card or a post, which reads better without a bullet and an indent. */
-export function isLayoutItem(frame: Frame, blocks: readonly Block[], first: number): boolean {
+/** Whether it reads better with no bullet and no indent: an item that lays out a card, or code under its term. */
+export function needsNoMarker(frame: Frame, blocks: readonly Block[], first: number): boolean {
+  if (frame.kind === "definition") return blocks[first]?.kind === "code" && blocks[first].frame === frame;
+  if (frame.kind !== "item") return false;
   const item = frame.element;
   const isNumbered = item.parent?.tag === "ol";
   let count = 0;

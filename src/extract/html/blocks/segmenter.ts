@@ -5,7 +5,7 @@ import { codeText, countsUp, isGutter } from "./code.js";
 import { CODE_CLASS, isCodeContainer } from "./code-container.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
 import type { Embed } from "./embeds.js";
-import { Frames, isLayoutItem } from "./frames.js";
+import { Frames, needsNoMarker } from "./frames.js";
 import {
   describeImage,
   FURNITURE_CLASS,
@@ -226,7 +226,7 @@ export class Segmenter {
     else if (table && (tag === "td" || tag === "th")) {
       if (table.rows.length === 0) table.rows.push([]);
       table.rows.at(-1)?.push({ element, isHeader: tag === "th", blocks: this.blocks.slice(start, start + 100) });
-    } else if (ownFrame?.kind === "item" && isLayoutItem(ownFrame, this.blocks, start)) ownFrame.marker = "";
+    } else if (ownFrame && needsNoMarker(ownFrame, this.blocks, start)) ownFrame.marker = "";
     this.#frame = frame;
     this.#level = level;
     this.#inTerm = inTerm;

@@ -1,5 +1,16 @@
 import { clip } from "../../../core/text.js";
-import { BOLD, CODE, CONTROL, IMAGE, type Span, STRUCK, SUBSCRIPT, SUPERSCRIPT, VERBATIM } from "../blocks/block.js";
+import {
+  BOLD,
+  CODE,
+  CONTROL,
+  IMAGE,
+  ITALIC,
+  type Span,
+  STRUCK,
+  SUBSCRIPT,
+  SUPERSCRIPT,
+  VERBATIM,
+} from "../blocks/block.js";
 import { decimalSignAfter } from "../blocks/joints.js";
 import { escapeText, FLAG, flagSigns, settleFlags } from "./escape.js";
 import { renderMarks } from "./marks.js";
@@ -9,7 +20,7 @@ export interface InlineOptions {
   address(href: string): string | undefined;
   /** Marks that add nothing here, such as bold in a heading. */
   ignore: number;
-  /** Sets all of it in bold, on one line. */
+  /** Sets all of it in bold, on one line, with no emphasis inside. */
   isTerm?: boolean;
 }
 
@@ -40,7 +51,7 @@ function asShown(source: readonly Span[], { address, ignore, isTerm }: InlineOpt
   let hasSeveralLinks = false;
   for (const span of source) {
     const href = span.href === undefined ? undefined : address(span.href);
-    const marks = span.marks & ~(ignore | CONTROL | (isTerm ? BOLD : 0));
+    const marks = span.marks & ~(ignore | CONTROL | (isTerm ? BOLD | ITALIC : 0));
     if (marks & IMAGE && !href) continue;
     const last = spans[spans.length - 1];
     const isJoinable = last !== undefined && !((last.marks | marks) & (IMAGE | VERBATIM));
@@ -90,6 +101,8 @@ export function levelNumbers(source: readonly Span[]): Span[] {
 function link(label: string, address: string): string {
   const plain = label.replaceAll(FLAG, "");
   if (plain === address || `${plain}/` === address || `mailto:${plain}` === address) return label;
+  // At the start of a line, code that holds this would turn its link into a definition.
+  if (/(?<!\0)\]:/.test(label)) return label;
   const brackets = label.match(/\0[[\]]\(?/g)?.join("") ?? "";
   const isPaired = brackets.replace(/\0\[\(?\0\]/g, "") === "";
   return `[${(isPaired ? label : label.replace(/\0(?=[[\]])/g, "\\")).replaceAll("\n", " ")}](${address})`;

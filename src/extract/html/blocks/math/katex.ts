@@ -69,13 +69,21 @@ export function katexToTex(element: Element): string {
   }
   if (is("accent") || is("overline")) {
     const [base, mark] = layersOf(element);
-    const isArrow = mark && find(mark.element, (inner) => inner.hasClass("overlay") || inner.hasClass("hide-tail"));
+    const isArrow = mark && find(mark.element, (inner) => /overlay|hide-tail/.test(inner.className));
     return stacked(base?.tex ?? "", "", mark?.tex || (isArrow ? "→" : is("overline") ? "¯" : "^"));
   }
+  if (is("vlist-t") && isCancelled(element)) return `\\cancel{${layersOf(element)[0]?.tex}}`;
   if (is("mtable")) return tableOf(element);
   if (is("mult")) return tallBracket(element);
   const tex = row(element.children.map((child) => (typeof child === "string" ? text(child) : katexToTex(child))));
   return lettered(tex, ALPHABETS.find(([name]) => is(name))?.[1]);
+}
+
+/** A stroke across something is a drawing as wide as it is, in the layer above it. */
+function isCancelled(stack: Element): boolean {
+  const list = childElements(childElements(stack)[0] ?? stack)[0];
+  const stroke = list && childElements(list)[1];
+  return stroke?.className === "svg-align" && find(stroke, ({ tag }) => tag === "svg")?.attribute("width") === "100%";
 }
 
 function text(source: string): string {

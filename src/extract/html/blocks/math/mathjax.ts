@@ -1,8 +1,9 @@
 // MathJax's drawings, in HTML or SVG, name each part after the MathML that it came from.
-import { childElements, type Element, walk } from "../../parse/element.js";
+import { childElements, type Element, find, walk } from "../../parse/element.js";
 import { fraction, matrix, root, row, scripted, stacked, symbol, words } from "./tex.js";
 
-const PART = /^(?:m(?:[ino]|text|row|frac|sqrt|root|su[bp]|subsup|under|over|underover|t[rd]|table|phantom)|texatom)$/;
+const PART =
+  /^(?:m(?:[ino]|text|row|frac|sqrt|root|su[bp]|subsup|under|over|underover|t[rd]|table|phantom|enclose)|texatom)$/;
 
 /** Version 2 has the name as a class, and later ones as a tag or, in SVG, an attribute. */
 function nameOf(element: Element): string {
@@ -51,6 +52,10 @@ export function mathJaxToTex(element: Element): string {
   switch (name) {
     case "mfrac":
       return fraction(first, second, hasBar(element));
+    case "menclose":
+      return find(element, ({ tag }) => tag === "line" || tag.endsWith("strike"))
+        ? `\\cancel{${row(parts)}}`
+        : row(parts);
     case "msqrt":
       return root(row(isSvg ? parts.slice(0, -1) : parts.slice(1)));
     case "mroot":

@@ -74,7 +74,7 @@ export function scripted(base: string, below = "", above = ""): string {
 export function stacked(base: string, below = "", above = ""): string {
   const accent = ACCENTS.get(above.replace("\\_", "¯"));
   if (accent) return stacked(`\\${accent}{${base}}`, below);
-  if (/^(?:\\_|[¯‾―–\u0332])$/.test(below)) return stacked(`\\underline{${base}}`, "", above);
+  if (/^(?:\\_|[¯‾―–]|\u0332)$/.test(below)) return stacked(`\\underline{${base}}`, "", above);
   if (below === "⏟") return stacked(`\\underbrace{${base}}`, "", above);
   if (below === "" && above === "") return base;
   if (/^(?:[∑∏∐∫∮⋀-⋃⨀-⨆]|\\(?:lim|max|min|sup|inf|underbrace|overbrace)\b)/.test(base))
