@@ -1,34 +1,68 @@
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const MONTH_NAME =
-  "(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
-const YEAR_FIRST = /(?<!\d)(\d{4})\s?[-/.年]\s?(\d{1,2})\s?[-/.月]\s?(\d{1,2})(?!\d)/;
-const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:T|$)/;
-const DOTTED = /(?<![\d.])(\d{1,2})\.\s?(\d{1,2})\.\s?(\d{4})(?!\d)/;
-const DAY_FIRST = new RegExp(String.raw`\b(\d{1,2})(?:st|nd|rd|th|\.)?[ -]${MONTH_NAME}\.?,?[ -](\d{4})\b`, "i");
-const MONTH_FIRST = new RegExp(String.raw`\b${MONTH_NAME}\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})\b`, "i");
+import { monthNumber } from "./month-names.js";
+
+const WORD = String.raw`(?<month>\p{L}[\p{L}\p{M}.]{1,15})`;
+const DAY = String.raw`(?<day>\d{1,2})`;
+const YEAR = String.raw`(?<year>\d{4})(?!\d)`;
+const IN_FIGURES = [
+  /(?<!\d)(?<year>\d{4})\s?[-/.年년]\s?(?<month>\d{1,2})\s?[-/.月월]\s?(?<day>\d{1,2})(?!\d)/,
+  /^(?<year>\d{4})(?<month>\d{2})(?<day>\d{2})(?:T|$)/,
+  /(?<!\d)(?<day>\d{1,2}) tháng (?<month>\d{1,2}),? (?:năm )?(?<year>\d{4})/i,
+];
+const IN_WORDS = [
+  String.raw`(?<!\d)${DAY}(?:st|nd|rd|th|er|o|°|\.)?[ -](?:of |de |d['’]|ב)?${WORD},?[ -](?:del? |พ\.ศ\. )?${YEAR}`,
+  String.raw`(?<!\p{L})${WORD} ${DAY}(?:st|nd|rd|th)?,? ${YEAR}`,
+  String.raw`(?<!\d)${YEAR}(?:\.| m\.|\. gada) ${WORD} ${DAY}(?!\d)`,
+].map((source) => new RegExp(source, "giu"));
+const YEAR_LAST = /(?<![\d./-])(\d{1,2})([./-])\s?(\d{1,2})\2\s?(\d{4})(?!\d)/;
+/** Arabic, Persian, Devanagari, Bengali and Thai. */
+const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙]/g;
+const BUDDHIST_ERA = 543;
 
 /**
  * The calendar day that a text names, as YYYY-MM-DD, in the writer's own time zone.
  * Undefined for anything ambiguous, such as 01/02/2024.
  */
 export function parseDay(text: string | null | undefined): string | undefined {
-  const short = text?.trim().slice(0, 200);
-  if (!short) return undefined;
-  const month = (name = ""): number => MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
-  let match = YEAR_FIRST.exec(short) ?? COMPACT.exec(short);
-  if (match) return day(match[1], Number(match[2]), match[3]);
-  match = DAY_FIRST.exec(short);
-  if (match) return day(match[3], month(match[2]), match[1]);
-  match = MONTH_FIRST.exec(short);
-  if (match) return day(match[3], month(match[1]), match[2]);
-  match = DOTTED.exec(short);
-  return match ? day(match[3], Number(match[2]), match[1]) : undefined;
+  return parseDayIn(undefined, text);
 }
 
-function day(year: string | undefined, month: number, dayOfMonth: string | undefined): string | undefined {
-  const date = new Date(Date.UTC(Number(year), month - 1, Number(dayOfMonth)));
+/** For text written to be read in a known language, which may settle the order of day and month. */
+export function parseDayIn(language: string | undefined, text: string | null | undefined): string | undefined {
+  const short = text?.trim().slice(0, 200).normalize("NFKC").replace(OTHER_DIGIT, asciiDigit);
+  if (!short || !/\d{4}/.test(short)) return undefined;
+  for (const pattern of IN_FIGURES) {
+    const parts = pattern.exec(short)?.groups;
+    if (parts) return day(Number(parts.year), Number(parts.month), parts.day);
+  }
+  for (const pattern of IN_WORDS) {
+    for (const { groups: { year, month: name = "", day: dayOfMonth } = {} } of short.matchAll(pattern)) {
+      const month = Number(dayOfMonth) <= 31 && monthNumber(name, language);
+      const era = /[ก-๛]/.test(name) && Number(year) > 2400 ? BUDDHIST_ERA : 0;
+      if (month) return day(Number(year) - era, month, dayOfMonth);
+    }
+  }
+  const [, first, sign, second, year] = YEAR_LAST.exec(short) ?? [];
+  if (Number(second) > 12) return sign === "." ? undefined : day(Number(year), Number(first), second);
+  const isDayFirst = sign === "." || Number(first) > 12 || Number(first) === Number(second) || putsDayFirst(language);
+  return year && isDayFirst ? day(Number(year), Number(second), first) : undefined;
+}
+
+function asciiDigit(digit: string): string {
+  const zero = [0xe50, 0x9e6, 0x966, 0x6f0, 0x660].find((start) => start <= digit.charCodeAt(0)) ?? 0;
+  return String(digit.charCodeAt(0) - zero);
+}
+
+/** Templates declare `en` and `en-US` wherever their site is, so those say nothing. */
+function putsDayFirst(language = ""): boolean {
+  return /^(?:en[-_](?:gb|au|nz|ie|in)|(?:de|fr|es|pt|it|nl|ru|pl|tr|da|nb|no|fi|cs|uk|ro|el|id|vi|ar|he|ca)\b)(?![-_](?:us|ca))/i.test(
+    language,
+  );
+}
+
+function day(year: number, month: number, dayOfMonth: string | undefined): string | undefined {
+  const date = new Date(Date.UTC(year, month - 1, Number(dayOfMonth)));
   // Year 1 and the Unix epoch are what empty database fields print as.
-  const isReal = date.getUTCMonth() === month - 1 && Number(year) > 1500 && Number(year) < 2200 && date.getTime() !== 0;
+  const isReal = date.getUTCMonth() === month - 1 && year > 1500 && year < 2200 && date.getTime() !== 0;
   return isReal ? date.toISOString().slice(0, 10) : undefined;
 }
 

@@ -46,6 +46,40 @@ describe("metadata", () => {
     },
   );
 
+  it.each([
+    ["de", "Veröffentlicht am 4. März 2026"],
+    ["fr", "Publié le 4 mars 2026"],
+    ["es", "4 de marzo de 2026"],
+    ["ca", "4 de març de 2026"],
+    ["ru", "4 марта 2026 г."],
+    ["pl", "4 marca 2026"],
+    ["tr", "4 Mart 2026"],
+    ["hu", "2026. március 4."],
+    ["lt", "2026 m. kovo 4 d."],
+    ["el", "4 Μαρτίου 2026"],
+    ["ar", "٤ مارس ٢٠٢٦"],
+    ["he", "4 במרץ 2026"],
+    ["hi", "4 मार्च 2026"],
+    ["th", "4 มีนาคม 2569"],
+    ["vi", "4 tháng 3, 2026"],
+    ["ko", "2026년 3월 4일"],
+    ["it", "04/03/2026"],
+    ["en", "März 4, 2026"],
+  ])("reads a date on a page in %s: %s", async (language, date) => {
+    const page = underTitle(`<p>${date}</p>`).replace('lang="en"', `lang="${language}"`);
+    expect((await extract(page)).published).toBe("2026-03-04");
+  });
+
+  it.each([
+    ["pl", "4 listopada 2026", "2026-11-04"],
+    ["hr", "4. listopada 2026.", "2026-10-04"],
+    ["en", "04/03/2026", null],
+    ["fr", "Mis à jour le 4 mars 2026", null],
+  ])("lets the language %s settle %s", async (language, date, day) => {
+    const page = underTitle(`<p>${date}</p>`).replace('lang="en"', `lang="${language}"`);
+    expect((await extract(page)).published).toBe(day);
+  });
+
   it("takes neither an update for the publication nor an address for a name", async () => {
     const page = underTitle("<p>Updated 4 March 2026</p>").replace(
       "</head>",
@@ -58,6 +92,10 @@ describe("metadata", () => {
     ["<title>Pruning pears | Orchard</title><h1>Pruning pears</h1>", "Pruning pears"],
     ["<title>Pruning pears - Orchard</title>", "Pruning pears"],
     ["<title>Pruning pears - a guide</title><h1>Orchard</h1>", "Pruning pears - a guide"],
+    ["<title>Pruning - The Tree Book</title><div><h1>The Tree Book</h1></div><main><h2>Pruning</h2>", "Pruning"],
+    ["<title>The Tree Book | Pruning</title><h1>Pruning</h1><h2>Tools</h2>", "Pruning"],
+    ['<title>Fruit Notes: Pruning | Fruit Notes</title><h1><a href="/">Fruit Notes</a></h1>', "Fruit Notes: Pruning"],
+    ["<title>Orchard</title><h1>Pruning pears</h1>", "Pruning pears"],
     ["<svg><title>Logo</title></svg><h1>Pruning &amp; care</h1>", "Pruning & care"],
   ])("finds the title of %s", async (html, title) => {
     expect((await extract(`${html}<p>${paragraph(0)}</p>`)).title).toBe(title);
@@ -81,6 +119,19 @@ describe("a product's offer", () => {
     [
       '<meta property="product:price:amount" content="8.50"><meta property="product:price:currency" content="EUR">',
       "8.50 EUR",
+    ],
+    [
+      jsonLd({
+        ...product("Press", offer(9, "InStock")),
+        aggregateRating: { ratingValue: "4,5", reviewCount: "1,204" },
+      }),
+      "9 GBP, in stock, rated 4.5 of 5 (1204 reviews)",
+    ],
+    [jsonLd({ ...product("Press"), aggregateRating: { ratingValue: 8.666, bestRating: 10 } }), "rated 8.67 of 10"],
+    [jsonLd({ ...product("Press", offer(9, "InStock")), aggregateRating: { ratingValue: 0 } }), "9 GBP, in stock"],
+    [
+      '<b itemprop="price">9</b><i itemprop="ratingValue">1</i><p itemprop="aggregateRating"><i itemprop="ratingValue">4</i>',
+      "9, rated 4 of 5",
     ],
     [jsonLd([product("Press", offer(9, "InStock")), product("Saw", offer(5, "InStock"))]), undefined],
   ])("%s gives %s", async (head, expected) => {

@@ -1,4 +1,4 @@
-import { parseDay } from "../../../core/dates.js";
+import { parseDay, parseDayIn } from "../../../core/dates.js";
 import { isRecord, oneLine } from "../../../core/text.js";
 import { type Element, find, textOf } from "../parse/element.js";
 import type { Clues } from "./clues.js";
@@ -37,7 +37,7 @@ const NAME = /^\p{Lu}[\p{L}.'’-]*(?:(?:,| and| &| und)? (?:de |van |von |al-)?
 const AUTHOR_CLASS = /author|byline|user-?name|creator/i;
 /** The day that a page was changed, or that its author joined, is not the day that it was published. */
 const OTHER_DAY =
-  /\b(?:last )?(?:updated|modified|edited|reviewed|joined|join date|registered|member since|aktualisiert)\b.*/i;
+  /(?:\b(?:last )?(?:updated|modified|edited|reviewed|joined|join date|registered|member since)\b|aktualisier|geändert|registriert|mise? à jour|modifi[ée]|a[ck]?tuali[zs]a|aggiorna|bijgewerkt|uppdaterad|güncelle|обновл|оновл|更新|수정).*/i;
 const LONGEST_BYLINE = 160;
 
 /** A name, or undefined for what is an address, a placeholder or a sentence. */
@@ -131,7 +131,8 @@ function markedAuthor(owner: Element): Element | undefined {
   );
 }
 
-export function readPublished({ document, meta, works, opening }: Clues): string | undefined {
+export function readPublished({ document, meta, works, opening, language }: Clues): string | undefined {
+  const dayIn = (text: string | undefined): string | undefined => parseDayIn(language, text);
   const stated = [
     ...works.slice(0, 5).map((work) => textValue(work.datePublished ?? work.dateCreated)),
     ...DATE_META.map((name) => meta.get(name)),
@@ -140,7 +141,7 @@ export function readPublished({ document, meta, works, opening }: Clues): string
     .find(Boolean);
   if (stated) return stated;
   const property = document.properties.find((element) => element.attribute("itemprop")?.includes("datePublished"));
-  const marked = property && parseDay(propertyText(property));
+  const marked = property && dayIn(propertyText(property));
   if (marked) return marked;
 
   for (const [index, { text, owner, kind }] of opening.entries()) {
@@ -151,8 +152,8 @@ export function readPublished({ document, meta, works, opening }: Clues): string
     const time = owner.tag === "time" ? owner : find(owner, ({ tag }) => tag === "time");
     const isSentence = /\p{Ll}{2} \p{Ll}+ \p{Ll}+ \p{Ll}{2}/u.test(original);
     const day =
-      (isSentence ? undefined : parseDay(original)) ??
-      (original === text && !isSentence ? parseDay(time?.attribute("datetime")) : undefined);
+      (isSentence ? undefined : dayIn(original)) ??
+      (original === text && !isSentence ? dayIn(time?.attribute("datetime")) : undefined);
     if (day) return day;
   }
   return undefined;

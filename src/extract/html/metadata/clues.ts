@@ -9,6 +9,7 @@ export interface Clues {
   things: Thing[];
   /** The JSON-LD things that describe the page's own content, the most specific first. */
   works: Thing[];
+  language: string | undefined;
   blocks: readonly Block[];
   /** The blocks around the title and the start of the content, where a byline stands. */
   opening: readonly Block[];

@@ -36,7 +36,6 @@ export function describePage(
     ...blocks.slice(start + (titleIndex >= 0 ? 1 : 0), end),
     ...blocks.slice(Math.max(0, start - 3), start),
   ];
-  const clues: Clues = { document, meta, things, works, blocks, opening };
 
   const declared = [
     document.root.attribute("lang"),
@@ -48,8 +47,9 @@ export function describePage(
   const language = declared
     .map((tag) => /^[a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,2}(?=$|[\s,])/i.exec(tag?.trim() ?? "")?.[0])
     .find(Boolean);
+  const clues: Clues = { document, meta, things, works, language, blocks, opening };
   return {
-    title: headerText(readTitle(clues, blocks[titleIndex]?.text, url)),
+    title: headerText(readTitle(clues, { kept, titleIndex }, url)),
     author: headerText(readAuthor(clues)),
     published: readPublished(clues) ?? null,
     language: language?.replaceAll("_", "-").replace(/^[a-z]+/i, (code) => code.toLowerCase()) ?? null,

@@ -1,22 +1,35 @@
-import { isRecord } from "../../../core/text.js";
+import { count, isRecord } from "../../../core/text.js";
 import { headerText } from "../../metadata.js";
+import { type Element, find } from "../parse/element.js";
 import type { HtmlDocument } from "../parse/parse.js";
 import { hasType, type Thing, textValue, thingsIn } from "./json-ld.js";
 import { propertyText } from "./properties.js";
 
-/** A product's price and stock, such as `49.90 EUR, in stock`. Null on a page that lists several products. */
+/** A product's price, stock and rating, as in `49.90 EUR, in stock, rated 4.5 of 5`. Null on a page that lists several. */
 export function readOffer(document: HtmlDocument, things: Thing[], meta: Map<string, string>): string | null {
   const products = things
     .flatMap((thing) => [thing, ...thingsIn(thing.mainEntity)])
     .filter((thing) => hasType(thing, /^(?:.*\/)?(?:Product(?:Group|Model)?|Vehicle|Car|Book)$/));
   const names = new Set(products.map(({ name }) => textValue(name)));
-  const offers =
-    names.size > 1
-      ? []
-      : products
-          .flatMap((product) => [product, ...thingsIn(product.hasVariant)])
-          .flatMap(({ offers }) => thingsIn(offers));
-  return headerText(describe(offers) ?? describe([fromMeta(meta)]) ?? describe(fromMicrodata(document)));
+  const variants = names.size > 1 ? [] : products.flatMap((product) => [product, ...thingsIn(product.hasVariant)]);
+  const offers = variants.flatMap(({ offers }) => thingsIn(offers));
+  const marked = fromMicrodata(document);
+  const price = describe(offers) ?? describe([fromMeta(meta)]) ?? describe([marked]);
+  const ratings = [...variants, ...offers].flatMap(({ aggregateRating }) => thingsIn(aggregateRating));
+  // A rating that is marked up by itself is the product's only where the page has just the one product.
+  const rating = describeRating(ratings[0] ?? (price ? marked : {}));
+  return headerText([price, rating].filter(Boolean).join(", "));
+}
+
+function describeRating({ ratingValue, bestRating, ratingCount, reviewCount }: Thing): string | undefined {
+  const number = (value: unknown): number => Number(textValue(value)?.replace(",", "."));
+  const tally = (value: unknown): number => Number(textValue(value)?.replace(/[\s,.](?=\d{3})/g, ""));
+  const value = Math.round(number(ratingValue) * 100) / 100;
+  // Shops state a rating of 0 for a product that nobody has rated.
+  if (!(value > 0) || (tally(ratingCount ?? reviewCount) === 0 && !tally(reviewCount))) return undefined;
+  const best = number(bestRating) || 5;
+  const [votes, noun] = tally(ratingCount) > 0 ? [tally(ratingCount), "rating"] : [tally(reviewCount), "review"];
+  return `rated ${value}${value <= best ? ` of ${best}` : ""}${votes > 0 ? ` (${count(votes, noun)})` : ""}`;
 }
 
 function fromMeta(meta: Map<string, string>): Thing {
@@ -24,16 +37,27 @@ function fromMeta(meta: Map<string, string>): Thing {
   return { price: value("price:amount"), priceCurrency: value("price:currency"), availability: value("availability") };
 }
 
-function fromMicrodata({ properties }: HtmlDocument): Thing[] {
-  const values = (name: string): string[] =>
-    properties
-      .filter((element) => element.attribute("itemprop") === name)
-      .slice(0, 2)
-      .map(propertyText);
-  const prices = values("price");
-  return prices.length === 1
-    ? [{ price: prices[0], priceCurrency: values("priceCurrency")[0], availability: values("availability")[0] }]
-    : [];
+function fromMicrodata({ properties }: HtmlDocument): Thing {
+  const byName = new Map<string, Element[]>();
+  for (const element of properties) {
+    const name = element.attribute("itemprop") ?? "";
+    if (!byName.get(name)?.push(element)) byName.set(name, [element]);
+  }
+  const only = (name: string): Element | undefined =>
+    byName.get(name)?.length === 1 ? byName.get(name)?.[0] : undefined;
+  const textOf = (element: Element | undefined): string | undefined => element && propertyText(element);
+  // Each review has a `ratingValue` of its own.
+  const summary = only("aggregateRating");
+  const inSummary = (name: string): [string, unknown] => [
+    name,
+    textOf(summary && find(summary, (inner) => inner.attribute("itemprop") === name)),
+  ];
+  return {
+    price: textOf(only("price")),
+    priceCurrency: textOf(byName.get("priceCurrency")?.[0]),
+    availability: textOf(byName.get("availability")?.[0]),
+    ...Object.fromEntries(["ratingValue", "bestRating", "ratingCount", "reviewCount"].map(inSummary)),
+  };
 }
 
 function describe(offers: Thing[]): string | undefined {
