@@ -16,7 +16,7 @@ export const extractStructured = defineTool({
     url: Type.Optional(Type.String()),
     content: Type.Optional(Type.String()),
     query: Type.Optional(Type.String({ description: "Only the rows or items with these words" })),
-    each: Type.Optional(Type.String({ description: "Selector for one item" })),
+    each: Type.Optional(Type.String({ description: 'Selector for one item, or "auto"' })),
     fields: Type.Optional(
       Type.Array(
         Type.Object({

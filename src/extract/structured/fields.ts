@@ -24,7 +24,7 @@ const MOST_CHARS = 20_000_000;
 /** One item for each match of `each`, or one for the whole page. A field that matches nothing is null. */
 export function pickItems(
   document: HtmlDocument,
-  each: string | undefined,
+  each: string | Element[] | undefined,
   fields: Field[],
   base: string | undefined,
 ): Item[] {
@@ -43,7 +43,7 @@ export function pickItems(
       ? (URL.parse(value, base)?.href ?? value)
       : (value ?? null);
   };
-  const items = each ? selector(each, "each").all(document.root) : [document.root];
+  const items = Array.isArray(each) ? each : each ? selector(each, "each").all(document.root) : [document.root];
   return items.map((item) =>
     Object.fromEntries(
       pickers.map(({ name, pick, attribute }) => {

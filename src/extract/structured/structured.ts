@@ -18,8 +18,9 @@ import { htmlToPlainText } from "../html/plain-text.js";
 import { levelNumbers } from "../html/render/inline.js";
 import { cleanText, stripInvisible } from "../invisible.js";
 import { wallInPage } from "../walls.js";
+import { itemsOf } from "./auto-items.js";
 import { embeddedData } from "./embedded.js";
-import { type Field, pickItems } from "./fields.js";
+import type { Field } from "./fields.js";
 import { readTextData } from "./from-text.js";
 import { looseParser } from "./loose-json.js";
 import { readMicrodata } from "./microdata.js";
@@ -56,7 +57,7 @@ export async function extractStructured(request: StructuredRequest, diagnose: Di
   applyStreamedContent(document);
   const base = baseUrlOf(document, url);
   const notes: Note[] = [];
-  const data = fields.length > 0 ? { items: pickItems(document, each, fields, base) } : pageData(document, base, notes);
+  const data = fields.length > 0 ? { items: itemsOf(document, each, fields, base) } : pageData(document, base, notes);
   const { reading, visibleChars } = htmlToPlainText(html);
   return { data: mapStrings(data, stripInvisible), notes, wall: wallInPage({ ...reading, visibleChars, html }) };
 }
