@@ -1,4 +1,4 @@
-import type { Assets } from "../core/contract.js";
+import type { Assets, OutlineEntry } from "../core/contract.js";
 import type { Note } from "../core/notes.js";
 import { type Metadata, NO_METADATA } from "./metadata.js";
 
@@ -19,6 +19,8 @@ export interface Reading extends Metadata {
   nextPage?: string;
   /** Addresses at which the page's site lists or indexes its pages, the most useful first. */
   siteIndexes?: string[];
+  /** Where the file itself says what its parts are, better than the text's headings do. */
+  outline?: OutlineEntry[];
   /** The fragments that come with a picture when they are asked for. The empty one is the top. */
   pictured?: string[];
   /** What was left out or changed. */

@@ -57,7 +57,7 @@ export async function readDelivery(
   context.progress(`Reading ${Math.ceil(body.length / 1024)} KB from ${new URL(finalUrl).host}`);
   const outcome: ReadOutcome = delivery.reading
     ? { reading: delivery.reading }
-    : await readAs(format, readRequestOf(delivery, request, context), context);
+    : await readAs(format, { ...readRequestOf(delivery, request, context), withPictures: true }, context);
   const { reading } = outcome;
   if (delivery.dependsOnFragment) {
     outcome.dependsOnFragment = true;

@@ -69,7 +69,7 @@ async function structureOf(
   if (format.kind === "picture")
     throw new WebError("unsupported_content", `${request.url.host} sent an image, which web_fetch can show.`);
   checkSize(format, delivery.body);
-  const input = { ...readRequestOf(delivery, request, context), format: format.name, ...selection };
+  const input = { ...readRequestOf(delivery, request, context), format: format.name, wholeTables: true, ...selection };
   const result = await runTask("structured", input, context);
   result.notes.unshift(...(delivery.notes ?? []));
   if (!delivery.complete) result.notes.push(noteOf("omission", "The download broke off, so this data is incomplete."));

@@ -1,10 +1,26 @@
 import { describe, expect, it } from "vitest";
-import { layOutPage } from "../../src/extract/formats/pdf/layout.js";
-import { failureFrom, fetchFrom, sendAs } from "../net/helpers.js";
-import { pdfOf } from "../support/pages.js";
+import { pdf } from "../../src/extract/formats/pdf/format.js";
+import { renderPng } from "../../src/extract/formats/pdf/liteparse.js";
+import { findTesseract } from "../../src/extract/formats/pdf/ocr.js";
+import { extractPage } from "../../src/extract-page.js";
+import { failureFrom, fetchFrom, sendAs, watchedWeb } from "../net/helpers.js";
+import { paragraph, pdfOf, pdfStream, pdfTable } from "../support/pages.js";
 
 const sendPdf = (file) => sendAs("application/pdf", file);
 const lines = (...texts) => texts.map((text, index) => [72, 700 - 12 * index, 10, text]);
+
+const read = async (file) => (await extractPage(file)).content;
+const prose = (number, x = 72, width = 90) =>
+  paragraph(number, 4)
+    .match(new RegExp(`\\S.{0,${width}}(?= |$)`, "g"))
+    .map((text, index) => [x, 700 - 12 * index, 10, text]);
+
+async function serve(file, settings = {}) {
+  const web = await watchedWeb();
+  const url = `${(await web.site(sendPdf(file), "orchard.test")).url}/a.pdf`;
+  const kit = web.kit({ AGENT_WEB_CACHE_TTL_S: "60", ...settings });
+  return { url, kit, fetch: (fragment = "", args = {}) => kit.call("web_fetch", { url: url + fragment, ...args }) };
+}
 
 describe("a fetched PDF", () => {
   it("has page markers, headings, and lines joined into paragraphs", async () => {
@@ -44,7 +60,7 @@ describe("a fetched PDF", () => {
       .replace("/Root", `${entries}/Root`);
   const key = `<${"ab".repeat(32)}>`;
   it.each([
-    ["scanned", pdfOf([[], []])],
+    ["blank", pdfOf([[], []])],
     ["password", withTrailer(`/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>/ID[${key}${key}]`)],
     ["damaged", "%PDF-1.4\nnothing more"],
   ])("that cannot be read says why: %s", async (word, file) => {
@@ -59,74 +75,214 @@ describe("a fetched PDF", () => {
   });
 });
 
-describe("a page's layout", () => {
-  // Every character is half as wide as it is tall, unless a run gives its width.
-  const layOut = (runs) =>
-    layOutPage(
-      runs.map(([x, y, size, text, width = (text.length * size) / 2]) => ({ x, y, size, text, width })),
-      10,
+describe("a PDF's text", () => {
+  it("is read column by column, though it is drawn line by line", async () => {
+    const [left, right] = [prose(0, 72, 45), prose(1, 320, 45)];
+    const text = await read(pdfOf([[...left, ...right].sort((a, b) => b[1] - a[1])]));
+    expect(text.replace(/\s+/g, " ")).toBe(`## Page 1 ${paragraph(0, 4)} ${paragraph(1, 4)}`);
+  });
+
+  it("has headings in bold, also on a page that is laid out without liteparse", async () => {
+    const text = await read(pdfOf([1, 2, 3, 4].map((n) => [[72, 720, 10, `Row ${"ABCD"[n - 1]}`, "B"], ...prose(n)])));
+    expect(text.match(/^### .*/gm)).toEqual(["### Row A", "### Row B", "### Row C", "### Row D"]);
+  });
+
+  it("is read in a Japanese font that is not embedded", async () => {
+    const descriptor = "<</Type/FontDescriptor/FontName/HeiseiMin-W3/Flags 6/FontBBox[0 -200 1000 900]>>";
+    const fonts = `/J<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/90ms-RKSJ-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>/FontDescriptor${descriptor}>>]>>`;
+    expect(await read(pdfOf([["BT /J 12 Tf 72 700 Td <979c82cc89d4> Tj ET"]], { fonts }))).toContain("梨の花");
+  });
+
+  it("is in its order when written from the right, ligatures included", async () => {
+    const glyphs = ["0645", "06440627", "0633", "0646", "0645"].map((code, index) => `<6${index + 1}> <${code}>`);
+    const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange 5 beginbfchar ${glyphs.join(" ")} endbfchar endcmap`;
+    const fonts = "/A<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>";
+    const runs = [
+      [300, 700, 12, "abc", "A"],
+      [268, 700, 12, "2026"],
+      [250, 700, 12, "de", "A"],
+    ];
+    expect(await read(pdfOf([runs], { fonts, extra: [pdfStream(map)] }))).toBe("## Page 1\n\nسلام 2026 من");
+  });
+
+  it("has what is entered in a form, beside its label", async () => {
+    const widget = (keys, y) => `<</Type/Annot/Subtype/Widget/F 4/Rect[130 ${y - 4} 300 ${y + 12}]${keys}>>`;
+    const file = pdfOf(
+      [
+        [
+          [72, 700, 10, "Grower:"],
+          [72, 660, 10, "Organic:"],
+        ],
+      ],
+      {
+        catalog: "/AcroForm<</Fields[6 0 R 7 0 R]>>",
+        page: "/Annots[6 0 R 7 0 R]",
+        extra: [
+          widget("/FT/Tx/T(a)/V(Ann Perry)", 700),
+          widget("/FT/Btn/T(b)/V/Yes/AS/Yes/AP<</N<</Yes 8 0 R>>>>", 660),
+          pdfStream(""),
+        ],
+      },
     );
+    const { content, notes } = await extractPage(file);
+    expect(content).toMatch(/Grower:[ |]+Ann Perry\n+Organic:[ |]+☒$/);
+    expect(notes).toEqual([expect.stringContaining("form fields")]);
+  });
+
+  it("is read on a page that is turned on its side", async () => {
+    const rows = [
+      ["Tree", "Crop"],
+      ["Pear", "31"],
+      ["Plum", "12"],
+      ["Fig", "7"],
+    ];
+    expect(await read(pdfOf([["0 1 -1 0 800 0 cm", ...pdfTable(rows)]]))).toContain(
+      "| Tree | Crop |\n| --- | --- |\n| Pear | 31 |",
+    );
+  });
+});
+
+describe("a PDF's table", () => {
+  const header = ["Tree", "Rows", "Crop"];
+  const [first, second] = [
+    [
+      ["Pear", "4", "310"],
+      ["Plum", "2", "120"],
+    ],
+    [
+      ["Quince", "1", "45"],
+      ["Medlar", "3", "9"],
+    ],
+  ];
 
   it.each([
-    ["list items", ["1. Prune the trees", "2. Weigh the crops"]],
-    [
-      "verse",
-      [
-        "The pears hang heavy on the wall in the last of the sun,",
-        "And the wasps are at the windfalls, one by one, below the old bough",
-        "I go.",
-      ],
-    ],
-  ])("keeps %s on their lines", (_, texts) => expect(layOut(lines(...texts)).split("\n")[0]).toBe(texts[0]));
-
-  it("carries a sentence into the next column", () => {
-    expect(
-      layOut([
-        [72, 100, 10, "It runs on into"],
-        [320, 700, 10, "the next column."],
-      ]),
-    ).toBe("It runs on into the next column.");
+    ["with its header again", [header, ...second]],
+    ["with no header", second],
+  ])("that runs on to the next page %s is one table, with each row under its own page", async (_, rest) => {
+    const { url, kit, fetch } = await serve(
+      pdfOf(
+        [pdfTable([header, ...first], { top: 120 }), pdfTable(rest)].map((runs, index) => [
+          ...runs,
+          [300, 40, 10, `${index + 1}`],
+        ]),
+      ),
+    );
+    expect((await fetch("#page=2")).details.body).toContain(
+      "## Page 2\n\n| Tree | Rows | Crop |\n| --- | --- | --- |\n| Quince | 1 | 45 |",
+    );
+    const { tables } = (await kit.call("extract_structured", { url })).details.data;
+    expect(tables.map(({ rows }) => rows)).toEqual([
+      [...first, ...second].map(([Tree, Rows, Crop]) => ({ Tree, Rows, Crop })),
+    ]);
   });
 
-  it("joins Chinese lines with no space", () => expect(layOut(lines("梨树开花", "了。"))).toBe("梨树开花了。"));
+  it("is not joined to another table at the top of the next page", async () => {
+    const text = await read(pdfOf([pdfTable([header, ...first]), pdfTable([["Hive", "Frames", "Honey"], ...second])]));
+    expect(text).toContain("## Page 2\n\n| Hive | Frames | Honey |\n| --- | --- | --- |\n| Quince");
+  });
 
-  it("keeps a table's rows and cells apart", () => {
-    expect(layOut([...lines("Pear"), [200, 700, 10, "3"], [72, 688, 10, "Plum"], [200, 688, 10, "5"]])).toBe(
-      "Pear | 3\nPlum | 5",
+  it("takes its cells from its rules", async () => {
+    const rules = [
+      ...[712, 692, 660].map((y) => `70 ${y} m 400 ${y} l S`),
+      ...[70, 150, 400].map((x) => `${x} 660 m ${x} 712 l S`),
+    ];
+    const runs = [
+      [72, 700, 10, "Tree"],
+      [152, 700, 10, "Care"],
+      [72, 680, 10, "Pear"],
+      [152, 680, 10, "Prune in winter."],
+      [152, 668, 10, "Thin in June."],
+    ];
+    expect(await read(pdfOf([[...rules, ...runs]]))).toBe(
+      "## Page 1\n\n| Tree | Care |\n| --- | --- |\n| Pear | Prune in winter. Thin in June. |",
     );
   });
+});
 
-  it("reads a table of contents as rows, without its dots", () => {
-    expect(layOut(lines("Pears . . . . . . . 2", "Plums.............14"))).toBe("Pears | 2\nPlums | 14");
+describe("a long PDF", () => {
+  const numbered = (count) =>
+    Array.from({ length: count }, (_, index) => lines(`Entry ${index + 1} of the book`, "", "", "Pears"));
+
+  it("opens at a late page without reading those before it, and says how to read on", async () => {
+    const { fetch } = await serve(pdfOf(numbered(400)));
+    const { details } = await fetch("#page=330&zoom=200");
+    expect(details.body).toMatch(/^## Page 330\n\nEntry 330 /);
+    expect(details.notes[0]).toMatch(/Only pages 330-379 of 400 were read\. .*#page=380-400/);
+    expect((await fetch("#page=380-400")).details.body).toMatch(/^## Page 380\n.*Entry 400 /s);
+    expect((await fetch("#page=2-3")).details.body.match(/^## .*/gm)).toEqual(["## Page 2", "## Page 3"]);
   });
 
-  it("marks an exponent once, however many runs it has", () => {
-    const raised = [
-      [78, 704, 7, "n"],
-      [81.5, 704, 7, "−"],
-      [85, 704, 7, "1"],
-    ];
-    expect(layOut([...lines("T"), [77, 700, 10, " ", 1], ...raised])).toBe("T^n−1");
+  it("gives the pages that it has when time runs out, the named one first", async () => {
+    const request = {
+      source: pdfOf(numbered(9)),
+      url: "https://orchard.test/a.pdf",
+      fragment: "page=4",
+      endsAt: Date.now(),
+    };
+    const { reading, dependsOnFragment } = await pdf.read(request, expect.unreachable);
+    expect([reading.text.match(/^## .*/gm), dependsOnFragment]).toEqual([["## Page 4"], true]);
+    expect(reading.notes).toEqual([
+      {
+        kind: "warning",
+        text: expect.stringMatching(/page 4 of 9 .*time ran out.*#page=5-9/),
+        retryWith: { url: "https://orchard.test/a.pdf#page=5-9" },
+      },
+    ]);
   });
 
-  it("takes the top of a fraction for no exponent", () => {
-    expect(layOut([...lines("sin("), [92, 704, 7, "1"]])).toBe("sin(1");
+  it("is read whole, and once, when it is short enough", async () => {
+    const { fetch } = await serve(pdfOf(numbered(9)));
+    await fetch("#page=7");
+    expect((await fetch("#page=2")).details).toMatchObject({
+      cached: true,
+      body: expect.stringMatching(/^## Page 2\n/),
+    });
+  });
+});
+
+describe("a PDF's page as an image", () => {
+  const scanOf = (picture, others = []) =>
+    pdfOf([...others, ["612 0 0 792 0 0 cm /I Do"]], {
+      resources: `/XObject<</I ${6 + 2 * others.length} 0 R>>`,
+      extra: [pdfStream(picture.data, `/Subtype/Image/BitsPerComponent 8${picture.keys}`)],
+    });
+  const smudge = { data: "\x00\xff\xff\x80", keys: "/Width 2/Height 2/ColorSpace/DeviceGray" };
+  const imagesIn = ({ content }) =>
+    content.slice(1).map(({ mimeType, data }) => [mimeType, Buffer.from(data, "base64").toString("latin1", 1, 4)]);
+
+  it("comes with a scanned page each time that it is asked for, and with no other", async () => {
+    const { fetch } = await serve(scanOf(smudge, [lines("Pears")]), { PATH: "" });
+    const whole = await fetch();
+    expect([imagesIn(whole), whole.details.notes]).toEqual([
+      [],
+      [expect.stringMatching(/scans or pictures on page 2 of 2.*#page=N/)],
+    ]);
+    for (const fragment of ["#page=2", "#page=2"])
+      expect(imagesIn(await fetch(fragment))).toEqual([["image/png", "PNG"]]);
   });
 
-  it("reads TeX's overprinted signs, and leaves real digits alone", () => {
-    const equation = (width) => [
-      ...lines("x"),
-      [80, 700, 10, "6", width],
-      [80, 700, 10, " "],
-      [80 + width, 700, 10, "= 0"],
-    ];
-    expect(layOut(equation(0))).toBe("x ≠ 0");
-    expect(layOut(equation(5))).toBe("x 6 = 0");
+  it("comes with any page on render", async () => {
+    const { fetch } = await serve(pdfOf([lines("Pears"), lines("Plums")]));
+    const result = await fetch("#page=2", { render: true });
+    expect([imagesIn(result), result.details.body]).toEqual([[["image/png", "PNG"]], "## Page 2\n\nPlums"]);
+    expect(imagesIn(await fetch("#page=2"))).toEqual([]);
   });
 
-  it("reads a symbol font's bullets", () => {
-    expect(layOut(lines("\uf0b7 Pears", "\uf0b7 Plums"))).toBe("• Pears\n• Plums");
-  });
-
-  it("lets no text pass for a page marker", () => expect(layOut(lines("\u200b## Page 9"))).toBe("\\## Page 9"));
+  it.skipIf(!findTesseract(process.env.PATH))(
+    "is read by tesseract, with a note that says so",
+    async () => {
+      const png = await renderPng(pdfOf([[[72, 700, 20, "The keeper prunes the oldest trees."]]]), 1, 72);
+      const chunks = [];
+      for (let at = 8; at < png.length; at += png.readUInt32BE(at) + 12)
+        if (png.toString("latin1", at + 4, at + 8) === "IDAT")
+          chunks.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)));
+      // PDF has PNG's compression but not its alpha channel, so each pixel's four bytes are shown as four grey pixels.
+      const keys =
+        "/Width 2448/Height 792/ColorSpace/DeviceGray/Filter/FlateDecode/DecodeParms<</Predictor 15/Colors 4/Columns 612>>";
+      const { content, notes } = await extractPage(scanOf({ data: Buffer.concat(chunks).toString("latin1"), keys }));
+      expect(content).toContain("The keeper prunes the oldest trees.");
+      expect(notes).toEqual([expect.stringMatching(/page 1 .* OCR/)]);
+    },
+    30_000,
+  );
 });

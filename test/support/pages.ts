@@ -29,22 +29,27 @@ export function articlePage(inner = "", head = "") {
 <footer><a href="/cookies">Cookie settings</a> <a href="/legal">Legal notice</a></footer></body></html>`;
 }
 
-/** A PDF with one page for each list of `[x, y, size, text]` runs. */
-export function pdfOf(pages) {
+export const pdfStream = (text, keys = "") => `<<${keys}/Length ${text.length}>>\nstream\n${text}\nendstream`;
+
+/**
+ * A PDF with one page for each list of `[x, y, size, text, font]` runs and strings of drawing operators. /F is
+ * Helvetica and /B its bold. Page N is object 2 + 2N, and `extra` objects follow the last page's content.
+ */
+export function pdfOf(pages, { catalog = "", page = "", resources = "", fonts = "", extra = [] } = {}) {
   const objects = [
-    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${4 + 2 * index} 0 R`).join(" ")}]>>`,
-    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    `<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/B<</Type/Font/Subtype/Type1/BaseFont/Helvetica-Bold>>${fonts}>>`,
   ];
+  const draw = ([x, y, size, text, font = "F"]) =>
+    `BT /${font} ${size} Tf ${x} ${y} Td (${text.replace(/[()\\]/g, "\\$&")}) Tj ET`;
   for (const runs of pages) {
-    const stream = runs
-      .map(([x, y, size, text]) => `BT /F ${size} Tf ${x} ${y} Td (${text.replace(/[()\\]/g, "\\$&")}) Tj ET`)
-      .join("\n");
     objects.push(
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents ${objects.length + 2} 0 R>>`,
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font 3 0 R${resources}>>/Contents ${objects.length + 2} 0 R${page}>>`,
     );
-    objects.push(`<</Length ${stream.length}>>\nstream\n${stream}\nendstream`);
+    objects.push(pdfStream(runs.map((run) => (typeof run === "string" ? run : draw(run))).join("\n")));
   }
+  objects.push(...extra);
   let file = "%PDF-1.4\n";
   const offsets = objects.map((object, index) => {
     const offset = file.length;
@@ -55,5 +60,12 @@ export function pdfOf(pages) {
   return Buffer.from(
     `${file}xref\n0 ${size}\n0000000000 65535 f \n${offsets.join("")}trailer\n<</Size ${size}/Root 1 0 R>>\nstartxref\n${file.length}\n%%EOF`,
     "latin1",
+  );
+}
+
+/** The runs of a table with no rules, drawn row by row. */
+export function pdfTable(rows, { top = 700, columns = [72, 250, 350, 450] } = {}) {
+  return rows.flatMap((row, index) =>
+    row.flatMap((text, column) => (text ? [[columns[column], top - 14 * index, 10, text]] : [])),
   );
 }

@@ -40,6 +40,10 @@ export interface ReadRequest {
   plainText?: boolean;
   /** The caller asked to see the part that `fragment` names as a picture. */
   render?: boolean;
+  /** The caller can be handed pictures of a document's pages. */
+  withPictures?: boolean;
+  /** Rows matter more than the pages that they are on, so a table that runs over several is given as one. */
+  wholeTables?: boolean;
   /** When the call ends, as `Date.now()` counts. A reader that can stop early gives what it has before then. */
   endsAt?: number;
   /** The operator's PATH, which a worker thread does not inherit. */

@@ -17,8 +17,9 @@ export const pdf: Format = {
     const mayHavePreamble = !mediaType.startsWith("text/") && !mediaType.includes("json");
     return /^(?:\xef\xbb\xbf)?\s{0,60}%PDF-/.test(start) || (mayHavePreamble && /^[^<]{0,1024}?%PDF-\d/.test(start));
   },
-  async read({ source }, diagnose) {
+  async read(request, diagnose) {
+    const { source } = request;
     if (typeof source === "string") throw new WebError("invalid_input", "A PDF must be given as bytes.");
-    return { reading: await (await reader()).readPdf(source, diagnose) };
+    return (await reader()).readPdf(source, request, diagnose);
   },
 };

@@ -1,0 +1,97 @@
+/** In points from the top left of a page. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** A piece of text as a PDF places it. */
+export interface Run extends Box {
+  text: string;
+  baseline: number;
+  size: number;
+  /** Its place in the order that the page is drawn in. */
+  order: number;
+  font?: string;
+  isBold?: boolean;
+  /** It is written across the direction of the rest of the page. */
+  isTurned?: boolean;
+}
+
+export const widthOf = ({ left, right }: Box): number => right - left;
+export const heightOf = ({ top, bottom }: Box): number => bottom - top;
+export const middleX = ({ left, right }: Box): number => (left + right) / 2;
+export const middleY = ({ top, bottom }: Box): number => (top + bottom) / 2;
+
+/** Negative for boxes that are apart. */
+export const overlapX = (a: Box, b: Box): number => Math.min(a.right, b.right) - Math.max(a.left, b.left);
+export const overlapY = (a: Box, b: Box): number => Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+
+export const gapX = (a: Box, b: Box): number => -overlapX(a, b);
+export const isUpright = (rule: Box): boolean => heightOf(rule) > widthOf(rule);
+
+export function holdsMiddle(outer: Box, inner: Box): boolean {
+  const [x, y] = [middleX(inner), middleY(inner)];
+  return x >= outer.left - 1 && x <= outer.right + 1 && y >= outer.top - 1 && y <= outer.bottom + 1;
+}
+
+export function boxAround(boxes: readonly Box[]): Box {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const { left, top, right, bottom } of boxes) {
+    box.left = Math.min(box.left, left);
+    box.top = Math.min(box.top, top);
+    box.right = Math.max(box.right, right);
+    box.bottom = Math.max(box.bottom, bottom);
+  }
+  return box;
+}
+
+export function shareOf<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
+  return items.length === 0 ? 0 : items.filter(test).length / items.length;
+}
+
+/** Cuts a list wherever `isBreak` says that an item does not belong to the group before it. */
+export function splitWhere<Item>(
+  items: readonly Item[],
+  isBreak: (item: Item, previous: Item, group: readonly Item[]) => boolean,
+): [Item, ...Item[]][] {
+  const groups: [Item, ...Item[]][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    if (group && !isBreak(item, group.at(-1) as Item, group)) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+/** The font size that most of the text has. */
+export function usualSize(texts: readonly { text: string; size: number }[]): number {
+  const chars = new Map<number, number>();
+  for (const { size, text } of texts) {
+    const rounded = Math.round(size * 2) / 2;
+    chars.set(rounded, (chars.get(rounded) ?? 0) + text.length);
+  }
+  return [...chars].sort((a, b) => b[1] - a[1])[0]?.[0] || 10;
+}
+
+export function countLetters(texts: readonly { text: string }[]): number {
+  return texts.reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]+/gu, "").length, 0);
+}
+
+/** Groups boxes along one axis, with a break wherever none reaches more than `slack` past the next one's start. */
+export function apart<Item extends Box>(
+  boxes: readonly Item[],
+  from: "left" | "top",
+  to: "right" | "bottom",
+  slack = 1,
+): Item[][] {
+  let reach = -Infinity;
+  return splitWhere(
+    boxes.toSorted((a, b) => a[from] - b[from]),
+    (box, previous) => {
+      reach = Math.max(reach, previous[to]);
+      return box[from] >= reach - slack;
+    },
+  );
+}

@@ -1,0 +1,182 @@
+// From runs to pieces (text with no wide gap in it), and from pieces to lines.
+import { cleanText } from "../../invisible.js";
+import { type Box, boxAround, gapX, isUpright, middleX, middleY, type Run, splitWhere, widthOf } from "./geometry.js";
+
+/** Runs that read as one: a line of a column, or of a table's cell. */
+export interface Piece extends Run {
+  runs: Run[];
+  /** liteparse took it for a heading. */
+  looksLikeHeading?: boolean;
+}
+
+/** In font sizes, as are the other gaps. */
+const WIDEST_SPACE = 0.8;
+const COLUMN_GAP = 1.8;
+const EXPONENT = /^[\d+−-]*[\d+−a-z-]$/;
+/** Word's bullets come from symbol fonts, as private-use characters. */
+const SYMBOL_BULLET = /^[\uf0a7\uf0a8\uf0b7\uf0d8\uf06e\uf076\uf0fc]\s*/;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
+const DIRECTION_CHANGE = /[a-z][\u05d0-\u05ea\u0621-\u064a]/i;
+/** TeX builds ≠ and ↦ by overprinting with glyphs of no width, which many fonts map to digits. */
+const OVERPRINTS: Record<string, (base: string) => string | undefined> = {
+  6: (base) => (/^\p{Sm}/u.test(base) ? base.replace(/^./u, (sign) => `${sign}\u0338`.normalize()) : undefined),
+  7: (base) => (base.startsWith("→") ? base.replace("→", "↦") : undefined),
+};
+
+export function isRightToLeft(texts: readonly { text: string }[]): boolean {
+  const text = texts.map((item) => item.text).join("");
+  const count = text.match(RIGHT_TO_LEFT)?.length ?? 0;
+  return count > 0 && count * 2 >= (text.match(/\p{L}/gu)?.length ?? 0);
+}
+
+export function sharesLine(a: Run, b: Run): boolean {
+  return !a.isTurned && !b.isTurned && Math.abs(a.baseline - b.baseline) < Math.max(a.size, b.size) * 0.6;
+}
+
+/** In the order that they are drawn in. No piece reaches across a vertical rule. */
+export function piecesOf(runs: readonly Run[], rules: readonly Box[]): Piece[] {
+  const uprights = rules.filter(isUpright);
+  const isRuledOff = (a: Run, b: Run): boolean =>
+    uprights.some((rule) => passes(rule, a) && middleX(a) < rule.left === rule.left < middleX(b));
+  // A cell that fills its column leaves no more than a space, but the next still starts where those around it do.
+  const tabbed = runs.filter(
+    (run, index) => sharesLine(runs[index - 1] ?? run, run) && gapX(runs[index - 1] ?? run, run) > run.size * 1.5,
+  );
+  const isAtTab = (run: Run): boolean =>
+    tabbed.filter(
+      (other) => Math.abs(other.left - run.left) < 0.5 && Math.abs(other.baseline - run.baseline) < run.size * 5,
+    ).length > 1;
+  const abuts = (a: Run, b: Run, widest: number): boolean => {
+    const gap = gapX(a, b) / Math.max(a.size, b.size);
+    return sharesLine(a, b) && gap < widest && !isRuledOff(a, b) && !(gap > 0.2 && isAtTab(b));
+  };
+  const cut = withoutOverprints(runs).flatMap((run) =>
+    cutAt(
+      run,
+      uprights.filter((rule) => passes(rule, run)).map(({ left }) => left),
+    ),
+  );
+  const drawn = splitWhere(cut, (run, previous) => !abuts(previous, run, WIDEST_SPACE)).map((group) => pieceOf(group));
+  // Words in another font are sometimes drawn after the rest of their page.
+  return linesOf(drawn)
+    .flatMap((line) => splitWhere(line, (next, last) => !abuts(last, next, 0.5) || gapX(last, next) < -next.size))
+    .map((group) => joinPieces(group))
+    .sort((a, b) => a.order - b.order);
+}
+
+function passes(upright: Box, run: Run): boolean {
+  return upright.top < middleY(run) && upright.bottom > middleY(run);
+}
+
+/** Cuts a run at the spaces that lie at these distances from the page's left edge, as far as its width tells. */
+export function cutAt(run: Run, places: readonly number[]): Run[] {
+  const inside = places.filter((x) => x > run.left + 2 && x < run.right - 2).sort((a, b) => a - b);
+  if (inside.length === 0 || run.isTurned || isRightToLeft([run])) return [run];
+  const step = widthOf(run) / run.text.trimEnd().length;
+  const spaces = [...run.text.trimEnd().matchAll(/ /g)].map(({ index }) => index);
+  const parts: Run[] = [];
+  let [from, left] = [0, run.left];
+  for (const x of inside) {
+    const miss = (index: number): number => Math.abs((x - run.left) / step - index - 0.5);
+    const [space] = spaces.filter((index) => index > from && miss(index) < 2.5).sort((a, b) => miss(a) - miss(b));
+    if (space === undefined) continue;
+    parts.push({ ...run, text: run.text.slice(from, space + 1), left, right: x - 1 });
+    [from, left] = [space + 1, x + 1];
+  }
+  return [...parts, { ...run, text: run.text.slice(from), left }];
+}
+
+/** Also drops the second printing of text that is drawn twice to look bold or cast a shadow. */
+function withoutOverprints(runs: readonly Run[]): Run[] {
+  const kept: Run[] = [];
+  const lastWithText = new Map<string, Run>();
+  for (const run of runs) {
+    const twin = lastWithText.get(run.text.trim());
+    const slack = Math.min(run.size * 0.15, widthOf(run) / 3);
+    if (twin && Math.abs(twin.left - run.left) < slack && Math.abs(twin.baseline - run.baseline) < slack) continue;
+    lastWithText.set(run.text.trim(), run);
+    const mark = kept.at(-1);
+    const text = mark && widthOf(mark) === 0 && /^\d ?$/.test(mark.text) && OVERPRINTS[mark.text.trim()]?.(run.text);
+    if (text) kept.pop();
+    kept.push(text ? { ...run, text } : run);
+  }
+  return kept;
+}
+
+/** Groups by height on the page alone: from the top, and each line from the left. */
+export function linesOf<Item extends Run>(items: readonly Item[]): [Item, ...Item[]][] {
+  return splitWhere(
+    items.toSorted((a, b) => a.baseline - b.baseline),
+    (item, _, [first = item]) => item.baseline - first.baseline > Math.min(item.size, first.size) * 0.45,
+  ).map((line) => line.sort((a, b) => a.left - b.left));
+}
+
+/** `separator` stands for the gaps that are too wide for a space. */
+export function joinPieces(pieces: readonly [Piece, ...Piece[]], separator = " "): Piece {
+  if (pieces.length === 1) return pieces[0];
+  return pieceOf(pieces.flatMap(({ runs }) => runs) as [Run, ...Run[]], separator);
+}
+
+export function pieceOf(drawn: readonly [Run, ...Run[]], separator = " "): Piece {
+  const runs = isRightToLeft(drawn) ? fromTheRight(drawn) : [...drawn];
+  const main = drawn.reduce((best, run) => (weightOf(run) > weightOf(best) ? run : best));
+  const { left, top, right, bottom } = boxAround(runs);
+  return {
+    left,
+    top,
+    right,
+    bottom,
+    runs,
+    text: textOf(runs, main, separator),
+    baseline: main.baseline,
+    size: main.size,
+    order: drawn.reduce((least, { order }) => Math.min(least, order), Infinity),
+    isBold: runs.every(({ isBold, text }) => isBold || !/\p{L}/u.test(text)) && main.isBold,
+    isTurned: main.isTurned,
+  };
+}
+
+/** How well a run stands for its line. An exponent may be longer than its base. */
+function weightOf({ text, size }: Run): number {
+  return Math.sqrt(text.length) * size ** 3;
+}
+
+/** A stretch of Latin words or of digits inside right-to-left text still reads from the left. */
+function fromTheRight(runs: readonly Run[]): Run[] {
+  const readsFromLeft = (run: Run): boolean =>
+    /[\p{L}\p{N}]/u.test(run.text) && !/(?=\p{L})[\u0590-\ufefc]/u.test(run.text);
+  return splitWhere(
+    runs.toSorted((a, b) => middleX(a) - middleX(b)).map((run) => ({ ...run, text: run.text.trim() })),
+    (run, previous) => !readsFromLeft(run) || !readsFromLeft(previous),
+  )
+    .reverse()
+    .flat();
+}
+
+function textOf(runs: readonly Run[], line: Run, separator: string): string {
+  let text = "";
+  let inExponent = false;
+  let previous: Run | undefined;
+  for (const run of runs) {
+    const own = run.text.trim();
+    if (previous) {
+      const gap = gapX(previous, run) / line.size;
+      const isRaised = run.size < line.size * 0.85 && line.baseline - run.baseline > line.size * 0.25;
+      // After a bracket or an operator, raised type is the top of a fraction.
+      const hasBase: boolean = inExponent || !/[([{=+−<>]/.test(text.slice(-1));
+      // A slanted letter leaves a small gap before its exponent, which PDF.js reports as a space.
+      const isExponent: boolean = isRaised && hasBase && gap <= 0.2 && EXPONENT.test(own);
+      const isSpaced =
+        gap > 0.17 ||
+        previous.text.endsWith(" ") ||
+        run.text.startsWith(" ") ||
+        DIRECTION_CHANGE.test(text.slice(-1) + own[0]);
+      if (isExponent) text += inExponent ? "" : "^";
+      else text += gap > COLUMN_GAP ? separator : isSpaced ? " " : "";
+      inExponent = isExponent;
+    }
+    text += own;
+    previous = run;
+  }
+  return cleanText(text.replace(/\xad$/, "-")).replace(/\s+/g, " ").replace(SYMBOL_BULLET, "• ").trim();
+}

@@ -1,0 +1,125 @@
+// liteparse (PDFium) gives a page's regions in reading order, its ruled lines, a second reading of its text, and pictures.
+import {
+  type AnnotationRect,
+  initSync,
+  type LayoutBlock,
+  LiteParse,
+  type LiteParseInit,
+  type ParsedPage,
+  type ParseResult,
+  type TextItem,
+} from "@llamaindex/liteparse-wasm";
+import { isWasmSpent, withWasm } from "../../../core/wasm.js";
+import { type Box, heightOf, type Run, widthOf } from "./geometry.js";
+
+export interface Region extends Box {
+  kind: string;
+}
+
+export interface PageLayout {
+  regions: Region[];
+  /** Horizontal and vertical lines. */
+  rules: Box[];
+  runs: Run[];
+}
+
+const THICKEST_RULE = 3;
+const BOLD_FONT = /bold|black|heavy|demi|medi|cmbx|[-,]bd?$/i;
+
+function parse(bytes: Uint8Array, pages: readonly number[], options: LiteParseInit): Promise<ParseResult> {
+  if (isWasmSpent()) return Promise.reject(new Error("liteparse has already failed in this thread"));
+  return withWasm("liteparse", initSync, async () => {
+    const parser = new LiteParse({
+      targetPages: pages.join(","),
+      outputFormat: "json",
+      imageMode: "off",
+      keepHeadersFooters: true,
+      continueOnPageError: true,
+      extractLinks: false,
+      ocrEnabled: false,
+      quiet: true,
+      ...options,
+    });
+    return parser.parse(bytes).finally(() => parser.free());
+  });
+}
+
+/** `angle` is how far clockwise a page's text is turned. */
+export async function readLayouts(
+  bytes: Uint8Array,
+  pages: { page: number; angle: number }[],
+): Promise<Map<number, PageLayout>> {
+  const result = await parse(
+    bytes,
+    pages.map(({ page }) => page),
+    {
+      extractBlocks: true,
+      extractVectorGraphics: true,
+      pageOrientationCorrections: pages.filter(({ angle }) => angle !== 0),
+    },
+  );
+  return new Map(result.pages.map((page) => [page.pageNum, layoutOf(page)]));
+}
+
+/** For each page, the share of it that pictures cover. */
+export async function pictureCoverage(bytes: Uint8Array, pages: readonly number[]): Promise<Map<number, number>> {
+  const result = await parse(bytes, pages, { includeComplexity: true });
+  return new Map(
+    result.pages.map(({ pageNum, complexity }) => [
+      pageNum,
+      complexity?.fullPageImage ? 1 : (complexity?.imageCoverage ?? 0),
+    ]),
+  );
+}
+
+/** A page with no text and no large picture may still have drawings, or letters as outlines. */
+export async function isBlank(bytes: Uint8Array, page: number, dpi: number): Promise<boolean> {
+  return (await parse(bytes, [page], { extractScreenshots: true, dpi })).screenshots[0]?.isSolidFill ?? false;
+}
+
+export async function renderPng(bytes: Uint8Array, page: number, dpi: number): Promise<Buffer> {
+  const [picture] = (await parse(bytes, [page], { extractScreenshots: true, renderFormFields: true, dpi })).screenshots;
+  if (!picture) throw new Error(`page ${page} was not rendered`);
+  return Buffer.from(picture.imageBytes);
+}
+
+function layoutOf({ blocks = [], textItems, vectorGraphics }: ParsedPage): PageLayout {
+  const strokes = (vectorGraphics?.lines ?? [])
+    .filter(({ stroke }) => stroke)
+    .map(({ x1, y1, x2, y2 }) =>
+      boxOf({ x: Math.min(x1, x2), y: Math.min(y1, y2), width: Math.abs(x2 - x1), height: Math.abs(y2 - y1) }),
+    );
+  const bars = (vectorGraphics?.shapes ?? []).filter(({ fill }) => fill).map(({ bbox }) => boxOf(bbox));
+  const isRule = (box: Box): boolean =>
+    Math.min(widthOf(box), heightOf(box)) <= THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) > THICKEST_RULE;
+  return {
+    regions: blocks.flatMap(regionOf),
+    rules: [...strokes, ...bars].filter(isRule),
+    runs: textItems.filter(({ text }) => text.trim() !== "").map(runOf),
+  };
+}
+
+function regionOf({ kind, bbox }: LayoutBlock): Region[] {
+  if (!bbox || kind === "rule" || kind === "figure") return [];
+  return [{ ...boxOf(bbox), kind }];
+}
+
+function runOf(item: TextItem, order: number): Run {
+  const box = boxOf(item);
+  // A font may be set at size 1 and scaled by the page.
+  const size = item.fontSize && item.fontSize > 2 ? item.fontSize : item.height || 1;
+  const isBold = BOLD_FONT.test(item.fontName ?? "");
+  return {
+    ...box,
+    text: item.text,
+    size,
+    order,
+    baseline: box.bottom - size * 0.2,
+    isBold,
+    isTurned: item.rotation > 2,
+  };
+}
+
+function boxOf({ x, y, width, height }: AnnotationRect): Box {
+  return { left: x, top: y, right: x + width, bottom: y + height };
+}

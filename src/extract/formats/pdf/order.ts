@@ -1,0 +1,43 @@
+// The order in which a page's parts are read.
+import { apart, type Box, boxAround, heightOf, splitWhere } from "./geometry.js";
+
+interface Part extends Box {
+  /** Its place in the order that the page is drawn in. */
+  order: number;
+}
+
+/** In points. Columns do not run on across a taller blank. */
+const TALLEST_BLANK = 24;
+const TALLEST_LINE = 16;
+
+export function inReadingOrder<Item extends Part>(parts: readonly Item[], isRightToLeft: boolean): Item[] {
+  const bands = apart(parts, "top", "bottom");
+  // A running header or a page number belongs to no column, wherever it stands.
+  const isLine = (band?: Item[]): boolean =>
+    bands.length > 1 && band !== undefined && heightOf(boxAround(band)) < TALLEST_LINE;
+  const header = isLine(bands[0]) && blankBetween(bands[0], bands[1]) > TALLEST_LINE / 2 ? bands.splice(0, 1) : [];
+  const footer =
+    isLine(bands.at(-1)) && blankBetween(bands.at(-2), bands.at(-1)) > TALLEST_LINE / 2 ? bands.splice(-1) : [];
+  return [header, bands, footer].flatMap((section) => byColumns(section.flat(), isRightToLeft));
+}
+
+/** Down the page, and column by column wherever a gutter runs between parts. */
+function byColumns<Item extends Part>(parts: readonly Item[], isRightToLeft: boolean): Item[] {
+  const columns = apart(parts, "left", "right");
+  if (columns.length > 1)
+    return (isRightToLeft ? columns.reverse() : columns).flatMap((column) => byColumns(column, isRightToLeft));
+  const bands = apart(parts, "top", "bottom");
+  if (bands.length <= 1) return parts.toSorted((a, b) => a.order - b.order);
+  const hasGutter = (section: readonly Item[]): boolean => apart(section, "left", "right").length > 1;
+  return splitWhere(
+    bands,
+    (band, previous, group) =>
+      blankBetween(previous, band) > TALLEST_BLANK ||
+      !hasGutter(group.flat()) ||
+      !hasGutter([...group.flat(), ...band]),
+  ).flatMap((section) => byColumns(section.flat(), isRightToLeft));
+}
+
+function blankBetween(above: readonly Box[] = [], below: readonly Box[] = []): number {
+  return boxAround(below).top - boxAround(above).bottom;
+}

@@ -1,0 +1,99 @@
+import { type Box, boxAround, overlapX, splitWhere, widthOf } from "./geometry.js";
+import { LINE_END_HYPHEN } from "./hyphens.js";
+import { isRightToLeft, type Piece } from "./lines.js";
+
+export interface Paragraph extends Box {
+  text: string;
+  size: number;
+  lineCount: number;
+  isBold: boolean;
+  /** liteparse took it for a heading. */
+  looksLikeHeading?: boolean;
+}
+
+export const LIST_MARKER = /^(?:[•◦▪‣●○■□➢➤✓·*–-]|\(?\d{1,2}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.|\[\d+\])(?:\s|$)/;
+/** What stands for a wide gap in a line that is in no table. */
+export const GAP = " | ";
+const BULLET = /^[•◦▪‣●○■➢➤·] ?(?=\S)/;
+/** The dots that lead from an entry in a table of contents to its page number. */
+const LEADER = /(?: \|)? ?(?:[.·…] ?){5,300}(?:\| )?(?=\w{1,6}$)/;
+const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}，。、]/u;
+
+/** Joins lines that are in reading order. */
+export function paragraphsOf(ordered: readonly Piece[]): Paragraph[] {
+  const lines = ordered.map((line) => ({ ...line, text: tidy(line.text) }));
+  const drops = lines
+    .map((line, index) => (line.baseline - (lines[index - 1]?.baseline ?? Infinity)) / line.size)
+    .filter((drop) => drop > 0.8 && drop < 2.6);
+  const leading = drops.sort((a, b) => a - b)[Math.floor(drops.length / 3)] ?? 1.2;
+  return splitWhere(lines, (line, previous, group) => !continues(previous, line, leading, group.length)).map(
+    (group) => ({
+      ...boxAround(group),
+      text: joinLines(group.map((line) => ({ ...line, text: line.text.replace(BULLET, "- ") }))),
+      size: group[0].size,
+      lineCount: group.length,
+      isBold: group.every(({ isBold }) => isBold),
+      looksLikeHeading: group.every(({ looksLikeHeading }) => looksLikeHeading),
+    }),
+  );
+}
+
+/** The gap after a bullet or a section's number is no column's. */
+function tidy(text: string): string {
+  return text
+    .replace(/^([^\p{L}\p{N}]|\(?[\dA-Za-z]{1,3}[.)]|\d{1,2}(?:\.\d+)*\.?) \| (?=\D)/u, "$1 ")
+    .replace(LEADER, GAP);
+}
+
+function continues(previous: Piece, line: Piece, leading: number, linesSoFar: number): boolean {
+  if (Math.abs(previous.size - line.size) > line.size * 0.1) return false;
+  if (previous.isTurned || line.isTurned)
+    return previous.isTurned === line.isTurned && overlapX(previous, line) > -line.size * 2;
+  const drop = (line.baseline - previous.baseline) / line.size;
+  const runsOn = /[\p{Ll},-]$/u.test(previous.text) && /^\p{Ll}/u.test(line.text);
+  // The text has jumped up to the next column; a sentence may carry on there.
+  if (drop < 0) return runsOn;
+  if (previous.text.includes(GAP) && line.text.includes(GAP)) return drop < leading * 2;
+  if (
+    Boolean(previous.isBold) !== Boolean(line.isBold) &&
+    !runsOn &&
+    (line.isBold ? /[.!?:]$/.test(previous.text) : linesSoFar < 3)
+  )
+    return false;
+  if (previous.looksLikeHeading && !line.looksLikeHeading && linesSoFar < 3 && widthOf(previous) < widthOf(line) * 0.7)
+    return false;
+  const indent = isRightToLeft([line]) ? previous.right - line.right : line.left - previous.left;
+  const isCentred = Math.abs(line.left - previous.left - (previous.right - line.right)) < line.size / 2;
+  const isHanging = LIST_MARKER.test(previous.text) || runsOn || isCentred;
+  const isIndented = indent > line.size * 0.7 && !isHanging && (linesSoFar > 1 || /[.!?:]$/.test(previous.text));
+  return drop < Math.max(leading * 1.25, runsOn ? 1.7 : 0) && !isIndented;
+}
+
+function joinLines(lines: readonly Piece[]): string {
+  const widest = lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
+  const margin = lines.reduce((most, { right }) => Math.max(most, right), -Infinity);
+  return lines
+    .map((line, index) => {
+      const { text } = line;
+      const next = lines[index + 1];
+      if (!next) return text;
+      if (line.isTurned) return wrap(text, next.text);
+      const spare = widest - widthOf(line);
+      // Wrapping fills each line, so ample room for the next word means that the break was meant.
+      const nextWord = (widthOf(next) * (`${next.text} `.indexOf(" ") + 1)) / next.text.length;
+      const endedEarly = spare > widest * 0.25 || Math.min(spare, margin - line.right) > nextWord * 1.5 + line.size * 2;
+      const isBroken = text.includes(GAP) || next.text.includes(GAP) || LIST_MARKER.test(next.text) || isFootnote(next);
+      return isBroken || (endedEarly && !/\p{L}-$/u.test(text)) ? `${text}\n` : wrap(text, next.text);
+    })
+    .join("");
+}
+
+function isFootnote({ runs: [mark], size }: Piece): boolean {
+  return mark !== undefined && mark.size < size * 0.85 && /^\d{1,3} ?$/.test(mark.text);
+}
+
+/** A line as it is before the line that it wraps to. */
+export function wrap(text: string, next: string): string {
+  if (/\p{L}[-‐]$/u.test(text) && /^\p{Ll}/u.test(next)) return `${text.slice(0, -1)}${LINE_END_HYPHEN}`;
+  return /[\p{L}\p{N}][-‐–]$/u.test(text) || UNSPACED_SCRIPT.test(text.slice(-1)) ? text : `${text} `;
+}

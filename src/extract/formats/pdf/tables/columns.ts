@@ -1,0 +1,47 @@
+import { apart, type Box, boxAround, middleX, splitWhere } from "../geometry.js";
+import type { Piece } from "../lines.js";
+
+export type Column = Pick<Box, "left" | "right">;
+
+/** The strips of a page that some lines' text falls in. */
+export function columnsOf(lines: readonly Piece[][]): Column[] {
+  const gaps = lines.flatMap((line) =>
+    line.slice(1).map((piece, index) => ({ left: line[index]?.right ?? 0, right: piece.left })),
+  );
+  const pieces = lines.flat();
+  const strips = stripsOf(pieces, gaps);
+
+  // Cells that are set left in one row and right in the next make two strips, which no line has text in both of.
+  const linesIn = (strip: Column): Piece[][] =>
+    lines.filter((line) => line.some((piece) => middleX(piece) >= strip.left && middleX(piece) <= strip.right));
+  return splitWhere(strips, (strip, previous) => {
+    const own = linesIn(strip);
+    return (
+      strip.left - previous.right > (pieces[0]?.size ?? 0) * 1.5 || linesIn(previous).some((line) => own.includes(line))
+    );
+  }).map((group) => ({ left: group[0].left, right: group.at(-1)?.right ?? 0 }));
+}
+
+/** Where more lines have a gap than write across it, those that do span two columns, and have no say in where they are. */
+function stripsOf(pieces: readonly Piece[], gaps: readonly Column[]): Column[] {
+  return apart(pieces, "left", "right", 0).flatMap((group) => {
+    const { left, right } = boxAround(group);
+    const inside = gaps.filter((gap) => gap.left > left && gap.right < right);
+    const crosses = (x: number) => (span: Column) => span.left < x && span.right > x;
+    const [border] = [...new Set(inside.flatMap((gap) => [Math.ceil(gap.left + 0.5), Math.floor(gap.right - 0.5)]))]
+      .map((x) => ({ x, lead: inside.filter(crosses(x)).length - group.filter(crosses(x)).length }))
+      .sort((a, b) => b.lead - a.lead);
+    const rest = border && border.lead >= 0 ? group.filter((piece) => !crosses(border.x)(piece)) : group;
+    return rest.length < group.length ? stripsOf(rest, inside) : { left, right };
+  });
+}
+
+/** The columns that something reaches into, or else the nearest. */
+export function columnsUnder(box: Column, columns: readonly Column[]): [number, ...number[]] {
+  const shared = columns.map(({ left, right }) => Math.min(right, box.right) - Math.max(left, box.left));
+  const best = shared.indexOf(Math.max(...shared));
+  const [first = best, ...rest] = columns.flatMap(({ left, right }, index) =>
+    index === best || (shared[index] ?? 0) > Math.min(right - left, box.right - box.left) * 0.25 ? index : [],
+  );
+  return [first, ...rest];
+}
