@@ -28,19 +28,18 @@ export const extractStructured = defineTool({
     ),
   }),
 
-  async run({ url: address, content, each, fields = each ? [{ name: "text" }] : [] }, context) {
+  async run({ url: address, content, query, each, fields = each ? [{ name: "text" }] : [] }, context) {
     const [{ structureOfContent, structureOfPage }, { presentData }] = await Promise.all([
       structuredModule(),
       dataModule(),
     ]);
     if (content !== undefined) {
       if (address) context.note("argument", "Both url and content were given; content was used.");
-      return presentData(await structureOfContent(content, { each, fields }, context), "", context);
+      return presentData(await structureOfContent(content, { each, fields, query }, context), context);
     }
     if (!address) throw new WebError("invalid_input", "Pass either url or content.");
     const url = parseWebUrl(address);
     const page = { url: withoutFragment(url), fragment: percentDecode(url.hash.slice(1)) || undefined };
-    const result = await structureOfPage(page, { each, fields }, context);
-    return presentData(result, result.finalUrl, context);
+    return presentData(await structureOfPage(page, { each, fields, query }, context), context);
   },
 });

@@ -4,6 +4,7 @@ import { WebError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { decodeText } from "../extract/decode.js";
 import { formatOf } from "../extract/formats/list.js";
+import { isRtf } from "../extract/formats/office/format.js";
 import { mediaType } from "../extract/formats/sample.js";
 import { stripInvisible } from "../extract/invisible.js";
 import { readingOf } from "../extract/reading.js";
@@ -72,12 +73,12 @@ export async function requestRaw(
   const response = await requestSite({ url, method, headers, body }, context);
   const contentType = response.headers["content-type"];
   const format = formatOf(response.bytes, contentType);
-  const isBinary = format?.kind !== "text";
+  const isBinary = format?.kind !== "text" && !isRtf(response.bytes);
   const isHtml = format?.markup === "html";
   if (isBinary)
     context.note(
       "omission",
-      `The body is ${response.bytes.length} bytes of binary data, and is left out. web_fetch reads PDFs and images.`,
+      `The body is ${response.bytes.length} bytes of binary data, and is left out. web_fetch reads PDFs, Office files and images.`,
     );
   if (!response.complete) context.note("omission", "The reply broke off, so the body is incomplete.");
   const wall = wallInHeaders(response.headers);

@@ -2,6 +2,7 @@ import type { CallContext } from "../context.js";
 import { hasCode, WebError } from "../core/errors.js";
 import { TEXT_LIMIT, tooLarge } from "../core/limits.js";
 import { noteOf } from "../core/notes.js";
+import { csv } from "../extract/formats/csv.js";
 import type { Format } from "../extract/formats/format.js";
 import { html } from "../extract/formats/html.js";
 import { text } from "../extract/formats/text.js";
@@ -11,9 +12,11 @@ import { checkSize } from "../work/read.js";
 import { runTask } from "../work/run.js";
 import { askSources } from "./ask-sources.js";
 import { formatOfDelivery, readRequestOf } from "./read-delivery.js";
-import type { Delivery, PageRequest } from "./sources/source.js";
+import { type Delivery, type PageRequest, staysInMemory } from "./sources/source.js";
 
-type Selection = Pick<StructuredRequest, "each" | "fields">;
+type Selection = Pick<StructuredRequest, "each" | "fields" | "query">;
+
+export type StructuredPage = StructuredResult & { finalUrl?: string; inMemoryOnly?: boolean };
 
 export function structureOfContent(
   content: string,
@@ -29,6 +32,7 @@ export function structureOfContent(
 function guessFormat(source: string, { fields }: Selection): Format {
   if (/^\s*<(?:\?xml|rss|feed)/.test(source) && !/<html/i.test(source)) return xml;
   if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(source)) return text;
+  if (/^"?sep=/i.test(source)) return csv;
   // A stray <br> does not make Markdown HTML, but selectors say that it is meant to be.
   const markup = fields.length > 0 ? /<[a-z]/i : /^\s*<[a-z!]|<(?:table|script|meta)[\s>]|\sitemscope\b/i;
   return markup.test(source) ? html : text;
@@ -39,7 +43,7 @@ export async function structureOfPage(
   { url, fragment }: Pick<PageRequest, "url" | "fragment">,
   selection: Selection,
   context: CallContext,
-): Promise<StructuredResult & { finalUrl: string }> {
+): Promise<StructuredPage> {
   const wants = selection.fields.length > 0 ? "markup" : "data";
   const request: PageRequest = { url, fragment, wants, mode: "main", withAssets: false, needsHtml: true };
   try {
@@ -51,7 +55,7 @@ export async function structureOfPage(
     if (answer === "unchanged") throw new Error("a source confirmed a copy that was never offered");
     const { finalUrl } = answer.delivery;
     await context.ledger.log({ type: "read", url: url.href, finalUrl }, context);
-    return { ...answer.outcome, finalUrl };
+    return { ...answer.outcome, finalUrl, inMemoryOnly: staysInMemory(answer.delivery) };
   } catch (error) {
     if (error instanceof WebError && !hasCode(error, "invalid_input", "aborted"))
       await context.ledger.log({ type: "failed", url: url.href, code: error.code }, context);

@@ -1,36 +1,61 @@
+import { clip } from "../../core/text.js";
+import { type Delimiter, lineAt, parseDelimited, recordAt } from "../formats/tables/delimited.js";
 import { asData, closingIndex, parseExactJson } from "./loose-json.js";
-import { type DataTable, grouped, keyedRows } from "./records.js";
+import { type Grid, grouped } from "./records.js";
 
 export interface TextData {
   meta: Record<string, string | string[]>;
-  tables: DataTable[];
+  tables: Grid[];
   embedded: Record<string, unknown>;
 }
 
-const DELIMITERS = ["|", "\t", ";", ","];
+/** A table in a text, and where the text goes on. */
+type Found = Omit<Grid, "caption"> & { end: number };
+
+const LONGEST_CAPTION = 300;
+const RULE_CELL = /^:?-+:?$/;
 const KEY_VALUE =
   /^[ \t]*(?:[-*] )?\*{0,2}([\p{L}_][\p{L}\p{N} _./()-]{0,50}?)\*{0,2} ?[:：](?:\*\*)?(?:[ \t]+|(?<=：))(\S.*)$/u;
 
-/** Embedded JSON, delimited tables and `key: value` lines. */
-export function readTextData(source: string, contentType = ""): TextData {
+/** Embedded JSON, tables and `key: value` lines. */
+export function readTextData(source: string, delimiters: readonly Delimiter[] = ["\t", ";", ","]): TextData {
   const whole = asData(parseExactJson(source));
   if (whole) return { meta: {}, tables: [], embedded: { json: whole } };
-  if (/^text\/(?:csv|tab-separated-values)/i.test(contentType))
-    return { meta: {}, tables: declaredTable(source), embedded: {} };
   const { values, rest } = takeJson(source);
-  const lines = rest.split("\n");
-  const tables: DataTable[] = [];
+  const tables: Grid[] = [];
   const pairs: [string, string][] = [];
-  for (let at = 0; at < lines.length; ) {
-    const table = tableAt(lines, at);
-    if (table?.rows.length) tables.push({ caption: null, rows: table.rows });
-    else if (!table) {
-      const [, key, value] = KEY_VALUE.exec(lines[at] ?? "") ?? [];
+  let [heading, label] = ["", ""];
+  for (let at = 0; at < rest.length; ) {
+    const { text: line, end } = lineAt(rest, at);
+    const table = pipeTableAt(rest, at) ?? delimitedTableAt(rest, at, delimiters);
+    at = table?.end ?? end;
+    if (table?.rows.length)
+      tables.push({ caption: captionOf([heading, label]), header: table.header, rows: table.rows });
+    if (table) label = "";
+    else if (/^#{1,6} /.test(line)) [heading, label] = [line.replace(/^#+ +/, ""), ""];
+    else if (line) {
+      // Under a heading, a line that is no sentence names the table that follows it.
+      label = heading && line.length < LONGEST_CAPTION / 2 && !/^[-*>[] |[.!?]$/.test(line) ? line : "";
+      const [, key, value] = KEY_VALUE.exec(line) ?? [];
       if (key && value) pairs.push([key.trim(), value.trim()]);
     }
-    at = table?.end ?? at + 1;
   }
   return { meta: grouped(pairs), tables, embedded: grouped(values.map((value) => ["json", value])) };
+}
+
+/** A file that says it is a table needs no guessing: every record counts, however ragged. */
+export function readCsvData(source: string): TextData {
+  const tables: Grid[] = [];
+  const lines: string[] = [];
+  for (const part of parseDelimited(source)) {
+    if (typeof part === "string") lines.push(part);
+    else tables.push({ caption: lines.splice(0).join("\n") || null, ...part });
+  }
+  return { meta: grouped(lines.map((line) => ["note", line])), tables, embedded: {} };
+}
+
+function captionOf(lines: string[]): string | null {
+  return clip(lines.filter(Boolean).join(": "), LONGEST_CAPTION) || null;
 }
 
 function takeJson(text: string): { values: object[]; rest: string } {
@@ -56,76 +81,52 @@ function takeJson(text: string): { values: object[]; rest: string } {
   return { values, rest: kept.join("") + text.slice(keptTo) };
 }
 
-/** A file that says it is a table needs no guessing: every record counts, however ragged. */
-function declaredTable(source: string): DataTable[] {
-  const lines = source.split("\n");
-  const start = lines.findIndex((line) => line.trim() !== "");
-  const widthBy = (delimiter: string): number => recordAt(lines, start, delimiter).cells.length;
-  const delimiter = DELIMITERS.reduce((best, next) => (widthBy(next) >= widthBy(best) ? next : best));
-  const records: string[][] = [];
-  for (let at = Math.max(0, start); at < lines.length; ) {
-    const { cells, end } = recordAt(lines, at, delimiter);
-    if (cells.some(Boolean)) records.push(cells);
-    at = end;
+/** With Markdown's rule under its header, a table may have short rows. */
+function pipeTableAt(text: string, start: number): Found | undefined {
+  const cellsOf = (line: string): string[] =>
+    line.includes("|")
+      ? line
+          .replace(/^\||(?<!\\)\|$/g, "")
+          .split(/(?<!\\)\|/)
+          .map((cell) => cell.replaceAll("\\|", "|").trim())
+      : [];
+  const first = lineAt(text, start);
+  const found: Found = { header: cellsOf(first.text), rows: [], end: first.end };
+  let hasRule = false;
+  while (found.header.length > 1 || (found.header.length === 1 && first.text.startsWith("|"))) {
+    const { text: line, end } = lineAt(text, found.end);
+    const cells = cellsOf(line);
+    if (cells.length !== found.header.length && !(hasRule && cells.length > 0 && cells.length < found.header.length))
+      break;
+    if (cells.every((cell) => RULE_CELL.test(cell)) && !(hasRule && line.startsWith("| - "))) hasRule = true;
+    else found.rows.push(cells);
+    found.end = end;
   }
-  const width = records.reduce((widest, { length }) => Math.max(widest, length), 0);
-  const headers = Array.from({ length: width }, (_, column) => records[0]?.[column] ?? "");
-  return records.length > 1 ? [{ caption: null, rows: keyedRows(headers, records.slice(1)) }] : [];
+  return found.end > first.end ? found : undefined;
 }
 
-/** The longest run of records that has one delimiter and one width, starting at a line. */
-function tableAt(lines: string[], start: number): { rows: DataTable["rows"]; end: number } | undefined {
-  for (const delimiter of DELIMITERS) {
-    if (!lines[start]?.includes(delimiter)) continue;
-    const header = recordAt(lines, start, delimiter);
+/** The longest run of records that has one delimiter and one width. */
+function delimitedTableAt(text: string, start: number, delimiters: readonly Delimiter[]): Found | undefined {
+  const line = lineAt(text, start).text;
+  for (const delimiter of delimiters.filter((sign) => line.includes(sign))) {
+    const { cells: header, end } = recordAt(text, start, delimiter);
     // Prose has commas too, but its clauses are long or end a sentence, and neither `key: a, b` nor 1,234 is a header.
     if (
-      header.cells.length < 2 ||
-      (delimiter === "," && /(?:^|[\s\p{Sc}])\d{1,3},\d{3}\b/u.test(lines[start] ?? "")) ||
-      (delimiter !== "|" && header.cells.some((cell) => cell.length > 40 || /[.!?]$|:\*{0,2} /.test(cell)))
+      header.length < 2 ||
+      (delimiter === "," && /(?:^|[\s\p{Sc}])\d{1,3},\d{3}\b/u.test(line)) ||
+      header.some((cell) => cell.length > 40 || /[.!?]$|:\*{0,2} /.test(cell))
     )
       continue;
-    const rows: string[][] = [];
-    let end = header.end;
-    while (lines[end]?.includes(delimiter)) {
-      const record = recordAt(lines, end, delimiter);
-      if (record.cells.length !== header.cells.length) break;
-      if (!record.cells.every((cell) => /^:?-+:?$/.test(cell))) rows.push(record.cells);
-      end = record.end;
+    const found: Found = { header, rows: [], end };
+    for (
+      let record = recordAt(text, end, delimiter);
+      record.cells.length === header.length;
+      record = recordAt(text, record.end, delimiter)
+    ) {
+      if (!record.cells.every((cell) => RULE_CELL.test(cell))) found.rows.push(record.cells);
+      found.end = record.end;
     }
-    if (end > header.end) return { rows: keyedRows(header.cells, rows), end };
+    if (found.end > end) return found;
   }
   return undefined;
-}
-
-const MOST_LINES_IN_CELL = 50;
-
-/** One record. A quoted CSV cell may hold delimiters, doubled quotes and line breaks. */
-function recordAt(lines: string[], start: number, delimiter: string): { cells: string[]; end: number } {
-  const line = lines[start] ?? "";
-  if (delimiter === "|") {
-    const cells = line
-      .trim()
-      .replace(/^\||(?<!\\)\|$/g, "")
-      .split(/(?<!\\)\|/);
-    return { cells: cells.map((cell) => cell.replaceAll("\\|", "|").trim()), end: start + 1 };
-  }
-  const cells: string[] = [];
-  let cell = "";
-  let isQuoted = false;
-  let end = start;
-  do {
-    const text = lines[end++] ?? "";
-    for (let at = 0; at < text.length; at++) {
-      const sign = text.charAt(at);
-      if (sign === '"' && isQuoted && text[at + 1] === '"') cell += text[at++];
-      else if (sign === '"' && (isQuoted || (cell.length < 4 && cell.trim() === ""))) isQuoted = !isQuoted;
-      else if (sign === delimiter && !isQuoted) {
-        cells.push(cell.trim());
-        cell = "";
-      } else cell += sign;
-    }
-    if (isQuoted) cell += "\n";
-  } while (isQuoted && end < lines.length && end - start < MOST_LINES_IN_CELL);
-  return { cells: [...cells, cell.trim()], end };
 }

@@ -1,18 +1,59 @@
 import { clip } from "../../core/text.js";
 
-export interface DataTable {
+export interface Grid {
+  caption: string | null;
+  header: string[];
+  rows: string[][];
+}
+
+/** A page's data, with its tables still in their compact form. */
+export interface FoundData {
+  items?: Record<string, unknown>[];
+  tables?: Grid[];
+  jsonLd?: unknown[];
+  microdata?: unknown[];
+  meta?: Record<string, unknown>;
+  embedded?: Record<string, unknown>;
+}
+
+interface DataTable {
   caption: string | null;
   rows: Record<string, string>[];
 }
 
-/** A key is repeated in every row. */
+/** A key is repeated in every row, so a small table can stand for any amount of JSON. */
 const LONGEST_KEY = 200;
+const MOST_CHARS = 8_000_000;
+/** Far shorter rows are not padded, or one wide row would multiply the size of all the others. */
+const MOST_PADDING = 40;
 
-/** Rows keyed by column header. A blank header becomes `column 2`, and a repeated one `Price 2`. */
-export function keyedRows(headers: readonly string[], rows: readonly (readonly string[])[]): DataTable["rows"] {
+/** Tables whose rows are keyed by column header, as far as there is room. */
+export function keyedTables(grids: readonly Grid[]): { tables: DataTable[]; rowsLeftOut: number } {
+  const tables: DataTable[] = [];
+  let spare = MOST_CHARS;
+  let rowsLeftOut = 0;
+  for (const { caption, header, rows } of grids) {
+    const keys = keysOf(header);
+    const keyed: DataTable["rows"] = [];
+    for (const cells of rows) {
+      if (spare < 0) break;
+      const entries = keys
+        .slice(0, cells.length + MOST_PADDING)
+        .map((key, index) => [key, cells[index] ?? ""] as const);
+      for (const [key, cell] of entries) spare -= key.length + cell.length + '"":"",'.length;
+      keyed.push(Object.fromEntries(entries));
+    }
+    rowsLeftOut += rows.length - keyed.length;
+    if (keyed.length > 0 || rows.length === 0) tables.push({ caption, rows: keyed });
+  }
+  return { tables, rowsLeftOut };
+}
+
+/** A blank header becomes `column 2`, and a repeated one `Price 2`. */
+function keysOf(headers: readonly string[]): string[] {
   const uses = new Map<string, number>();
   const taken = new Set<string>();
-  const keys = headers.map((header, index) => {
+  return headers.map((header, index) => {
     const name = clip(header, LONGEST_KEY) || `column ${index + 1}`;
     let key = name;
     while (taken.has(key)) {
@@ -22,10 +63,6 @@ export function keyedRows(headers: readonly string[], rows: readonly (readonly s
     taken.add(key);
     return key;
   });
-  // Far shorter rows are not padded, or one wide row would multiply the size of all the others.
-  return rows.map((cells) =>
-    Object.fromEntries(keys.slice(0, cells.length + 40).map((key, index) => [key, cells[index] ?? ""])),
-  );
 }
 
 /** Gathers values by name: one stands alone, and several become a list. */

@@ -1,10 +1,14 @@
 import type { Diagnose } from "../../core/diagnostics.js";
 import { WebError } from "../../core/errors.js";
+import { lazy } from "../../core/lazy.js";
 import { type Note, noteOf } from "../../core/notes.js";
 import { mapStrings } from "../../core/redact.js";
 import { count } from "../../core/text.js";
-import { decodeText } from "../decode.js";
-import type { ReadRequest, Verdict } from "../formats/format.js";
+import { decodeText, sourceText } from "../decode.js";
+import { csv } from "../formats/csv.js";
+import type { Format, ReadRequest, Verdict } from "../formats/format.js";
+import { gzip } from "../formats/gzip.js";
+import { unpack } from "../formats/gzip-reader.js";
 import { formatNamed } from "../formats/list.js";
 import { type Cell, SUPERSCRIPT, type Table } from "../html/blocks/block.js";
 import { segment } from "../html/blocks/segment.js";
@@ -21,38 +25,58 @@ import { wallInPage } from "../walls.js";
 import { itemsOf } from "./auto-items.js";
 import { embeddedData } from "./embedded.js";
 import type { Field } from "./fields.js";
-import { readTextData } from "./from-text.js";
+import { readCsvData, readTextData, type TextData } from "./from-text.js";
 import { looseParser } from "./loose-json.js";
 import { readMicrodata } from "./microdata.js";
-import { type DataTable, keyedRows } from "./records.js";
+import { type PackedData, pack } from "./packed.js";
+import type { FoundData, Grid } from "./records.js";
 
 export interface StructuredRequest extends ReadRequest {
   each?: string;
   fields: Field[];
+  query?: string;
 }
 
-export interface StructuredResult extends Verdict {
-  data: Record<string, unknown>;
-  notes: Note[];
-}
+export type StructuredResult = PackedData & Verdict;
 
-export async function extractStructured(request: StructuredRequest, diagnose: Diagnose): Promise<StructuredResult> {
-  const { source, contentType, url, each, fields } = request;
+type Findings = Verdict & { data: FoundData; notes: Note[] };
+
+const documentTables = lazy(() => import("./document-tables.js"));
+
+export async function extractStructured(given: StructuredRequest, diagnose: Diagnose): Promise<StructuredResult> {
+  const request = given.format === gzip.name ? unpack(given).inner : given;
   const format = formatNamed(request.format);
-  const decode = (): string =>
-    typeof source === "string" ? source : decodeText(source, contentType, format.markup === "html");
-  if (format.markup !== "html" && !(format.markup === "xml" && fields.length > 0)) {
-    if (fields.length > 0)
-      throw new WebError(
-        "invalid_input",
-        `each and fields need HTML or XML, and this is ${format.name}. Leave them out.`,
-      );
-    const text = format.kind === "document" ? (await format.read(request, diagnose)).reading.text : cleanText(decode());
-    const data = { jsonLd: [], microdata: [], ...readTextData(text, contentType) };
-    return { data: mapStrings(data, stripInvisible), notes: [] };
-  }
+  const hasSelectors = request.fields.length > 0;
+  if (hasSelectors && !format.markup)
+    throw new WebError(
+      "invalid_input",
+      `each and fields need HTML or XML, and this is ${format.name}. Leave them out.`,
+    );
+  const { data, notes, ...verdict } =
+    format.markup === "html" || hasSelectors
+      ? findInMarkup(request, format)
+      : await findInText(request, format, diagnose);
+  const packed = pack(data, request.query);
+  return { ...verdict, ...packed, notes: [...notes, ...packed.notes] };
+}
 
-  const html = decode();
+async function findInText(request: StructuredRequest, format: Format, diagnose: Diagnose): Promise<Findings> {
+  const findings = (data: TextData, notes: Note[] = []): Findings => ({
+    data: { jsonLd: [], microdata: [], ...data },
+    notes,
+  });
+  if (format.kind === "document") {
+    const { text, notes } = (await format.read(request, diagnose)).reading;
+    return findings((await documentTables()).readDocumentData(text), notes);
+  }
+  const text = cleanText(sourceText(request));
+  // JSON's escapes may stand for invisible characters.
+  return findings(format === csv ? readCsvData(text) : mapStrings(readTextData(text), stripInvisible));
+}
+
+function findInMarkup(request: StructuredRequest, format: Format): Findings {
+  const { source, contentType, url, each, fields } = request;
+  const html = typeof source === "string" ? source : decodeText(source, contentType, format.markup === "html");
   const document = parseHtml(html, { xml: format.markup === "xml" });
   applyStreamedContent(document);
   const base = baseUrlOf(document, url);
@@ -62,7 +86,7 @@ export async function extractStructured(request: StructuredRequest, diagnose: Di
   return { data: mapStrings(data, stripInvisible), notes, wall: wallInPage({ ...reading, visibleChars, html }) };
 }
 
-function pageData(document: HtmlDocument, base: string | undefined, notes: Note[]): Record<string, unknown> {
+function pageData(document: HtmlDocument, base: string | undefined, notes: Note[]): FoundData {
   const parseLooseJson = looseParser();
   const scripts = jsonLdSources(document)
     .filter((script) => script.trim() !== "")
@@ -75,12 +99,12 @@ function pageData(document: HtmlDocument, base: string | undefined, notes: Note[
     jsonLd: thingsIn(scripts),
     microdata: readMicrodata(document.root, base),
     meta: { ...(title && { title: title.children.join("").trim() }), ...Object.fromEntries(readMetaTags(document)) },
-    tables: segment(document, { allTables: true }).blocks.flatMap(({ table }) => (table ? toDataTable(table) : [])),
+    tables: segment(document, { allTables: true }).blocks.flatMap(({ table }) => (table ? gridOf(table) : [])),
     embedded: embeddedData(document, parseLooseJson),
   };
 }
 
-function toDataTable(table: Table): DataTable {
+function gridOf(table: Table): Grid {
   const textOf = (cell: Cell | undefined): string =>
     levelNumbers(cell?.spans ?? [])
       .map(({ text, marks }) =>
@@ -89,12 +113,9 @@ function toDataTable(table: Table): DataTable {
       .join("")
       .replaceAll("\n", " ")
       .trim();
-  const headers = columnHeaders(table).map((cells) => cells.map(textOf).join(" / "));
   return {
     caption: table.caption || null,
-    rows: keyedRows(
-      headers,
-      table.rows.slice(table.headerRows).map((row) => Array.from(row, textOf)),
-    ),
+    header: columnHeaders(table).map((cells) => cells.map(textOf).join(" / ")),
+    rows: table.rows.slice(table.headerRows).map((row) => Array.from(row, textOf)),
   };
 }

@@ -11,6 +11,9 @@ const COMPOUND_FILE = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 const PART_NAME = /\[Content_Types\]\.xml|mimetype|_rels\/|docProps\/|(?:word|xl|ppt)\/\w|content\.xml|container\.xml/i;
 const NAMES_BYTES = 65_536;
 
+/** The one kind here that is also plain text. */
+export const isRtf = (bytes: Buffer): boolean => /^(?:\xef\xbb\xbf)?\s*\{\\rtf/.test(bytes.toString("latin1", 0, 64));
+
 export const office: Format = {
   name: "Office file",
   title: "Word, Excel, PowerPoint, OpenDocument, RTF, EPUB",
@@ -31,7 +34,7 @@ export const office: Format = {
   maxBytes: 50 * MEGABYTE,
   needsWorker: true,
   detect({ bytes, head }) {
-    if (head.startsWith(COMPOUND_FILE) || head.startsWith("{\\rtf")) return true;
+    if (head.startsWith(COMPOUND_FILE) || isRtf(bytes)) return true;
     const ends = [bytes.subarray(0, NAMES_BYTES), bytes.subarray(-NAMES_BYTES)];
     return head.startsWith("PK\x03\x04") && ends.some((end) => PART_NAME.test(end.toString("latin1")));
   },

@@ -1,7 +1,7 @@
 import { partsOfSheet, type Row, type SheetPart } from "./sheet.js";
 
 /** The earlier wins a tie, since a comma may be a decimal's. */
-export const DELIMITERS = ["\t", ";", "|", ","] as const;
+const DELIMITERS = ["\t", ";", "|", ","] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
 /** A record, and where the next one starts. */
@@ -44,7 +44,7 @@ function* rowsOf(text: string, delimiter: Delimiter): Generator<Row> {
   let isAtTop = true;
   for (let at = 0; at < text.length; ) {
     const isComment: boolean = isAtTop && text.startsWith("# ", at) && isRemark(text, at, delimiter);
-    const line: Line = isComment ? lineAt(text, at) : recordAt(text, at, delimiter);
+    const line: Line = isComment ? remarkAt(text, at) : recordAt(text, at, delimiter);
     const isBlank = !line.cells.some(Boolean);
     if (!isBlank) yield { cells: line.cells, afterGap };
     isAtTop &&= isBlank || isComment;
@@ -53,9 +53,14 @@ function* rowsOf(text: string, delimiter: Delimiter): Generator<Row> {
   }
 }
 
-function lineAt(text: string, start: number): Line {
+export function lineAt(text: string, start: number): { text: string; end: number } {
   const end = text.indexOf("\n", start) + 1 || text.length;
-  return { cells: [text.slice(start, end).trim()], end };
+  return { text: text.slice(start, end).trim(), end };
+}
+
+function remarkAt(text: string, start: number): Line {
+  const line = lineAt(text, start);
+  return { cells: [line.text], end: line.end };
 }
 
 /** A line that starts with `#` may also be the header, which is as wide as the row below it. */

@@ -20,6 +20,9 @@ export type SheetPart = string | Table;
 
 const MOST_TITLE_ROWS = 40;
 const MOST_HEADER_ROWS = 3;
+const MOST_SIDE_BY_SIDE = 20;
+const LONGEST_REPEATED = 100;
+const NO_ROW: Row = { cells: [] };
 const VALUE = /^[-+−(]?(?:\p{Sc} ?)?[-+−(]?\.?\d[\d\s.,:/'TZ+-]{0,40}(?:e[-+]?\d{1,3})? ?[%\p{Sc}]?\)?$/iu;
 const YEAR = /^(?:19|20)\d\d$/;
 
@@ -30,7 +33,7 @@ const isLabels = (row: Row): boolean => filledIn(row).every((cell) => !isValue(c
 
 /** `rows` has no blank ones. */
 export function partsOfSheet(rows: readonly Row[]): SheetPart[] {
-  return splitAtGaps(rows).flatMap(partsOfRegion);
+  return splitAtGaps(rows).flatMap(splitSideBySide).flatMap(partsOfRegion);
 }
 
 /** A blank row ends a table only if another header follows. Most are there to give a total some air. */
@@ -66,6 +69,46 @@ function splitAtGaps(rows: readonly Row[]): Row[][] {
   return [...regions, rows.slice(start, end), ...rows.slice(end).map((row) => [row])];
 }
 
+/**
+ * Empty columns are most often only for spacing. They part two tables if the second has a header beside the first's
+ * data, or repeats its header.
+ */
+function splitSideBySide(region: readonly Row[]): (readonly Row[])[] {
+  const columns = usedColumns(region);
+  const edges = columns
+    .filter((column, at) => at > 1 && column > (columns[at - 1] ?? 0) + 1)
+    .slice(0, MOST_SIDE_BY_SIDE);
+  const starts = [0];
+  for (const edge of edges) {
+    const [left, right] = [
+      between(starts.at(-1) ?? 0, edge),
+      between(
+        edge,
+        edges.find((next) => next > edge),
+      ),
+    ];
+    const at = region.findIndex((row) => filledIn(right(row)).length > 1);
+    const [row, above] = [region[at], region[at - 1]];
+    if (!row || !isLabels(right(row)) || filledIn(left(row)).length < 2) continue;
+    const isBesideData =
+      !isLabels(left(row)) &&
+      above &&
+      filledIn(left(above)).length > 1 &&
+      filledIn(right(region[at + 1] ?? NO_ROW)).length > 1;
+    const hasNoHeaderAbove = region.slice(0, at).filter((earlier) => filledIn(right(earlier)).length > 0).length < 2;
+    if (hasNoHeaderAbove && (isBesideData || filledIn(left(row))[0] === filledIn(right(row))[0])) starts.push(edge);
+  }
+  if (starts.length === 1) return [region];
+  return starts.map((start, at) => region.map(between(start, starts[at + 1])).filter((row) => row.cells.some(Boolean)));
+}
+
+function between(start: number, end: number | undefined): (row: Row) => Row {
+  return ({ cells, spans }) => ({
+    cells: cells.slice(start, end),
+    spans: spans && new Map([...spans].flatMap(([column, span]) => (column < start ? [] : [[column - start, span]]))),
+  });
+}
+
 function partsOfRegion(region: readonly Row[]): SheetPart[] {
   const top = headerIndex(region);
   const lineOf = (row: Row): string => filledIn(row).join(" | ");
@@ -80,13 +123,27 @@ export function tableOf(rows: readonly Row[], declared = 0): Table {
   const columns = usedColumns(rows);
   const header = joinHeaders(rows.slice(0, headerRows), columns);
   const isCompact = columns.at(-1) === columns.length - 1;
-  const cellsOf = ({ cells }: Row): string[] => {
+  const cellsOf = (row: Row): string[] => {
+    const cells = withSpansFilled(row);
     const end = isCompact
       ? Math.min(cells.length, columns.length)
       : columns.findIndex((column) => column >= cells.length);
     return columns.slice(0, end < 0 ? undefined : end).map((column) => cells[column] ?? "");
   };
   return { header, rows: rows.slice(headerRows).map(cellsOf) };
+}
+
+/** A merged value holds for each of its columns. A row's label, or a long text, is said once. */
+function withSpansFilled({ cells, spans }: Row): string[] {
+  if (!spans) return cells;
+  const filled = [...cells];
+  const label = cells.findIndex(Boolean);
+  for (const [column, span] of spans) {
+    const text = cells[column];
+    if (text && column > label && text.length <= LONGEST_REPEATED)
+      for (let at = 1; at < span; at++) filled[column + at] ||= text;
+  }
+  return filled;
 }
 
 /** Titles are much narrower than the table below them. */
@@ -124,7 +181,10 @@ function countHeaderRows(rows: readonly Row[]): number {
       ([column, span]) => filledIn({ cells: below.cells.slice(column, column + span) }).length > 1,
     );
   for (const row of rows.slice(1, Math.min(MOST_HEADER_ROWS, rows.length - 1))) {
-    if (!namesGroup(rows[count - 1], row) || !isLabels(row)) break;
+    const above = rows[count - 1];
+    const hasOwnLabel =
+      row.cells[0] && row.cells[0] !== above?.cells[0] && !above?.spans?.has(0) && (count > 1 || above?.cells[0]);
+    if (!namesGroup(above, row) || !isLabels(row) || hasOwnLabel) break;
     count += 1;
   }
   return count;

@@ -91,6 +91,8 @@ function listMarkdown(list: List, inlines: Inlines): string {
     const label = labelOf(list, index);
     const isMarkdown = /^(?:-|\d{1,9}[.)])$/.test(label);
     const body = blocksMarkdown(blocks, inlines);
+    // An item that only holds a deeper list has no line of its own.
+    if (label === "-" && blocks[0]?.kind === "list") return body && `  ${indented(body, 2)}`;
     return body && `${isMarkdown ? "" : "- "}${label} ${indented(body, isMarkdown ? label.length + 1 : 2)}`;
   });
   return items.filter(Boolean).join("\n");
@@ -110,7 +112,11 @@ function labelOf({ marker, start, items }: List, index: number): string {
 function tableMarkdown({ grid, kind, headerRows }: Table, inlines: Inlines): string {
   const cells = grid.flat().flatMap(({ cell }) => cell ?? []);
   // A frame around some paragraphs is not data.
-  if (kind === "layout" || grid.length === 1 || grid.every((row) => row.length === 1))
+  if (
+    kind === "layout" ||
+    (grid.length === 1 && cells.some(({ blocks }) => blocks.length > 1)) ||
+    grid.every((row) => row.length === 1)
+  )
     return blocksMarkdown(
       cells.flatMap(({ blocks }) => blocks),
       inlines,

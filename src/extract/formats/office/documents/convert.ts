@@ -6,7 +6,6 @@ import { cleanText } from "../../../invisible.js";
 import { headerText } from "../../../metadata.js";
 import { type Reading, readingOf } from "../../../reading.js";
 import { damaged, locked } from "../../failures.js";
-import { titleOf } from "../../markdown/read.js";
 import { documentMarkdown } from "./blocks.js";
 import type { Draft } from "./draft.js";
 import { Inlines } from "./inlines.js";
@@ -19,7 +18,7 @@ export async function convert(draft: Draft, url: string | undefined): Promise<Re
     draft.note("caveat", "The document has tracked changes, and reads here as if they were all accepted.");
   if (draft.omitted.has("hidden")) draft.note("omission", "Left out text that the document hides.");
   if (inlines.pictures > 0) draft.note("omission", `Left out ${count(inlines.pictures, "picture")}.`);
-  const title = draft.metadata.title ?? headerText(titleOf(text));
+  const title = draft.metadata.title ?? headerText(/^# (.*)/.exec(text)?.[1]);
   return readingOf(text, { ...draft.metadata, title, notes: draft.notes });
 }
 

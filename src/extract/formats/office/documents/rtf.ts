@@ -20,7 +20,7 @@ const PLAIN = { height: "plain", isHidden: false, isDeleted: false } as const;
 
 /** Marks each change of look, and makes comments footnotes. */
 export function prepareRtf(bytes: Buffer): Draft {
-  const rtf = bytes.toString("latin1");
+  const rtf = bytes.toString("latin1", bytes.indexOf("{"));
   const pieces: string[] = [];
   const outer: Group[] = [];
   let group: Group = { ...PLAIN, isText: true };

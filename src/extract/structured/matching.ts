@@ -1,0 +1,117 @@
+import { type Note, noteOf } from "../../core/notes.js";
+import { isRecord } from "../../core/text.js";
+import type { FoundData } from "./records.js";
+
+const MOST_TERMS = 24;
+/** A shorter word must stand whole. A longer one may have an ending, as `berth` does in `berths`. */
+const SHORTEST_STEM = 4;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+/** In lower case, with no accents and no commas between thousands. */
+const fold = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]|(?<=\d),(?=\d{3}\b)/g, "")
+    .toLowerCase()
+    .replaceAll("ı", "i");
+
+/** A pattern for each word of a query, or each phrase in quotation marks. */
+function termsOf(query: string): RegExp[] {
+  const found = Array.from(fold(query).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g), ([word, phrase]) =>
+    (phrase ?? word.replace(/^[([{'‘]+|[)\]}'’.,;:!?]+$/g, "")).trim(),
+  );
+  return [...new Set(found.filter(Boolean))].slice(0, MOST_TERMS).map((term) => {
+    const source = term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+    if (UNSPACED.test(term)) return new RegExp(source, "u");
+    const start = /^\d/.test(term) ? "(?<![\\p{L}\\d]|\\d[.,])" : /^\p{L}/u.test(term) ? "(?<!\\p{L})" : "";
+    const end = /\d$/.test(term)
+      ? "(?!\\d|[.,]0*[1-9])"
+      : term.length < SHORTEST_STEM && /\p{L}$/u.test(term)
+        ? "(?!\\p{L})"
+        : "";
+    return new RegExp(start + source + end, "u");
+  });
+}
+
+const valuesIn = (value: unknown): string =>
+  typeof value === "object"
+    ? Object.values(value ?? {})
+        .map(valuesIn)
+        .join("\n")
+    : String(value);
+
+/** Tells whether to keep a row or an item. `labels` are its table's caption and header, or its own keys. */
+type Keeps = (unit: unknown, labels: string) => boolean;
+
+/** The rows and items that have the most of a query's words in their values. */
+export function matching(data: FoundData, query: string): { data: FoundData; matchCount: number; note: Note } {
+  const terms = termsOf(query);
+  const scores: number[] = [];
+  const seen = { terms: new Set<RegExp>(), labels: "", inLabels: terms.map(() => false) };
+  filtered(data, (unit, labels) => {
+    if (labels !== seen.labels) Object.assign(seen, { labels, inLabels: terms.map((term) => term.test(fold(labels))) });
+    const text = fold(valuesIn(unit));
+    const held = terms.map((term) => term.test(text));
+    // A word may name the column that is wanted, and is then true of every row.
+    scores.push(held.includes(true) ? held.filter((isHeld, index) => isHeld || seen.inLabels[index]).length : 0);
+    return false;
+  });
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  const matchCount = scores.filter((score) => score === best).length;
+  const all = `${scores.length} rows and items`;
+  const note =
+    matchCount === 0
+      ? noteOf("caveat", `None of the ${all} has a word of the query. Try other words, or leave query out.`)
+      : best < terms.length
+        ? noteOf(
+            "caveat",
+            `None of the ${all} has every word of the query. Given are the ${matchCount} with ${best} of its ${terms.length}.`,
+          )
+        : noteOf("omission", `The query matches ${matchCount} of ${all}; the rest are left out.`);
+  let next = 0;
+  return { data: filtered(data, () => scores[next++] === best), matchCount, note };
+}
+
+function filtered({ tables, ...others }: FoundData, keeps: Keeps): FoundData {
+  const kept = Object.entries(others).map(([name, value]) => {
+    const empty = Array.isArray(value) ? [] : {};
+    return [name, (name === "meta" ? keptEntries(value, keeps) : keptWithin(value, keeps)) ?? empty];
+  });
+  const keptTables = tables?.map((table) => {
+    const labels = [table.caption, ...table.header].join("\n");
+    return { ...table, rows: table.rows.filter((row) => keeps(row, labels)) };
+  });
+  return {
+    ...Object.fromEntries(kept),
+    ...(keptTables && { tables: keptTables.filter(({ rows }) => rows.length > 0) }),
+  };
+}
+
+function keptEntries(record: unknown, keeps: Keeps): unknown {
+  return Object.fromEntries(Object.entries(record ?? {}).filter(([name, value]) => keeps(value, name)));
+}
+
+/** In JSON, an item is a member of an outermost list, or else an object that holds no list of objects. */
+function keptWithin(value: unknown, keeps: Keeps): unknown {
+  const isKept = (unit: unknown): boolean => keeps(unit, isRecord(unit) ? Object.keys(unit).join("\n") : "");
+  if (Array.isArray(value)) {
+    // A lone member is a wrapper, as a page's one ItemList is.
+    const kept =
+      value.length === 1 && holdsList(value[0]) ? [keptWithin(value[0], keeps)].filter(Boolean) : value.filter(isKept);
+    return kept.length > 0 ? kept : undefined;
+  }
+  if (!isRecord(value) || Object.keys(value).length === 0) return undefined;
+  const isContainer = holdsList(value) || Object.values(value).every((inner) => typeof inner === "object");
+  if (!isContainer) return isKept(value) ? value : undefined;
+  const entries = Object.entries(value);
+  const own = Object.fromEntries(entries.filter(([, inner]) => typeof inner !== "object"));
+  const inner = entries.map(([name, member]) => [name, keptWithin(member, keeps)] as const).filter(([, kept]) => kept);
+  const isOwnKept = Object.keys(own).length > 0 && isKept(own);
+  return inner.length > 0 || isOwnKept ? { ...own, ...Object.fromEntries(inner) } : undefined;
+}
+
+function holdsList(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some((member) => typeof member === "object");
+  return isRecord(value) && Object.values(value).some(holdsList);
+}
