@@ -57,7 +57,9 @@ export function compose(composition: Composition): Reading {
     if ("markdown" in piece) return readMarkdown(piece.markdown, piece.base ?? url).text;
     const segmented = segment(parseHtml("jats" in piece ? jatsToHtml(piece.jats) : piece.html));
     hiddenChars += segmented.unseenChars;
-    return renderBlocks(segmented.blocks, { base: url, links: "all" }).markdown;
+    const { markdown } = renderBlocks(segmented.blocks, { base: url, links: "all" });
+    // Otherwise a post that is only a picture would read as an empty one.
+    return markdown || ("html" in piece && /<img\s/i.test(piece.html) ? "(image)" : "");
   };
 
   const opening: Section = { heading: { title, level: 1 }, pieces: [{ list: facts }] };

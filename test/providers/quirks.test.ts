@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -145,6 +146,7 @@ describe("a provider's queue", () => {
   it("has the places of cancelled requests free again", async () => {
     await wait("cancelled", HOUR);
     const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
     const waiting = Array.from({ length: 30 }, () => wait("cancelled", 100 * HOUR, stop.signal));
     expect(await wait("cancelled", 10 * HOUR)).toContain("long queue");
     stop.abort();

@@ -1,7 +1,9 @@
 // JATS, the journals' XML, as the HTML that has the same meaning.
+
 import { escapeUTF8 } from "entities/escape";
+import { localName } from "../formats/xml-tree.js";
 import { childElements, type Element, type Node } from "../html/parse/element.js";
-import { allText, nameOf, parseXml } from "./xml.js";
+import { allText, parseJournalXml } from "./xml.js";
 
 const AS_HTML = new Map(
   Object.entries({
@@ -27,19 +29,19 @@ const RUN_TOGETHER = new Map(Object.entries({ name: " ", "person-group": ", ", "
 const UNSHOWN = /^(?:object-id|graphic|inline-graphic|alt-text|sec-meta)$/;
 
 export function jatsToHtml(source: string): string {
-  return childrenToHtml(parseXml(source));
+  return childrenToHtml(parseJournalXml(source));
 }
 
 /** `level` is that of the heading which the element stands under. */
 export function childrenToHtml(parent: Element, level = 0, skipped?: string): string {
   return parent.children
-    .map((child) => (typeof child !== "string" && nameOf(child) === skipped ? "" : toHtml(child, level)))
+    .map((child) => (typeof child !== "string" && localName(child) === skipped ? "" : toHtml(child, level)))
     .join("");
 }
 
 function toHtml(node: Node, level: number): string {
   if (typeof node === "string") return escapeUTF8(node);
-  const name = nameOf(node);
+  const name = localName(node);
   const inner = (): string => childrenToHtml(node, level);
   if (UNSHOWN.test(name)) return "";
   if (SECTION.test(name)) return section(node, level + 1);
@@ -71,8 +73,8 @@ function toHtml(node: Node, level: number): string {
       return `<math alttext="${escapeUTF8(bareTex(allText(node)))}"></math>`;
     case "alternatives":
     case "citation-alternatives": {
-      const forms = childElements(node).filter((form) => !UNSHOWN.test(nameOf(form)));
-      return toHtml(forms.find((form) => nameOf(form) === "tex-math") ?? forms[0] ?? "", level);
+      const forms = childElements(node).filter((form) => !UNSHOWN.test(localName(form)));
+      return toHtml(forms.find((form) => localName(form) === "tex-math") ?? forms[0] ?? "", level);
     }
     default: {
       const tag = AS_HTML.get(name);
@@ -82,16 +84,16 @@ function toHtml(node: Node, level: number): string {
 }
 
 function section(element: Element, level: number): string {
-  const isHeading = (node: Node): boolean => typeof node !== "string" && /^(label|title)$/.test(nameOf(node));
+  const isHeading = (node: Node): boolean => typeof node !== "string" && /^(label|title)$/.test(localName(node));
   const write = (nodes: Node[]): string => nodes.map((node) => toHtml(node, level)).join("");
-  const title = write(element.children.filter(isHeading)) || (nameOf(element) === "ref-list" ? "References" : "");
+  const title = write(element.children.filter(isHeading)) || (localName(element) === "ref-list" ? "References" : "");
   const tag = `h${Math.min(6, level)}`;
   return `${title && `<${tag}>${title}</${tag}>`}<div>${write(element.children.filter((node) => !isHeading(node)))}</div>`;
 }
 
 function mathml(node: Node): string {
   if (typeof node === "string") return escapeUTF8(node);
-  const name = nameOf(node).replace(/[^a-z-]/g, "");
+  const name = localName(node).replace(/[^a-z-]/g, "");
   return `<${name}${attributes(node, "open", "close", "encoding")}>${node.children.map(mathml).join("")}</${name}>`;
 }
 

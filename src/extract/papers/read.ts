@@ -1,16 +1,17 @@
 import { parseDay } from "../../core/dates.js";
 import type { Section } from "../compose.js";
+import { elementsNamed } from "../formats/xml-tree.js";
 import type { Element } from "../html/parse/element.js";
 import { childrenToHtml } from "./jats.js";
 import { authorLine, type Paper } from "./paper.js";
-import { at, parseXml, textAt, within } from "./xml.js";
+import { at, parseJournalXml, textAt } from "./xml.js";
 
 /** The first PubMed record or JATS article in some XML. */
 export function readPaper(bytes: Uint8Array): Paper | undefined {
-  const root = parseXml(new TextDecoder().decode(bytes));
-  const [record] = [...within(root, "pubmedarticle"), ...within(root, "pubmedbookarticle")];
+  const root = parseJournalXml(new TextDecoder().decode(bytes));
+  const [record] = elementsNamed(root, "pubmedarticle", "pubmedbookarticle");
   if (record) return readRecord(record);
-  const [article] = within(root, "article");
+  const [article] = elementsNamed(root, "article");
   return article && readArticle(article);
 }
 
@@ -40,7 +41,7 @@ function readRecord(record: Element): Paper {
   const ids = at(record, "pubmeddata", "articleidlist", "articleid");
   const idOf = (type: string): string => textAt(ids.find((id) => id.attribute("idtype") === type));
   const types = at(article, "publicationtypelist", "publicationtype").map((type) => textAt(type));
-  const corrections = within(record, "commentscorrections").flatMap((notice) => {
+  const corrections = elementsNamed(record, "commentscorrections").flatMap((notice) => {
     const kind = /^(Retraction|Erratum|ExpressionOfConcern)In$/.exec(notice.attribute("reftype") ?? "")?.[1];
     return kind ? `${kind.replace("OfConcern", " of concern")}: ${textAt(notice, "refsource")}` : [];
   });
@@ -74,7 +75,7 @@ function readArticle(article: Element): Paper {
   const authors = at(meta, "contrib-group", "contrib")
     .filter((person) => (person.attribute("contrib-type") ?? "author") === "author")
     .map((person) => {
-      const [name] = within(person, "name");
+      const [name] = elementsNamed(person, "name");
       return name ? `${textAt(name, "given-names")} ${textAt(name, "surname")}`.trim() : textAt(person, "collab");
     })
     .filter(Boolean);
@@ -83,7 +84,7 @@ function readArticle(article: Element): Paper {
     .map(dateOf);
   const date = dates.find(parseDay) ?? dates[0] ?? "";
   const doi = textAt(at(meta, "article-id").find((id) => id.attribute("pub-id-type") === "doi"));
-  const journal = textAt(within(at(article, "front")[0], "journal-title")[0]);
+  const journal = textAt(elementsNamed(at(article, "front")[0], "journal-title")[0]);
   const pages =
     [textAt(meta, "fpage"), textAt(meta, "lpage")].filter(Boolean).join("-") || textAt(meta, "elocation-id");
   const [body = "", floats = "", back = ""] = ["body", "floats-group", "back"].map((name) =>

@@ -1,5 +1,6 @@
 import { withDeadline } from "../../core/deadline.js";
 import { WebError } from "../../core/errors.js";
+import { MEGABYTE } from "../../core/limits.js";
 import type { Note } from "../../core/notes.js";
 import { waitForTurn } from "../../core/pacing.js";
 import { retryAfterMs } from "../../net/headers.js";
@@ -18,6 +19,8 @@ export interface SiteJob {
 
 /** Some time is left for writing the page once its optional parts have had theirs. */
 const OPTIONAL_SHARE = 0.7;
+/** Once one page's replies come to this, it gets no further request. */
+const MOST_BYTES = 15 * MEGABYTE;
 
 export const tooSlow = (): Error => new SiteFailure("too slow");
 
@@ -65,6 +68,7 @@ export function apiFor(job: SiteJob, attempt: Attempt): SiteApi {
 /** One request, and one more if the site names a short wait. */
 async function send(url: URL, options: SiteRequest, job: SiteJob, attempt: Attempt): Promise<SiteReply> {
   const { lane = url.host, headers } = options;
+  if (job.replies.reduce((sum, { body }) => sum + body.length, 0) > MOST_BYTES) throw new SiteFailure("too large");
   for (let isRetry = false; ; isRetry = true) {
     // No other page should wait while this one does.
     attempt.visit.turn.leave();

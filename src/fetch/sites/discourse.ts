@@ -12,10 +12,12 @@ const POSTS_A_REQUEST = 100;
 /** On the pages that `?page=N` names. */
 const POSTS_A_PAGE = 20;
 
+/** Any host can claim to be a forum, and a name is repeated in each reply to its post. */
+const Name = Maybe(Type.String({ maxLength: 200 }));
 const Post = Type.Object({
   id: Type.Number(),
   post_number: Type.Number(),
-  username: MaybeText,
+  username: Name,
   created_at: MaybeText,
   cooked: MaybeText,
   reply_to_post_number: MaybeNumber,
@@ -61,7 +63,8 @@ export const discourse: Site<Address> = {
     const from = stream.length <= MOST_POSTS ? 1 : postNumber > highest ? highest - POSTS_A_PAGE + 1 : postNumber;
     // A deleted post keeps its number, so a post may stand that many places earlier in the stream.
     const deleted = highest - stream.length;
-    const wanted = stream.slice(Math.max(0, from - 1 - deleted), from - 1 + MOST_POSTS).slice(0, MOST_LOADED);
+    const around = stream.slice(Math.max(0, from - 1 - deleted), from - 1 + MOST_POSTS);
+    const wanted = [...new Set(around.slice(0, MOST_LOADED))];
     const loaded = new Map(opening.map((post) => [post.id, post]));
     await api.optional("The later posts", (own) => loadPosts(base, wanted, loaded, own));
 

@@ -19,7 +19,7 @@ function videoId({ hostname, pathname, searchParams }: URL): string | undefined 
 
 export const youtube: Site<{ id?: string }> = {
   label: "YouTube's oEmbed",
-  alsoAnswers: ["data"],
+  alsoAnswers: ["data", "markup"],
 
   match(url) {
     const id = videoId(url);

@@ -176,6 +176,25 @@ describe("Discourse", () => {
     expect(second.nextPage).toBeFalsy();
   });
 
+  const topicOf = (stream, posts) => ({ "/t/57.json": send({ title: "Pears", post_stream: { stream, posts } }) });
+
+  it("gives a post once however often it is listed, and marks one that is only a picture", async () => {
+    const routes = topicOf(
+      [7, 7, 7],
+      [{ id: 7, post_number: 1, username: "ann", cooked: '<p><img src="/a.png" width="20"></p>' }],
+    );
+    const { body } = await (await standIns({ "forum.test": routes })).read("forum.test/t/pears/57");
+    expect(body).toBe("# Pears\n\n## ann · post 1\n\n(image)");
+  });
+
+  it("takes no name that is too long to be one", async () => {
+    const routes = {
+      ...topicOf([7], [{ id: 7, post_number: 1, username: "a".repeat(5000) }]),
+      "/t/pears/57": send(articlePage()),
+    };
+    expect((await (await standIns({ "forum.test": routes })).read("forum.test/t/pears/57")).title).toBe("Orchard year");
+  });
+
   it.each([
     ["nothing", { "/t/pears/57": send(articlePage()) }],
     ["its usual page", send(articlePage())],
