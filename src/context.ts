@@ -10,6 +10,7 @@ import type { Env, Settings } from "./core/settings.js";
 import type { PhraseCall } from "./core/types.js";
 import type { FetchedPage } from "./fetch/page.js";
 import type { Holds } from "./fetch/sites/holds.js";
+import type { Browser } from "./fetch/sources/browser/browser.js";
 import type { HttpClient } from "./net/client.js";
 import type { Robots } from "./net/robots.js";
 import type { Artifacts } from "./store/artifacts.js";
@@ -24,6 +25,7 @@ export interface Services {
   readonly redact: Redact;
   readonly diagnose: Diagnose;
   readonly http: HttpClient;
+  readonly browser: Browser;
   readonly pacing: Pacing;
   readonly holds: Holds;
   readonly store: Store;

@@ -11,6 +11,7 @@ import { type Env, readSettings } from "./core/settings.js";
 import { clip } from "./core/text.js";
 import type { CallOptions, Diagnostic, Network, ToolInfo, ToolResult } from "./core/types.js";
 import { Holds } from "./fetch/sites/holds.js";
+import { Browser } from "./fetch/sources/browser/browser.js";
 import { HttpClient } from "./net/client.js";
 import { Robots } from "./net/robots.js";
 import { Artifacts } from "./store/artifacts.js";
@@ -71,7 +72,7 @@ export function createWebResearch(options: WebResearchOptions = {}): WebResearch
     call: call as WebResearch["call"],
     async close() {
       closing.abort();
-      await Promise.all([services.http.close(), services.store.close()]);
+      await Promise.all([services.http.close(), services.browser.close(), services.store.close()]);
     },
   };
 }
@@ -88,6 +89,7 @@ function createServices({ env = process.env, network, onDiagnostic }: WebResearc
     redact,
     diagnose,
     http,
+    browser: new Browser(diagnose),
     store,
     pacing,
     artifacts: new Artifacts(store, redact),

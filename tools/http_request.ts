@@ -32,11 +32,17 @@ export const httpRequest = defineTool({
     const { artifact, headers } = await requestRaw({ url, method, headers: lines, body: sent }, context);
     const { id, status, finalUrl, contentType, text } = artifact;
     const { body, truncated, nextOffset } = pageOf(artifact, { maxChars: max_chars }, context);
+    const hasMoved = finalUrl !== url.href;
     const shown = Object.entries(headers).flatMap(([name, value]) =>
       NOISY_HEADER.test(name) ? [] : `${name}: ${clip(value, 1000)}`,
     );
     return {
-      parts: [`HTTP ${status} from ${finalUrl}`, untrusted(`${clip(shown.join("\n"), 4000)}\n\n${body}`)],
+      parts: [
+        `HTTP ${status} from ${url.href}${hasMoved ? ", after a redirect" : ""}`,
+        untrusted(
+          `${hasMoved ? `Redirected to: ${clip(finalUrl, 1000)}\n` : ""}${clip(shown.join("\n"), 4000)}\n\n${body}`,
+        ),
+      ],
       details: {
         url: url.href,
         status,

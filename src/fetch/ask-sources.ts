@@ -8,13 +8,13 @@ import { formatOfExtension } from "../extract/formats/list.js";
 import { extensionOf } from "../extract/formats/sample.js";
 import { MOST_REDIRECTS, refreshIn, tooManyRedirects } from "../net/redirects.js";
 import { leavesOrigin } from "./download.js";
-import { checkVerdict, explainFailures, noteFailures } from "./failures.js";
+import { checkVerdict, explainFailures, noteFailures, unrenderedNote } from "./failures.js";
 import { lastResortsFor, sitesFor } from "./sites/as-source.js";
 import { policyFor } from "./sites/list.js";
 import { SiteRefusal } from "./sites/site.js";
 import { direct } from "./sources/direct.js";
 import { sourceOrder } from "./sources/list.js";
-import type { Attempt, Delivery, Failure, PageRequest, Source } from "./sources/source.js";
+import { type Attempt, type Delivery, type Failure, isHtml, type PageRequest, type Source } from "./sources/source.js";
 import { type Visit, withVisit } from "./visit.js";
 
 /** A page that moves on later than this is meant to be read first, unless there is next to nothing on it. */
@@ -51,19 +51,28 @@ async function askEach<Outcome extends Verdict>(
     ? [direct]
     : [...sitesFor(request), ...(await allowedSources(request, context)), ...lastResortsFor(request)];
   const failures: Failure[] = [];
+  /** A page with something to show, while its scripts are tried for more. */
+  let standby: Answer<Outcome> | undefined;
 
   for (const [index, source] of sources.entries()) {
-    if (!source.accepts(request, failures)) continue;
+    if (!source.accepts(request, failures) || (standby && (source.isThirdParty || source.isSite))) continue;
     const hasFallback = sources.slice(index + 1).some((later) => later.accepts(request, failures));
     const attempt = { ...context, hasFallback, earlierFailures: failures };
     let delivery: Delivery | undefined;
+    let shellVerdict: Verdict | undefined;
     context.progress(`Fetching ${request.url.host}${source.isThirdParty ? ` through ${source.label}` : ""}`);
     try {
       const answer = await inOwnTime(source, request.url, attempt, (own) => follow(source, request, interpret, own));
       if (!answer) continue;
       if (answer !== "unchanged") {
         delivery = answer.delivery;
+        shellVerdict = source === direct && awaitsScripts(answer, request) ? answer.outcome : undefined;
         checkVerdict(answer);
+        if (shellVerdict) {
+          standby = answer;
+          failures.push({ source, error: undefined, delivery, shellVerdict });
+          continue;
+        }
       }
       noteFailures(failures, source, context);
       return answer;
@@ -71,12 +80,23 @@ async function askEach<Outcome extends Verdict>(
       context.signal.throwIfAborted();
       if (isFinal(error, source)) throw error;
       context.diagnose(`${source.label} failed`, error);
-      failures.push({ source, error, delivery });
+      failures.push({ source, error, delivery, shellVerdict });
     } finally {
       context.visit.turn.leave();
     }
   }
-  throw await explainFailures(failures, request.url, context);
+  if (!standby) throw await explainFailures(failures, request.url, context);
+  noteFailures(failures, standby.source, context);
+  if (!standby.outcome.mayNeedScripts && !request.render) return standby;
+  const notes = [...(standby.delivery.notes ?? []), unrenderedNote(failures)];
+  const delivery = { ...standby.delivery, notes, isMakeshift: !request.isUnnamed };
+  return { source: direct, delivery, outcome: await interpret(delivery, direct, context) };
+}
+
+/** Whether a downloaded page is worth more with its scripts run, or from the files that they would load. */
+function awaitsScripts({ delivery, outcome }: Answer<Verdict>, { render }: PageRequest): boolean {
+  if (outcome.wall || !delivery.complete) return false;
+  return Boolean(outcome.isShell || outcome.mayNeedScripts || outcome.namedFiles || (render && isHtml(delivery)));
 }
 
 async function allowedSources({ url, needsHtml }: PageRequest, context: CallContext): Promise<Source[]> {

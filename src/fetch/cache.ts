@@ -6,6 +6,8 @@ import { addressOf, type PageRequest, type Validators } from "./sources/source.j
 
 export interface CacheEntry extends Validators {
   artifact: string;
+  /** The fragment that a redirect pointed to. */
+  landsOn?: string;
   /** When the site last gave or confirmed this text. */
   checkedAt: number;
   hops: string[];

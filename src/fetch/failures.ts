@@ -1,11 +1,13 @@
 // When a source has failed, and what the model is told of it.
 import type { CallContext } from "../context.js";
 import { messageOf, WebError } from "../core/errors.js";
+import { type Note, noteOf } from "../core/notes.js";
 import type { Verdict } from "../extract/formats/format.js";
 import { fallbackNote, quoteOf } from "../providers/ask.js";
 import { ProviderFailure } from "../providers/provider.js";
 import { SiteFailure } from "./sites/site.js";
 import { archiveAdvice } from "./sites/wayback.js";
+import { browser, NoBrowserError } from "./sources/browser/source.js";
 import type { Delivery, Failure, Source } from "./sources/source.js";
 import { botWall, StatusError } from "./status.js";
 
@@ -25,10 +27,25 @@ export function checkVerdict(answer: { source: Source; delivery: Delivery; outco
   const url = new URL(delivery.finalUrl);
   if (wall) throw botWall(url, wall);
   if (!delivery.complete) throw brokeOff(delivery);
+  const outcomeText = delivery.isRendered ? "shows no text even in the browser" : "sent no text";
+  const lost = delivery.notes?.filter(({ kind }) => kind === "omission").map(({ text }) => text) ?? [];
   throw new WebError(
     "needs_javascript",
-    `${url.host} builds this page with JavaScript and sent no text. Use a browser if you have one, the site's API, or another source.`,
+    [
+      `${url.host} builds this page with JavaScript and ${outcomeText}.`,
+      ...lost,
+      "Use the site's API or another source.",
+    ].join(" "),
   );
+}
+
+/** For a page that is given as it was sent, though its scripts were to be run. */
+export function unrenderedNote(failures: readonly Failure[]): Note {
+  const failure = failures.find(({ source }) => source === browser);
+  let reason = "web_fetch of its own URL runs it.";
+  if (failure?.error instanceof NoBrowserError) reason = failure.error.advice;
+  else if (failure) reason = `The browser failed on it (${reasonOf(failure)}).`;
+  return noteOf("omission", `This is the page as it was sent, without what its JavaScript would show. ${reason}`);
 }
 
 function reasonOf({ source, error }: Failure): string {

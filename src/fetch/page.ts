@@ -8,12 +8,14 @@ import type { Artifact } from "../store/artifacts.js";
 import { type Answer, askSources } from "./ask-sources.js";
 import { type CachedPage, cacheKeys, findCached, writeEntry } from "./cache.js";
 import { readDelivery } from "./read-delivery.js";
-import { type PageRequest, staysInMemory } from "./sources/source.js";
+import { addressOf, type PageRequest, staysInMemory } from "./sources/source.js";
 
 export interface FetchedPage {
   artifact: Artifact;
   cached: boolean;
   images?: ImageContent[];
+  /** The fragment that a redirect pointed to. */
+  landsOn?: string;
 }
 
 /** The request for a page's main text. */
@@ -23,7 +25,7 @@ export function textRequest(url: URL): PageRequest {
 
 /** A page as a stored artifact, from the cache or the web. The session's ledger learns how it went. */
 export async function fetchPage(request: PageRequest, fresh: boolean, context: CallContext): Promise<FetchedPage> {
-  const url = request.url.href;
+  const url = addressOf(request).href;
   try {
     const page = await context.flights.join(JSON.stringify([context.scope, request, fresh]), context, (shared) =>
       fromCacheOrWeb(request, fresh, shared),
@@ -51,7 +53,7 @@ async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: Cal
       `This is a cached copy, ${duration(Math.max(1000, age))} old; web_fetch with fresh: true reads it again.`,
       { fresh: true },
     );
-    return { artifact: cached.artifact, cached: true };
+    return { artifact: cached.artifact, cached: true, landsOn: cached.entry.landsOn };
   }
 
   const previous = cached && { ...cached.entry, finalUrl: cached.artifact.finalUrl };
@@ -69,14 +71,18 @@ async function fromCacheOrWeb(request: PageRequest, fresh: boolean, context: Cal
         `The page has changed since it was last read. Earlier offsets hold in artifact ${replaces}.`,
       );
     else if (earlier && fresh) context.note("cache", "The page has not changed since it was last read.");
-    return { artifact, cached: false, images: answer.outcome.images };
+    return { artifact, cached: false, images: answer.outcome.images, landsOn: answer.delivery.fragment };
   }
   if (!cached)
     throw new WebError("http_status", `${request.url.host} answered 304 unasked. Try again with fresh: true.`);
   const checkedAt = Date.now();
   await writeEntry(cached.key, { ...cached.entry, checkedAt }, context);
   context.note("cache", "This is a cached copy, which the site has just confirmed to be current.");
-  return { artifact: { ...cached.artifact, fetchedAt: new Date(checkedAt).toISOString() }, cached: true };
+  return {
+    artifact: { ...cached.artifact, fetchedAt: new Date(checkedAt).toISOString() },
+    cached: true,
+    landsOn: cached.entry.landsOn,
+  };
 }
 
 /** Stores the text, and points the cache at it if it may be used again. */
@@ -97,7 +103,7 @@ async function keep(
   const draft = {
     ...reading,
     isPartial,
-    url: request.url.href,
+    url: addressOf(request).href,
     finalUrl,
     status,
     contentType,
@@ -109,10 +115,10 @@ async function keep(
   if (context.settings.AGENT_WEB_CACHE_TTL_S === 0) return artifact;
 
   const keys = cacheKeys(request, context);
-  const isReusable = complete && !inMemoryOnly && !isPicture;
+  const isReusable = complete && !inMemoryOnly && !isPicture && !delivery.isMakeshift;
   const isOriginal = !source.isThirdParty && (request.needsHtml || !contentType.includes("markdown"));
   const validators = { etag: headers.etag, lastModified: headers["last-modified"] };
-  const entry = { ...validators, artifact: artifact.id, checkedAt, hops, isOriginal };
+  const entry = { ...validators, artifact: artifact.id, checkedAt, hops, isOriginal, landsOn: delivery.fragment };
   if (isReusable) await writeEntry(dependsOnFragment ? keys.fragment : keys.page, entry, context);
   else if (mayHaveEntry) await writeEntry(keys.fragment, undefined, context);
   if (mayHaveEntry && (!isReusable || dependsOnFragment)) await writeEntry(keys.page, undefined, context);

@@ -25,7 +25,7 @@ export function formatOfDelivery(delivery: Delivery): Format {
 }
 
 export function readRequestOf(
-  { body, contentType, finalUrl, baseUrl, isBare }: Delivery,
+  { body, contentType, finalUrl, baseUrl, isBare, isRendered, fragment: redirectedTo }: Delivery,
   { fragment, mode, withAssets, render }: PageRequest,
   context: CallContext,
 ): Omit<ReadRequest, "format"> {
@@ -33,11 +33,12 @@ export function readRequestOf(
     source: body,
     contentType,
     url: baseUrl ?? finalUrl,
-    fragment,
+    fragment: fragment ?? redirectedTo,
     mode,
     withAssets,
     render,
     isBare,
+    isRendered,
     withOutside: true,
     plainText: !context.settings.AGENT_WEB_READABILITY,
     endsAt: Date.now() + context.remainingMs(),

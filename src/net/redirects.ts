@@ -6,10 +6,10 @@ import { portableHeaders } from "./headers.js";
 export const MOST_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
-export function tooManyRedirects(url: URL): WebError {
+export function tooManyRedirects(url: URL, most = MOST_REDIRECTS): WebError {
   return new WebError(
     "too_many_redirects",
-    `${url.host} redirected more than ${MOST_REDIRECTS} times. It may need a login; try another source.`,
+    `${url.host} redirected more than ${most} times. It may need a login; try another source.`,
   );
 }
 

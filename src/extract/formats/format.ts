@@ -36,6 +36,8 @@ export interface ReadRequest {
   withOutside?: boolean;
   /** It is an API's article, with no site chrome to leave out. */
   isBare?: boolean;
+  /** A browser has run its scripts. */
+  isRendered?: boolean;
   /** Take HTML's plain text, with no tree and no choice of content. */
   plainText?: boolean;
   /** The caller asked to see the part that `fragment` names as a picture. */
@@ -50,11 +52,23 @@ export interface ReadRequest {
   programPath?: string;
 }
 
+/** A file that a page says it is made from. `settings` is one that only names the real one. */
+export interface NamedFile {
+  kind: "twin" | "docsify" | "openapi" | "settings";
+  address: string;
+  /** docsify's links start from the file's own folder, not from the root. */
+  linksAreRelative?: boolean;
+}
+
 /** What shows that some bytes are not the content that was asked for. */
 export interface Verdict {
   /** The kind of bot check that they are. */
   wall?: string;
   isShell?: boolean;
+  /** It has something to show, but its scripts may show more, or something else. */
+  mayNeedScripts?: boolean;
+  /** Present for a page that its scripts build. */
+  namedFiles?: NamedFile[];
   /** Where a near-empty page sends the browser next. */
   movesTo?: string;
 }

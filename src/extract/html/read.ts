@@ -1,6 +1,7 @@
 import type { Diagnose } from "../../core/diagnostics.js";
 import { lazy } from "../../core/lazy.js";
 import { noteOf } from "../../core/notes.js";
+import { isRoute } from "../../core/url.js";
 import { decodeUnlessUtf8 } from "../decode.js";
 import type { ReadOutcome, ReadRequest } from "../formats/format.js";
 import type { Reading } from "../reading.js";
@@ -10,9 +11,11 @@ import { findNextPage } from "./next-page.js";
 import { type AnalysedPage, baseUrlOf, type PageOptions, type PageReading, readHtml } from "./page.js";
 import { PageText } from "./parse/page-text.js";
 import { htmlToPlainText } from "./plain-text.js";
+import { mayNeedScripts } from "./shells.js";
 import { findSiteIndexes } from "./site-indexes.js";
 import { stubTarget } from "./stubs.js";
 
+const shellFiles = lazy(() => import("./named-files.js"));
 const shellData = lazy(() => import("./shell-data.js"));
 
 /** A page that shows less than this may keep its content in its scripts' data. */
@@ -30,10 +33,17 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
   const isShell = hasScripts && isShellText(reading.text);
   const movesTo = stubTarget(page);
   if (page.analysed && !wall && !request.isBare) describeSurroundings(page.analysed, reading, request);
-  const isSparse = isShell || reading.text.length < SPARSE_CHARS;
-  if (!isSparse || wall || movesTo || request.plainText) return { reading, wall, isShell, movesTo };
+  if (wall || movesTo || request.isRendered) return { reading, wall, isShell, movesTo };
 
-  const data = /<script/i.test(html.markup) ? (await shellData()).textInData(html.toString(), request.url) : "";
+  const isApp = hasScripts && mayNeedScripts(reading.text, html.markup, request.fragment);
+  const document = page.analysed?.document;
+  const namedFiles =
+    isApp && document && request.url
+      ? (await shellFiles()).namedFiles(document, request.url, request.fragment)
+      : undefined;
+  const isSparse = isShell || reading.text.length < SPARSE_CHARS;
+  const hasData = isSparse && !request.plainText && /<script/i.test(html.markup);
+  const data = hasData ? (await shellData()).textInData(html.toString(), request.url) : "";
   if (data !== "" && (isShell || data.length > 3 * reading.text.length)) {
     const shown = isShell || data.includes(reading.text.replace(/^#+ /, "")) ? "" : `${reading.text}\n\n`;
     reading.notes.push(
@@ -42,11 +52,17 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
         "The page is built by JavaScript. This text comes from the data that it ships, and may be incomplete, out of order or not shown to readers.",
       ),
     );
-    return { reading: { ...reading, text: shown + data, anchors: [] } };
+    return {
+      reading: { ...reading, text: shown + data, anchors: [] },
+      namedFiles,
+      mayNeedScripts: isRoute(request.fragment),
+    };
   }
-  if (hasScripts && !isShell && html.markup.length > 20_000)
-    reading.notes.push(noteOf("caveat", "The page has very little text; JavaScript may add more in a browser."));
-  return { reading, isShell };
+  if (hasData && hasScripts && !isApp && !request.render && html.markup.length > 20_000)
+    reading.notes.push(
+      noteOf("caveat", "The page has very little text; JavaScript may add more with render: true.", { render: true }),
+    );
+  return { reading, isShell, namedFiles, mayNeedScripts: isApp };
 }
 
 /** What stands in front of the page, and where a reader could go on from it. */

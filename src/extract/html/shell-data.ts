@@ -1,10 +1,10 @@
 import { isRecord } from "../../core/text.js";
 import { cleanText } from "../invisible.js";
 import { embeddedData } from "../structured/embedded.js";
-import { segment } from "./blocks/segment.js";
 import { readJsonLd } from "./metadata/json-ld.js";
+import { readStream } from "./next-stream.js";
+import { readHtml } from "./page.js";
 import { parseHtml } from "./parse/parse.js";
-import { renderBlocks } from "./render/markdown.js";
 
 /** Less than this is a teaser or an error message, not the page. */
 const LEAST_CHARS = 200;
@@ -15,12 +15,17 @@ const NOT_CONTENT =
 /** The text that a JavaScript shell ships as data, as Markdown. Empty if it has too little. */
 export function textInData(html: string, base: string | undefined): string {
   const document = parseHtml(html);
-  const [fromJsonLd = "", embedded = ""] = [readJsonLd(document), embeddedData(document)].map((data) => {
-    const passages = new Set<string>();
-    collectProse(data, passages, 0);
-    return [...passages].map((passage) => toMarkdown(passage, base)).join("\n\n");
-  });
-  const text = fromJsonLd.length >= embedded.length / 2 ? fromJsonLd : embedded;
+  const streamed = readStream(document);
+  const drawn = streamed.html && markdownOf(streamed.html, base);
+  const [fromJsonLd = "", embedded = "", handed] = [readJsonLd(document), embeddedData(document), streamed.props].map(
+    (data) => {
+      const passages = new Set<string>();
+      collectProse(data, passages, 0);
+      return [...passages].map((passage) => toMarkdown(passage, base)).join("\n\n");
+    },
+  );
+  const shipped = [drawn, handed, embedded].filter(Boolean).join("\n\n");
+  const text = fromJsonLd.length >= shipped.length / 2 ? fromJsonLd : shipped;
   return text.length >= LEAST_CHARS ? text : "";
 }
 
@@ -47,7 +52,9 @@ function isProse(text: string): boolean {
 }
 
 function toMarkdown(passage: string, base: string | undefined): string {
-  return /<\/[a-z]\w*>/i.test(passage)
-    ? renderBlocks(segment(parseHtml(passage)).blocks, { base, links: "sparing" }).markdown
-    : cleanText(passage);
+  return /<\/[a-z]\w*>/i.test(passage) ? markdownOf(passage, base) : cleanText(passage);
+}
+
+function markdownOf(html: string, url: string | undefined): string {
+  return readHtml(html, { url, isBare: true }).reading.text;
 }

@@ -20,6 +20,7 @@ import { type HtmlDocument, parseHtml } from "../html/parse/parse.js";
 import { applyStreamedContent } from "../html/parse/streaming.js";
 import { htmlToPlainText } from "../html/plain-text.js";
 import { levelNumbers } from "../html/render/inline.js";
+import { mayNeedScripts } from "../html/shells.js";
 import { cleanText, stripInvisible } from "../invisible.js";
 import { wallInPage } from "../walls.js";
 import { itemsOf } from "./auto-items.js";
@@ -82,8 +83,13 @@ function findInMarkup(request: StructuredRequest, format: Format): Findings {
   const base = baseUrlOf(document, url);
   const notes: Note[] = [];
   const data = fields.length > 0 ? { items: itemsOf(document, each, fields, base) } : pageData(document, base, notes);
-  const { reading, visibleChars } = htmlToPlainText(html);
-  return { data: mapStrings(data, stripInvisible), notes, wall: wallInPage({ ...reading, visibleChars, html }) };
+  const { reading, visibleChars, hasScripts } = htmlToPlainText(html);
+  return {
+    data: mapStrings(data, stripInvisible),
+    notes,
+    wall: wallInPage({ ...reading, visibleChars, html }),
+    mayNeedScripts: hasScripts && mayNeedScripts(reading.text, html, request.fragment),
+  };
 }
 
 function pageData(document: HtmlDocument, base: string | undefined, notes: Note[]): FoundData {

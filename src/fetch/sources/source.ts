@@ -1,6 +1,8 @@
 import type { CallContext } from "../../context.js";
 import type { Note } from "../../core/notes.js";
 import { isRoute } from "../../core/url.js";
+import type { Verdict } from "../../extract/formats/format.js";
+import { formatOf } from "../../extract/formats/list.js";
 import type { Metadata } from "../../extract/metadata.js";
 import type { Mode, Reading } from "../../extract/reading.js";
 import type { Visit } from "../visit.js";
@@ -64,6 +66,10 @@ export interface Delivery {
   originalType?: string;
   /** It is the content alone, with no site chrome to choose from. */
   isBare?: boolean;
+  /** Its scripts have run. */
+  isRendered?: boolean;
+  /** It stands in for something better that could not be had this time, so it is not cached. */
+  isMakeshift?: boolean;
   /** What the source knows better than the content says. */
   metadata?: Partial<Metadata>;
   /** These stay with the stored text. */
@@ -77,11 +83,27 @@ export function staysInMemory({ isSignedIn, headers }: Pick<Delivery, "isSignedI
   return Boolean(isSignedIn) || /no-store/i.test(headers?.["cache-control"] ?? "");
 }
 
+export function isHtml({ body, contentType, finalUrl }: Delivery): boolean {
+  return formatOf(body, contentType, finalUrl)?.markup === "html";
+}
+
 export interface Failure {
   source: Source;
   error: unknown;
   /** What it delivered, if that turned out not to be the page. */
   delivery?: Delivery;
+  /** What was made of that, if it is a whole page whose scripts have yet to run. */
+  shellVerdict?: Verdict;
+}
+
+export interface Shell {
+  delivery: Delivery;
+  verdict: Verdict;
+}
+
+export function shellAmong(failures: readonly Failure[]): Shell | undefined {
+  const { delivery, shellVerdict: verdict } = failures.find(({ shellVerdict }) => shellVerdict) ?? {};
+  return delivery && verdict && { delivery, verdict };
 }
 
 /** What a source gets for its turn. */

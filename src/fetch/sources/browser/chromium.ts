@@ -1,0 +1,164 @@
+// One browser process, with no network of its own and a profile that goes when it does.
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { readdir, rm } from "node:fs/promises";
+import type { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Diagnose } from "../../../core/diagnostics.js";
+import { systemCode, WebError } from "../../../core/errors.js";
+import { DevTools, type Session } from "./devtools.js";
+import type { Executable } from "./find.js";
+
+const FLAGS = [
+  "--headless",
+  "--remote-debugging-pipe",
+  // Interception does not see sockets. These stop WebSocket, TURN, WebTransport and STUN, to names and addresses alike.
+  "--host-resolver-rules=MAP * ~NOTFOUND",
+  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--disable-quic",
+  "--no-proxy-server",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-extensions",
+  "--disable-component-extensions-with-background-pages",
+  "--disable-default-apps",
+  "--disable-breakpad",
+  "--disable-features=MediaRouter,DialMediaRouteProvider,WebRtcHideLocalIpsWithMdns,Translate,OptimizationHints,BackForwardCache,SpareRendererForSitePerProcess",
+  "--no-first-run",
+  "--no-default-browser-check",
+  "--no-startup-window",
+  "--password-store=basic",
+  "--use-mock-keychain",
+  "--deny-permission-prompts",
+  "--disable-gpu",
+  "--disable-dev-shm-usage",
+  "--mute-audio",
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+  "--js-flags=--max-old-space-size=512",
+];
+
+/** All that it inherits, so that no key of the host's is within a page's reach. */
+const INHERITED =
+  /^(?:PATH|HOME|USER|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX|SYSTEMROOT|WINDIR|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA|PROGRAM\w+)$/i;
+const PROFILE_PREFIX = "wrk-browser-";
+const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
+
+export class Chromium {
+  readonly devTools: DevTools;
+  readonly session: Session;
+  /** Fails if it could not be started. */
+  readonly started: Promise<void>;
+  /** It fires when the process has ended, with the error for whoever was using it. */
+  readonly gone: AbortSignal;
+  readonly #child: ChildProcess;
+  readonly #cleanedUp: Promise<void>;
+
+  constructor({ path, isSandboxed }: Executable, diagnose: Diagnose) {
+    const profile = mkdtempSync(join(tmpdir(), `${PROFILE_PREFIX}${process.pid}-`));
+    const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+    const child = spawn(path, [...FLAGS, `--user-data-dir=${profile}`, ...(isSandboxed ? [] : ["--no-sandbox"])], {
+      env: { ...Object.fromEntries(inherited), TMPDIR: profile, XDG_CONFIG_HOME: profile, XDG_CACHE_HOME: profile },
+      stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+      // A group of its own lets us end its helpers too. If we are killed, it ends by itself as the pipe closes.
+      detached: process.platform !== "win32",
+      windowsHide: true,
+    });
+    this.#child = child;
+    const [, , log, commands, replies] = child.stdio as unknown as [null, null, Socket, Socket, Socket];
+    let lastWords = "";
+    log.setEncoding("utf8").on("data", (text: string) => {
+      lastWords = (lastWords + text).slice(-4000);
+    });
+    for (const pipe of [log, commands, replies])
+      pipe.on("error", (error) => diagnose("A pipe to the browser failed", error)).unref();
+    child.unref();
+    this.devTools = new DevTools(commands, replies);
+    this.session = this.devTools.session();
+
+    const atExit = (): void => {
+      this.#kill();
+      rmSync(profile, REMOVAL);
+    };
+    process.once("exit", atExit);
+    const ending = new AbortController();
+    this.gone = ending.signal;
+    let hasStarted = false;
+    this.#cleanedUp = new Promise<unknown>((resolve) => child.on("error", resolve).on("exit", resolve))
+      .then((outcome) => {
+        this.#kill();
+        const cause = outcome instanceof Error ? outcome : new Error(`exit code ${outcome}: ${lastWords}`);
+        ending.abort(hasStarted ? crashed(cause) : notStarted(cause));
+        this.devTools.end(ending.signal.reason);
+        for (const pipe of [log, commands, replies]) pipe.destroy();
+        return rm(profile, REMOVAL);
+      })
+      .catch((error: unknown) => diagnose("The browser's profile stayed", error))
+      .finally(() => process.off("exit", atExit));
+
+    this.started = this.#refuseStrays(diagnose).then(() => {
+      hasStarted = true;
+    });
+    removeOrphanedProfiles().catch((error: unknown) => diagnose("An earlier browser's profile stayed", error));
+  }
+
+  stop(): Promise<void> {
+    this.#child.ref();
+    if (!this.gone.aborted) this.#kill();
+    return this.#cleanedUp;
+  }
+
+  /** A tab answers its own requests first. What gets this far belongs to no call: a service worker's, or a popup's. */
+  async #refuseStrays(diagnose: Diagnose): Promise<void> {
+    this.session.listen({
+      "Fetch.requestPaused": ({ requestId }) =>
+        this.session
+          .send("Fetch.failRequest", { requestId, errorReason: "BlockedByClient" })
+          .catch((error: unknown) => diagnose("A stray request had already ended", error)),
+    });
+    await this.session.send("Fetch.enable", {});
+  }
+
+  #kill(): void {
+    const { pid } = this.#child;
+    if (pid === undefined || process.platform === "win32") this.#child.kill();
+    else signal(-pid, "SIGKILL");
+  }
+}
+
+/** Whether there was such a process. */
+function signal(pid: number, name: "SIGKILL" | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    return systemCode(error) !== "ESRCH";
+  }
+}
+
+/** A host that was killed could not remove its own. */
+async function removeOrphanedProfiles(): Promise<void> {
+  for (const name of await readdir(tmpdir())) {
+    const pid = name.startsWith(PROFILE_PREFIX) ? Number.parseInt(name.slice(PROFILE_PREFIX.length), 10) : 0;
+    if (pid > 0 && !signal(pid, 0)) await rm(join(tmpdir(), name), REMOVAL);
+  }
+}
+
+export function crashed(cause?: unknown): WebError {
+  return new WebError("needs_javascript", "The browser crashed on this page. Try again, or use another source.", {
+    cause,
+  });
+}
+
+function notStarted(cause: Error): WebError {
+  const reason = /sandbox|namespace/i.test(cause.message)
+    ? "this machine does not allow its sandbox (user namespaces)"
+    : (systemCode(cause) ?? "it ended at once");
+  return new WebError(
+    "needs_javascript",
+    `This page needs a browser, which could not be started: ${reason}. Use another source; the operator can check AGENT_WEB_BROWSER with web-research doctor --live.`,
+    { cause },
+  );
+}

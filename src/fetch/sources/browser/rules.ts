@@ -1,0 +1,47 @@
+// What a page's scripts may ask for. Whatever passes here still has the guard to pass.
+import { isIP } from "node:net";
+import type { Protocol } from "devtools-protocol";
+import { getPublicSuffix } from "tough-cookie";
+import { METHOD_OVERRIDE } from "../../../core/credentials.js";
+import { bareHost } from "../../../core/url.js";
+
+type ResourceType = Protocol.Network.ResourceType;
+
+export interface ScriptRequest {
+  url: URL;
+  method: string;
+  /** With lower-case names. */
+  headers: Record<string, string>;
+  type: ResourceType;
+}
+
+const DATA_TYPES: ResourceType[] = ["XHR", "Fetch"];
+/** `Other` is a worker's script, among much else. */
+const TEXT_TYPES: ResourceType[] = [...DATA_TYPES, "Document", "Script", "Stylesheet", "Preflight", "Other"];
+
+export function isData({ type }: Pick<ScriptRequest, "type">): boolean {
+  return DATA_TYPES.includes(type);
+}
+
+/** Hosts under one registered domain. An address or a bare name is a site for each of its ports. */
+export function isSameSite(one: URL, other: URL): boolean {
+  const siteOf = ({ hostname, host }: URL): string => {
+    const domain = isIP(bareHost(hostname)) ? "" : getPublicSuffix(hostname, { allowSpecialUseDomain: true });
+    return domain?.includes(".") ? domain : host;
+  };
+  return siteOf(one) === siteOf(other);
+}
+
+/** Whether it can add to the text. Pictures, media, fonts, beacons, endless streams and other sites' frames cannot. */
+export function isWanted({ url, type, headers }: ScriptRequest, page: URL): boolean {
+  if (type === "Document") return isSameSite(url, page);
+  return TEXT_TYPES.includes(type) && !/^(image|audio|video)\/|^text\/event-stream/.test(headers.accept ?? "");
+}
+
+/** Reads go anywhere. A script may POST to its own site, since that is how many load their content; a form may not. */
+export function isAllowed(request: ScriptRequest, page: URL): boolean {
+  const { url, method, headers } = request;
+  if (Object.keys(headers).some((name) => METHOD_OVERRIDE.test(name))) return false;
+  if (method === "OPTIONS") return "access-control-request-method" in headers;
+  return method === "GET" || method === "HEAD" || (method === "POST" && isData(request) && isSameSite(url, page));
+}

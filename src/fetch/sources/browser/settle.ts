@@ -1,0 +1,30 @@
+// When a page's text has stopped arriving.
+import { isShellText } from "../../../extract/walls.js";
+import type { Glance } from "./page-scripts.js";
+
+/** With nothing in flight, text that has stood for this long is final. */
+const QUIET_MS = 400;
+/** The wait on a sign that more may come, which may be false: a request held open, a spinner, a ticker. */
+const PATIENCE_MS = 5000;
+
+export interface Network {
+  pending: number;
+  lastAnsweredAt: number;
+}
+
+export class Settling {
+  readonly #signatures = new Set<number>();
+  #changedAt = 0;
+
+  /** Takes each glance in turn. */
+  isDone({ signature, start, isBusy }: Glance, { pending, lastAnsweredAt }: Network, now: number): boolean {
+    // A carousel comes back to what it has shown before.
+    if (!this.#signatures.has(signature)) this.#changedAt = now;
+    this.#signatures.add(signature);
+    const textStill = now - this.#changedAt;
+    const networkStill = pending > 0 ? 0 : now - lastAnsweredAt;
+    const bothStill = Math.min(textStill, networkStill);
+    if (isBusy || isShellText(start)) return bothStill >= PATIENCE_MS;
+    return bothStill >= QUIET_MS || Math.max(textStill, networkStill) >= PATIENCE_MS;
+  }
+}

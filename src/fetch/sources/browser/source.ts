@@ -1,0 +1,100 @@
+import { WebError } from "../../../core/errors.js";
+import { lazy } from "../../../core/lazy.js";
+import { noteOf } from "../../../core/notes.js";
+import { isRoute, percentDecode, withoutFragment } from "../../../core/url.js";
+import { tooManyRedirects } from "../../../net/redirects.js";
+import { direct, downloadPage } from "../direct.js";
+import {
+  type Attempt,
+  type Delivery,
+  isHtml,
+  type Source,
+  shellAmong,
+  staysInMemory,
+  withFragment,
+} from "../source.js";
+import { findBrowser } from "./find.js";
+import type { Drawn } from "./tab.js";
+import type { Reply } from "./traffic.js";
+
+const tabModule = lazy(() => import("./tab.js"));
+
+/** Each move to another origin takes a new tab. */
+const MOST_TABS_IN_A_ROW = 4;
+
+/** There is no browser to start. `advice` says how to get one. */
+export class NoBrowserError extends WebError {
+  readonly advice: string;
+
+  constructor({ host }: URL, advice: string) {
+    super(
+      "needs_javascript",
+      `${host} builds this page with JavaScript and sent no text. Use the site's API or another source. ${advice}`,
+    );
+    this.advice = advice;
+  }
+}
+
+/** Runs the scripts of a page that has been downloaded. */
+export const browser: Source = {
+  name: "browser",
+  label: direct.label,
+  isThirdParty: false,
+
+  accepts({ render }, failures) {
+    const verdict = shellAmong(failures)?.verdict;
+    return Boolean(verdict && (render || verdict.isShell || verdict.mayNeedScripts));
+  },
+
+  async get(request, attempt) {
+    const executable = findBrowser(attempt.settings, attempt.env);
+    if ("advice" in executable) throw new NoBrowserError(request.url, executable.advice);
+    let sent = shellAmong(attempt.earlierFailures)?.delivery;
+    // Unless it is a route, one rendering serves every fragment, so none may shape it.
+    let fragment = request.render || isRoute(request.fragment) ? request.fragment : undefined;
+    const hops: string[] = [];
+    for (let tabs = 0; sent && tabs < MOST_TABS_IN_A_ROW; tabs++) {
+      hops.push(...sent.hops);
+      if (!isHtml(sent)) return { ...sent, hops };
+      const page = withFragment(sent.finalUrl, fragment ?? sent.fragment);
+      const reply = await replyOf(sent, page, attempt);
+      attempt.progress(`Rendering ${page.host} in the browser`);
+      const { draw } = await tabModule();
+      attempt.visit.turn.leave();
+      const drawn = await attempt.browser.use(executable, page.hostname, attempt, (own) =>
+        draw(own, page, reply, attempt),
+      );
+      if (!(drawn instanceof URL)) return deliveryOf(drawn, { ...sent, hops });
+      fragment = percentDecode(drawn.hash.slice(1)) || undefined;
+      sent = await downloadPage(withoutFragment(drawn), attempt);
+    }
+    throw tooManyRedirects(request.url, MOST_TABS_IN_A_ROW - 1);
+  },
+};
+
+async function replyOf({ body, headers = {} }: Delivery, page: URL, { visit }: Attempt): Promise<Reply> {
+  // We took it for HTML, whatever it was sent as.
+  const { "content-disposition": _, "content-type": type = "", ...kept } = headers;
+  const shown = { ...kept, "content-type": /html/i.test(type) ? type : "text/html" };
+  return { status: 200, headers: shown, cookieLines: await visit.cookies.linesFor(page), bytes: Buffer.from(body) };
+}
+
+function deliveryOf({ html, address, hops, isNoStore, notes }: Drawn, sent: Delivery): Delivery {
+  const downloaded = new URL(sent.finalUrl);
+  const reached = URL.parse(address);
+  // A script can also end on about:blank or a blob, which is nothing to cite.
+  const url = reached?.protocol === downloaded.protocol && reached.host === downloaded.host ? reached : downloaded;
+  return {
+    body: html,
+    contentType: "text/html; charset=utf-8",
+    finalUrl: (isRoute(url.hash.slice(1)) ? url : withoutFragment(url)).href,
+    fragment: sent.fragment,
+    status: sent.status,
+    hops: [...sent.hops, ...hops],
+    complete: sent.complete,
+    // The shell's validators say nothing about what its scripts load.
+    headers: isNoStore || staysInMemory(sent) ? { "cache-control": "no-store" } : {},
+    isRendered: true,
+    notes: [noteOf("fallback", "This is the page as a browser drew it, after its scripts ran."), ...notes],
+  };
+}
