@@ -7,6 +7,7 @@ import { wordingsOf } from "../src/present/wordings.js";
 import { also, find, maxChars } from "./arguments.js";
 
 const pageModule = lazy(() => import("../src/fetch/page.js"));
+const sectionModule = lazy(() => import("../src/fetch/section.js"));
 const joinModule = lazy(() => import("../src/fetch/explore/join.js"));
 const exploreModule = lazy(() => import("../src/fetch/explore/explore.js"));
 const excerptModule = lazy(() => import("../src/present/excerpt.js"));
@@ -60,12 +61,14 @@ export const webFetch = defineTool({
       const read = await (await exploreModule()).exploreSite(request, { pages, fresh, wordings }, context);
       return (await siteAnswerModule()).presentSite(read, { ...asked, maxChars }, context);
     }
-    const { artifact, cached, images } =
+    const page =
       pages > 1
         ? await (await joinModule()).joinPages(request, { pages, fresh }, context)
         : await (await pageModule()).fetchPage(request, fresh, context);
+    const { artifact, cached, images, landsOn } = page;
+    const section = fragment || landsOn ? (await sectionModule()).sectionToOpen(page, fragment) : undefined;
     const wanted = asked ?? { query: offset === undefined ? quoted : undefined };
-    const excerpt = { ...wanted, find, offset, fragment, maxChars, withAssets };
+    const excerpt = { ...wanted, find, offset, fragment: section, maxChars, withAssets };
     return (await excerptModule()).presentArtifact({ ...artifact, url: url.href, images }, excerpt, cached, context);
   },
 });

@@ -89,7 +89,7 @@ async function askEach<Outcome extends Verdict>(
   noteFailures(failures, standby.source, context);
   if (!standby.outcome.mayNeedScripts && !request.render) return standby;
   const notes = [...(standby.delivery.notes ?? []), unrenderedNote(failures)];
-  const delivery = { ...standby.delivery, notes, isMakeshift: !request.isUnnamed };
+  const delivery = { ...standby.delivery, notes, isMakeshift: true };
   return { source: direct, delivery, outcome: await interpret(delivery, direct, context) };
 }
 

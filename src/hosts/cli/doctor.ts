@@ -1,3 +1,4 @@
+import { parseCredentials } from "../../core/credentials.js";
 import { hasCode, messageOf } from "../../core/errors.js";
 import { createRedactor, mapStrings } from "../../core/redact.js";
 import {
@@ -10,6 +11,7 @@ import {
   type Settings,
 } from "../../core/settings.js";
 import { count } from "../../core/text.js";
+import { findBrowser } from "../../fetch/sources/browser/find.js";
 import { HOSTED, sourceOrder } from "../../fetch/sources/list.js";
 import { createWebResearch } from "../../kit.js";
 import { missingSetting } from "../../providers/ask.js";
@@ -17,6 +19,7 @@ import { CONFIGURABLE, searchOrder } from "../../search/order.js";
 import { checkStore } from "../../store/create.js";
 import { storeLocation } from "../../store/location.js";
 import { listedTools } from "../listing.js";
+import { browserMistakes, describeBrowser, tryBrowser } from "./doctor-browser.js";
 import type { Environment } from "./environment.js";
 import { EXIT_FAILED, EXIT_USAGE, print, printJson, showProgress } from "./terminal.js";
 
@@ -24,6 +27,9 @@ interface Report {
   settings: Record<string, string>;
   search: string[];
   fetch: string[];
+  browser: string;
+  /** Each origin that has one, with the header's name. */
+  credentials: string[];
   proxy: string;
   store: string;
   errors: string[];
@@ -54,18 +60,28 @@ export async function doctor(
     environment.sources.has(name) ? `  [${environment.sources.get(name)}]` : "";
   const proxies = (["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] as const).filter((name) => settings.given.has(name));
 
+  const browser = findBrowser(settings, env);
+
   const report: Report = {
     settings: Object.fromEntries([...settings.given].map((name) => [name, shown(name) + from(name)])),
     search: searchOrder(settings).map(({ name }) => name),
-    fetch: [...new Set(sourceOrder(settings).map(({ name }) => name))],
+    fetch: [...new Set(sourceOrder(settings).map(({ name }) => name))].filter((name) => name !== "browser"),
+    browser: describeBrowser(browser),
+    credentials: parseCredentials(settings).map(({ origin, name }) => `${origin} (${name})`),
     proxy: proxies.map((name) => `${name}=${shown(name)}`).join(" ") || "none",
     store: location.kind === "disk" ? location.folder : hidePassword(location.url),
     errors,
     warnings: [
       ...likelyMistakes(settings, environment),
+      ...browserMistakes(browser),
       ...(storeProblem ? [`The store cannot be written (${storeProblem}). Check AGENT_WEB_STORE.`] : []),
     ],
-    live: live ? await tryProviders(settings, env) : [],
+    live: live
+      ? [
+          ...(await tryProviders(settings, env)),
+          ...("path" in browser ? [{ provider: "browser", ...(await tryBrowser(browser, settings)) }] : []),
+        ]
+      : [],
   };
   showProgress("");
   const safe = mapStrings(report, createRedactor(settings));
@@ -124,8 +140,18 @@ function likelyMistakes(settings: Settings, { env, namesInFiles }: Environment):
     ...SETTING_NAMES.map(
       (name) =>
         DECLARATIONS[name].secret &&
+        !DECLARATIONS[name].multiline &&
         /\s|^<.*>$|^\$|^your[-_]/i.test(String(settings[name] ?? "")) &&
         `${name} looks like a placeholder, or holds a space.`,
+    ),
+    ...parseCredentials(settings).map(
+      ({ origin }) =>
+        origin.startsWith("http:") && `The credential for ${origin} travels unencrypted, since that is not https.`,
+    ),
+    ...(["HTTP_PROXY", "HTTPS_PROXY"] as const).map(
+      (name) =>
+        !/^https?:/.test(settings[name] ?? "http:") &&
+        `${name} is not an http or https proxy, so the requests that would use it fail.`,
     ),
     settings.AGENT_WEB_FETCH_TIMEOUT_MS < 500 &&
       "AGENT_WEB_FETCH_TIMEOUT_MS is in milliseconds, and is under half a second.",
@@ -184,6 +210,8 @@ function describe(report: Report): string {
     ...settings,
     `Search: ${report.search.join(", ")}`,
     `Fetch: ${report.fetch.join(", ")}`,
+    `Browser: ${report.browser}`,
+    ...(report.credentials.length > 0 ? [`Credentials: ${report.credentials.join(", ")}`] : []),
     `Proxy: ${report.proxy}`,
     `Store: ${report.store}`,
     ...(problems.length > 0 ? problems : ["No likely mistakes found."]),

@@ -41,7 +41,7 @@ export class Browser {
         await untilAborted(chromium.started, signal);
         return await task(chromium);
       } finally {
-        if (--this.#users === 0) this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
+        if (--this.#users === 0 && this.#chromium) this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
       }
     };
     return this.#tabs.run(site, MOST_TABS_PER_SITE, signal, () => this.#tabs.run("", MOST_TABS, signal, run));

@@ -13,6 +13,8 @@ export interface Executable {
 export interface NoBrowser {
   /** Why, and what the operator can do about it. */
   advice: string;
+  /** The operator meant there to be one. */
+  isMistake?: boolean;
 }
 
 const COMMANDS = [
@@ -40,7 +42,10 @@ export function findBrowser({ AGENT_WEB_BROWSER: setting }: Settings, env: Env):
   if (isOn === undefined) {
     const path = (/[\\/]/.test(setting) ? [resolve(setting)] : onPath([setting], env)).find(isProgram);
     if (path) return { path, isSandboxed };
-    return { advice: "AGENT_WEB_BROWSER names no executable; the operator can set it to Chrome's path, or to auto." };
+    return {
+      advice: "AGENT_WEB_BROWSER names no executable; the operator can set it to Chrome's path, or to auto.",
+      isMistake: true,
+    };
   }
   const path = usualPlaces(env).find(isProgram);
   if (!path)
