@@ -12,8 +12,9 @@ import { checkVerdict, explainFailures, noteFailures, unrenderedNote } from "./f
 import { lastResortsFor, sitesFor } from "./sites/as-source.js";
 import { policyFor } from "./sites/list.js";
 import { SiteRefusal } from "./sites/site.js";
+import { browser } from "./sources/browser/source.js";
 import { direct } from "./sources/direct.js";
-import { sourceOrder } from "./sources/list.js";
+import { OWN, sourceOrder } from "./sources/list.js";
 import { type Attempt, type Delivery, type Failure, isHtml, type PageRequest, type Source } from "./sources/source.js";
 import { type Visit, withVisit } from "./visit.js";
 
@@ -48,7 +49,7 @@ async function askEach<Outcome extends Verdict>(
 ): Promise<Answer<Outcome> | "unchanged"> {
   context.http.guard.checkUrl(request.url);
   const sources = request.isUnnamed
-    ? [direct]
+    ? OWN
     : [...sitesFor(request), ...(await allowedSources(request, context)), ...lastResortsFor(request)];
   const failures: Failure[] = [];
   /** A page with something to show, while its scripts are tried for more. */
@@ -87,8 +88,9 @@ async function askEach<Outcome extends Verdict>(
   }
   if (!standby) throw await explainFailures(failures, request.url, context);
   noteFailures(failures, standby.source, context);
-  if (!standby.outcome.mayNeedScripts && !request.render) return standby;
-  const notes = [...(standby.delivery.notes ?? []), unrenderedNote(failures)];
+  const unrendered = failures.find(({ source }) => source === browser);
+  if (!unrendered) return standby;
+  const notes = [...(standby.delivery.notes ?? []), unrenderedNote(unrendered)];
   const delivery = { ...standby.delivery, notes, isMakeshift: true };
   return { source: direct, delivery, outcome: await interpret(delivery, direct, context) };
 }

@@ -7,7 +7,7 @@ import { fallbackNote, quoteOf } from "../providers/ask.js";
 import { ProviderFailure } from "../providers/provider.js";
 import { SiteFailure } from "./sites/site.js";
 import { archiveAdvice } from "./sites/wayback.js";
-import { browser, NoBrowserError } from "./sources/browser/source.js";
+import { NoBrowserError } from "./sources/browser/source.js";
 import type { Delivery, Failure, Source } from "./sources/source.js";
 import { botWall, StatusError } from "./status.js";
 
@@ -40,11 +40,9 @@ export function checkVerdict(answer: { source: Source; delivery: Delivery; outco
 }
 
 /** For a page that is given as it was sent, though its scripts were to be run. */
-export function unrenderedNote(failures: readonly Failure[]): Note {
-  const failure = failures.find(({ source }) => source === browser);
-  let reason = "web_fetch of its own URL runs it.";
-  if (failure?.error instanceof NoBrowserError) reason = failure.error.advice;
-  else if (failure) reason = `The browser failed on it (${reasonOf(failure)}).`;
+export function unrenderedNote(failure: Failure): Note {
+  const reason =
+    failure.error instanceof NoBrowserError ? failure.error.advice : `The browser failed on it (${reasonOf(failure)}).`;
   return noteOf("omission", `This is the page as it was sent, without what its JavaScript would show. ${reason}`);
 }
 

@@ -38,7 +38,7 @@ it("Swagger UI is read from its OpenAPI file, or drawn", async () => {
     },
     SLOW_MACHINE,
   );
-  const operation = expect.stringMatching(/POST[^]*\/crates[^]*Weigh a crate of pears/);
+  const operation = expect.stringMatching(/POST.*\/crates.*Weigh a crate of pears/s);
   expect(await fetch("/index.html")).toMatchObject({ backend: "local", body: operation });
   expect(asked()).toEqual(["/index.html", "/swagger-initializer.js", "/orchard.json"]);
   expect(await fetch("/index.html", { render: true })).toMatchObject({ backend: "browser", body: operation });
@@ -64,6 +64,7 @@ it("docsify's routes are read from their Markdown, or drawn", async () => {
     const [home, storing] = [await fetch("/", { render }), await fetch("/#/guide/storing", { render })];
     expect(home).toMatchObject({ backend, body: expect.stringContaining(`(${site.url}/#/guide/storing)`) });
     expect(home.body).not.toContain(FACT);
+    expect((await fetch("/", { render, pages: 3, query: "how long to store comice" })).body).toContain(FACT);
     expect(storing).toMatchObject({
       backend,
       finalUrl: `${site.url}/#/guide/storing`,

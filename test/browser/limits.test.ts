@@ -56,7 +56,9 @@ it("starts no other program for a link of another kind", async () => {
   vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
   onTestFinished(() => vi.unstubAllEnvs());
   const { fetch } = await setUp({
-    "/": app('const text = get("/slow"); if (text) location.href = "mailto:ann@orchard.test"; await text; show()'),
+    "/": app(
+      'const text = get("/slow"); if (text) location.href = "mailto:ann@orchard.test"; app.innerHTML = "<iframe src=mailto:ann@orchard.test></iframe>"; await text; show()',
+    ),
     "/slow": after(1500, open),
   });
   expect((await fetch()).body).toContain(FACT);

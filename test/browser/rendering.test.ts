@@ -21,7 +21,7 @@ describe("a shell", () => {
     const record = { action: "record", claim: "They keep", url: site.url, quote: FACT };
     expect((await kit.call("research_state", record)).details.verified).toBe(true);
     const picked = await kit.call("extract_structured", { url: site.url, each: "td:first-child" });
-    expect(JSON.stringify(picked.details.items)).toMatch(/Comice.*Conference/);
+    expect(JSON.stringify(picked.details.data.items)).toMatch(/Comice.*Conference/);
   });
 
   it("has a page for each route, in the cache and for quotes too", async () => {
@@ -62,12 +62,12 @@ describe("a shell", () => {
   });
 
   it("is joined with its next pages, or searched from", async () => {
-    const next = `app.innerHTML += '<a rel="next" href="/two">Next page</a>'`;
+    const next = `app.innerHTML += '<a rel="next" href="/page/2">Next page</a>'`;
     const { fetch } = await setUp({
       "/": app(`show(); ${next}`),
-      "/two": send(articlePage("<p>Plums keep a week.</p>")),
+      "/page/2": app(`show("${paragraph(2)} Plums keep a week.")`),
     });
-    expect((await fetch("/", { pages: 2 })).body).toMatch(/eleven weeks[^]*Plums keep a week/);
+    expect((await fetch("/", { pages: 2 })).body).toMatch(/eleven weeks.*Plums keep a week/s);
     expect((await fetch("/", { pages: 2, query: "plums keep" })).body).toContain("Plums keep a week");
   });
 

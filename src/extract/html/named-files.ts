@@ -4,7 +4,7 @@ import type { NamedFile } from "../formats/format.js";
 import { baseUrlOf } from "./page.js";
 import { find, textOf } from "./parse/element.js";
 import type { HtmlDocument } from "./parse/parse.js";
-import { apiFileInScript, settingIn } from "./shells.js";
+import { apiFileIn, settingIn, withoutComments } from "./viewer-settings.js";
 
 const SPEC_ATTRIBUTES: Record<string, string> = {
   redoc: "spec-url",
@@ -45,7 +45,10 @@ function apiFileOf(document: HtmlDocument, code: string[]): NamedFile | undefine
     viewer?.attribute(SPEC_ATTRIBUTES[viewer.tag] ?? "") ??
     scripts.find(({ id }) => id === "api-reference")?.attribute("data-url");
   if (address) return { kind: "openapi", address };
-  const inline = code.map(apiFileInScript).find(Boolean);
+  const inline = code
+    .filter((script) => !/^\s*\{/.test(script))
+    .map(apiFileIn)
+    .find(Boolean);
   const sources = scripts.map((script) => script.attribute("src") ?? "");
   if (inline || !sources.some((source) => source.includes("swagger-ui"))) return inline;
   const settings = sources.find((source) => SETTINGS_SCRIPT.test(source));
@@ -53,7 +56,7 @@ function apiFileOf(document: HtmlDocument, code: string[]): NamedFile | undefine
 }
 
 function docsifyFile(script: string, url: string, fragment = ""): NamedFile | undefined {
-  const code = script.replace(/^[ \t]*\/\/.*$/gm, "");
+  const code = withoutComments(script);
   // Which file these give is for docsify itself to work out.
   if (settingIn(code, "routerMode") === "history" || /\broutes\s*:/.test(code)) return undefined;
   const [route = ""] = (isRoute(fragment) ? fragment : "").replace(/^[!/]+/, "").split("?");

@@ -1,5 +1,5 @@
 import type { CallContext } from "../../context.js";
-import { pageIdentity } from "../../core/url.js";
+import { isRoute, pageIdentity } from "../../core/url.js";
 import { formatOfExtension } from "../../extract/formats/list.js";
 import { extensionOf } from "../../extract/formats/sample.js";
 import { linksInMarkdown, wordsInPath } from "../../extract/site-index.js";
@@ -138,7 +138,7 @@ export class Frontier {
   #candidateFor(address: string): Candidate | undefined {
     const url = URL.parse(address);
     if (url?.origin !== this.#folder.origin || url.username || url.password) return undefined;
-    url.hash = "";
+    if (!isRoute(url.hash.slice(1))) url.hash = "";
     const identity = identityOf(url);
     const known = this.#candidates.get(identity);
     if (known && known.url !== url.href) known.otherUrl ??= url.href;

@@ -2,6 +2,7 @@
 import type { CallContext } from "../../context.js";
 import { withDeadline } from "../../core/deadline.js";
 import { type ErrorCode, WebError } from "../../core/errors.js";
+import { percentDecode, withoutFragment } from "../../core/url.js";
 import type { FetchedPage } from "../page.js";
 import { fetchPage } from "../page.js";
 import type { PageRequest } from "../sources/source.js";
@@ -45,8 +46,10 @@ export class Walk {
   }
 
   fetch(address: string, like: PageRequest, fresh: boolean): Promise<FetchedPage | ErrorCode> {
-    const { mode, withAssets, needsHtml } = like;
-    const request: PageRequest = { url: new URL(address), wants: "text", mode, withAssets, needsHtml, isUnnamed: true };
+    const { mode, withAssets, needsHtml, render } = like;
+    const url = new URL(address);
+    const page = { url: withoutFragment(url), fragment: percentDecode(url.hash.slice(1)) || undefined };
+    const request: PageRequest = { ...page, wants: "text", mode, withAssets, needsHtml, render, isUnnamed: true };
     return this.step((context) => fetchPage(request, fresh, context));
   }
 }

@@ -1,5 +1,5 @@
 import { ACCEPT_HTML, ACCEPT_MARKDOWN, deliveryOf, download } from "../download.js";
-import type { Attempt, Delivery, Source } from "./source.js";
+import type { Attempt, Delivery, PageRequest, Source } from "./source.js";
 
 /** Downloads the page from its own site. */
 export const direct: Source = {
@@ -23,6 +23,6 @@ export const direct: Source = {
 };
 
 /** A page's own HTML, whatever we hold of it already. */
-export async function downloadPage(url: URL, attempt: Attempt): Promise<Delivery> {
-  return deliveryOf(await download(url, { headers: { accept: ACCEPT_HTML } }, attempt));
+export async function downloadPage(url: URL, { isUnnamed }: PageRequest, attempt: Attempt): Promise<Delivery> {
+  return deliveryOf(await download(url, { headers: { accept: ACCEPT_HTML }, staysOnOrigin: isUnnamed }, attempt));
 }

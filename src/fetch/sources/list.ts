@@ -12,7 +12,7 @@ import type { Source } from "./source.js";
 /** In order of preference. Each is used when its key is set. */
 export const HOSTED: readonly HostedSource[] = [tavily, firecrawl, serperReader].map(hosted);
 /** What this machine can do by itself. AGENT_WEB_FETCH_PROVIDER names them all by the first one's name. */
-const OWN: readonly Source[] = [direct, named, browser];
+export const OWN: readonly Source[] = [direct, named, browser];
 
 export function sourceOrder(settings: Settings): Source[] {
   const allowed = HOSTED.filter(({ reader }) => reader !== serperReader || settings.AGENT_WEB_FETCH_SERPER);

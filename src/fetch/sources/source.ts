@@ -25,7 +25,7 @@ export interface PageRequest {
   needsHtml: boolean;
   /** The caller asked for the page as a browser draws it. */
   render?: boolean;
-  /** We chose it, not the caller. It is only downloaded, under robots.txt, and may not lead to another origin. */
+  /** We chose it, not the caller. It is read by this machine alone, under robots.txt, and may not lead to another origin. */
   isUnnamed?: boolean;
   /** A stale copy, which the site may confirm instead of sending again. */
   previous?: Validators & { finalUrl: string };

@@ -1,6 +1,8 @@
 import { unmaskLink } from "../parse/masked.js";
 
 const PLAIN_ABSOLUTE = /^https?:\/\/[a-z\d.-]+\/[\w\-./~%?=&#+,:;@]*$/;
+/** Another page of an app, where any other fragment is a place in this one. */
+const ROUTE = /^#(?:!\/?|\/)\w/;
 const LONGEST_ADDRESS = 2000;
 
 /** An absolute address that is safe inside a Markdown link, or undefined where a link would be of no use. */
@@ -9,7 +11,7 @@ export function resolveLink(href: string, base: string | undefined): string | un
   if (href.includes("/cdn-cgi/") && unmaskLink(href) !== href) return resolveLink(unmaskLink(href), base);
   if (PLAIN_ABSOLUTE.test(href)) return href;
   const trimmed = href.trim();
-  if (trimmed === "" || trimmed.startsWith("#")) return undefined;
+  if (trimmed === "" || (trimmed.startsWith("#") && !(base && ROUTE.test(trimmed)))) return undefined;
   const url = URL.parse(trimmed, base);
   // With no base to resolve against, a relative address is still better than none.
   const address = url

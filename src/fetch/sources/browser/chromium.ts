@@ -1,6 +1,6 @@
 // One browser process, with no network of its own and a profile that goes when it does.
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -41,6 +41,9 @@ const FLAGS = [
   "--js-flags=--max-old-space-size=512",
 ];
 
+/** Even headless, it hands these to the desktop's own programs without asking. Other schemes wait for a click. */
+const PREFERENCES = { policy: { url_blocklist: ["mailto:*", "news:*", "snews:*"] } };
+
 /** All that it inherits, so that no key of the host's is within a page's reach. */
 const INHERITED =
   /^(?:PATH|HOME|USER|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX|SYSTEMROOT|WINDIR|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA|PROGRAM\w+)$/i;
@@ -59,6 +62,8 @@ export class Chromium {
 
   constructor({ path, isSandboxed }: Executable, diagnose: Diagnose) {
     const profile = mkdtempSync(join(tmpdir(), `${PROFILE_PREFIX}${process.pid}-`));
+    mkdirSync(join(profile, "Default"));
+    writeFileSync(join(profile, "Default", "Preferences"), JSON.stringify(PREFERENCES));
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
     const child = spawn(path, [...FLAGS, `--user-data-dir=${profile}`, ...(isSandboxed ? [] : ["--no-sandbox"])], {
       env: { ...Object.fromEntries(inherited), TMPDIR: profile, XDG_CONFIG_HOME: profile, XDG_CACHE_HOME: profile },

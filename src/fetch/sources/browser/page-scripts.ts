@@ -9,6 +9,11 @@ export interface Glance {
   isBusy: boolean;
 }
 
+/** A move to `mailto:` and the like would put the browser's own refusal in the page's place. */
+export const STAY_ON_THE_WEB = `navigation.addEventListener("navigate", (event) => {
+  if (!event.destination.url.startsWith("http")) event.preventDefault();
+})`;
+
 const ROOTS = `
   const roots = [document];
   for (const root of roots)

@@ -13,14 +13,15 @@ export interface Network {
 }
 
 export class Settling {
-  readonly #signatures = new Set<number>();
+  readonly #signatures = new Set<string>();
   #changedAt = 0;
 
   /** Takes each glance in turn. */
   isDone({ signature, start, isBusy }: Glance, { pending, lastAnsweredAt }: Network, now: number): boolean {
+    const state = `${signature} ${isBusy}`;
     // A carousel comes back to what it has shown before.
-    if (!this.#signatures.has(signature)) this.#changedAt = now;
-    this.#signatures.add(signature);
+    if (!this.#signatures.has(state)) this.#changedAt = now;
+    this.#signatures.add(state);
     const textStill = now - this.#changedAt;
     const networkStill = pending > 0 ? 0 : now - lastAnsweredAt;
     const bothStill = Math.min(textStill, networkStill);

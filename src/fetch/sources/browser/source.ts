@@ -1,8 +1,9 @@
 import { WebError } from "../../../core/errors.js";
 import { lazy } from "../../../core/lazy.js";
 import { noteOf } from "../../../core/notes.js";
-import { isRoute, percentDecode, withoutFragment } from "../../../core/url.js";
+import { isRoute, isWebUrl, percentDecode, withoutFragment } from "../../../core/url.js";
 import { tooManyRedirects } from "../../../net/redirects.js";
+import { leavesOrigin } from "../../download.js";
 import { direct, downloadPage } from "../direct.js";
 import {
   type Attempt,
@@ -65,8 +66,9 @@ export const browser: Source = {
         draw(own, page, reply, attempt),
       );
       if (!(drawn instanceof URL)) return deliveryOf(drawn, { ...sent, hops });
+      if (request.isUnnamed && drawn.origin !== page.origin) throw leavesOrigin(page);
       fragment = percentDecode(drawn.hash.slice(1)) || undefined;
-      sent = await downloadPage(withoutFragment(drawn), attempt);
+      sent = await downloadPage(withoutFragment(drawn), request, attempt);
     }
     throw tooManyRedirects(request.url, MOST_TABS_IN_A_ROW - 1);
   },
@@ -80,10 +82,13 @@ async function replyOf({ body, headers = {} }: Delivery, page: URL, { visit }: A
 }
 
 function deliveryOf({ html, address, hops, isNoStore, notes }: Drawn, sent: Delivery): Delivery {
-  const downloaded = new URL(sent.finalUrl);
-  const reached = URL.parse(address);
-  // A script can also end on about:blank or a blob, which is nothing to cite.
-  const url = reached?.protocol === downloaded.protocol && reached.host === downloaded.host ? reached : downloaded;
+  const url = URL.parse(address);
+  // The browser's own error page, or a blank one, must not pass for the site's.
+  if (!url || !isWebUrl(url))
+    throw new WebError(
+      "needs_javascript",
+      "The page's scripts left it for something that is no web page. Use another source.",
+    );
   return {
     body: html,
     contentType: "text/html; charset=utf-8",

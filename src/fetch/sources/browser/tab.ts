@@ -1,4 +1,5 @@
 // One page, from an empty tab to its markup.
+import { setMaxListeners } from "node:events";
 import { sleep, untilAborted, withDeadline } from "../../../core/deadline.js";
 import { WebError } from "../../../core/errors.js";
 import { type Note, noteOf } from "../../../core/notes.js";
@@ -6,12 +7,13 @@ import { duration } from "../../../core/text.js";
 import type { Attempt } from "../source.js";
 import { type Chromium, crashed } from "./chromium.js";
 import { ProtocolError, type Session } from "./devtools.js";
-import { GLANCE, type Glance, PREPARE } from "./page-scripts.js";
+import { GLANCE, type Glance, PREPARE, STAY_ON_THE_WEB } from "./page-scripts.js";
 import { Settling } from "./settle.js";
 import { type Reply, Traffic } from "./traffic.js";
 
 /** Tall, so that what loads as it scrolls into view does. */
 const WINDOW = { width: 1280, height: 3000 };
+const WORLD = "reader";
 const GLANCE_EVERY_MS = 100;
 /** Kept from the time limit, to take what a page that is still loading has so far. */
 const LAST_LOOK_MS = 2000;
@@ -34,6 +36,7 @@ export async function draw(chromium: Chromium, page: URL, reply: Reply, attempt:
   // A context of its own shares no cookies, storage or cache, and keeps them off the disk.
   const opening = browser.send("Target.createBrowserContext", {});
   const over = new AbortController();
+  setMaxListeners(0, over.signal);
   let tab: Session | undefined;
   // A little of the call's time is left for reading the result.
   const limit = Math.min(attempt.settings.AGENT_WEB_FETCH_TIMEOUT_MS, attempt.remainingMs() * 0.9);
@@ -77,7 +80,12 @@ async function open(tab: Session, page: URL, traffic: Traffic, { diagnose }: Att
         .send("Page.handleJavaScriptDialog", { accept: false })
         .catch((error: unknown) => diagnose("A dialog had already closed", error)),
   });
-  await Promise.all([tab.send("Fetch.enable", {}), tab.send("Page.enable", {}), tab.send("Inspector.enable")]);
+  await Promise.all([
+    tab.send("Fetch.enable", {}),
+    tab.send("Page.enable", {}),
+    tab.send("Inspector.enable"),
+    tab.send("Page.addScriptToEvaluateOnNewDocument", { source: STAY_ON_THE_WEB, worldName: WORLD }),
+  ]);
   const { errorText } = await tab.send("Page.navigate", { url: page.href });
   if (errorText)
     throw new WebError("needs_javascript", `The browser would not open this page (${errorText}). Use another source.`);
@@ -85,7 +93,7 @@ async function open(tab: Session, page: URL, traffic: Traffic, { diagnose }: Att
 
 async function read(tab: Session, frameId: string, traffic: Traffic, attempt: Attempt): Promise<Drawn | URL> {
   const evaluate = async <Value>(expression: string): Promise<Value> => {
-    const world = await tab.send("Page.createIsolatedWorld", { frameId, worldName: "reader" });
+    const world = await tab.send("Page.createIsolatedWorld", { frameId, worldName: WORLD });
     const contextId = world.executionContextId;
     const { result, exceptionDetails } = await tab.send("Runtime.evaluate", {
       expression,
