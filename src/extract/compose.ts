@@ -2,7 +2,8 @@
 import type { Assets } from "../core/contract.js";
 import { noteOf } from "../core/notes.js";
 import { count, oneLine } from "../core/text.js";
-import { readMarkdown } from "./formats/markdown/read.js";
+import { base64Notes, cutBase64 } from "./formats/base64.js";
+import { prose } from "./formats/markdown/read.js";
 import { segment } from "./html/blocks/segment.js";
 import { parseHtml } from "./html/parse/parse.js";
 import { escapeLineStarts, escapeText, fenceCode } from "./html/render/escape.js";
@@ -45,16 +46,16 @@ export interface Composition {
 
 const FENCE = /^(\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)/;
 const LINK = /(!?)\[([^[\]]{0,300})\]\((https?:(?:[^\s()[\]]|\([^\s()]{0,200}\)){1,2000})[ )]/g;
-const UNDERLINE = /^ {0,3}(?:(=+)|-+) *$/;
 
 export function compose(composition: Composition): Reading {
   const { url, title, author, published, facts = [], sections, nextPage, withAssets } = composition;
+  const base64 = { cuts: 0 };
   let hiddenChars = 0;
   const render = (piece: Piece): string => {
     if ("text" in piece) return escapeLineStarts(escapeText(cleanText(piece.text).trim()));
     if ("list" in piece) return piece.list.flatMap((item) => (item ? `- ${line(item)}` : [])).join("\n");
     if ("code" in piece) return fenceCode(cleanText(piece.code).trimEnd(), piece.language?.replace(/[^\w+#-]/g, ""));
-    if ("markdown" in piece) return readMarkdown(piece.markdown, piece.base ?? url).text;
+    if ("markdown" in piece) return prose(cleanText(piece.markdown), 0, piece.base ?? url);
     const segmented = segment(parseHtml("jats" in piece ? jatsToHtml(piece.jats) : piece.html));
     hiddenChars += segmented.unseenChars;
     const { markdown } = renderBlocks(segmented.blocks, { base: url, links: "all" });
@@ -68,15 +69,17 @@ export function compose(composition: Composition): Reading {
   for (const section of [opening, ...sections]) {
     const heading = headingOf(section);
     const level = heading.indexOf(" ");
-    const bodies = section.pieces.map((piece) => piece && nestUnder(render(piece), Math.max(0, level)));
+    const bodies = section.pieces.map(
+      (piece) => piece && nestUnder(cutBase64(render(piece), base64), Math.max(0, level)),
+    );
     const written = [heading, ...bodies].filter(Boolean).join("\n\n");
     if (written === "") continue;
     if (text !== "") text += "\n\n";
     for (const name of section.anchors ?? []) anchors.push([name, text.length]);
     text += written;
   }
-  const notes =
-    hiddenChars > 0 ? [noteOf("omission", `Removed ${count(hiddenChars, "character")} of hidden text.`)] : [];
+  const notes = base64Notes(base64);
+  if (hiddenChars > 0) notes.push(noteOf("omission", `Removed ${count(hiddenChars, "character")} of hidden text.`));
   return readingOf(text, {
     title: headerText(title),
     author: headerText(author),
@@ -113,16 +116,13 @@ function nestUnder(markdown: string, level: number): string {
   let open: { indent: number; fence: string } | undefined;
   for (const text of markdown.split("\n")) {
     const [, before = "", fence, after = ""] = FENCE.exec(text) ?? [];
-    const underline = open ? null : UNDERLINE.exec(text);
     if (open) {
       if (fence?.startsWith(open.fence) && (before + after).trim() === "") open = undefined;
       lines.push(text);
     } else if (fence && !(fence.startsWith("`") && after.includes("`"))) {
       open = { indent: before.length, fence };
       lines.push(text);
-    } else if (underline && /^(?![-*+] |\d+[.)] |```|~~~|[-=]+ *$)[^\s#>|]/.test(lines.at(-1) ?? ""))
-      lines.push(`${marks(underline[1] ? 1 : 2)} ${lines.pop()}`);
-    else lines.push(text.replace(/^ {0,3}(#{1,6})(?=[ \t])/, (_, own: string) => marks(own.length)));
+    } else lines.push(text.replace(/^ {0,3}(#{1,6})(?=[ \t])/, (_, own: string) => marks(own.length)));
   }
   if (open) lines.push(" ".repeat(open.indent) + open.fence);
   return lines.join("\n");

@@ -7,7 +7,7 @@ import { type Task, weighChars, weighInWorker } from "./task.js";
 const composer = lazy(() => import("../extract/compose.js"));
 const papers = lazy(() => import("../extract/papers/read.js"));
 
-const MOST_LIGHT_CHARS = 150_000;
+const MOST_LIGHT_CHARS = 50_000;
 const MOST_LIGHT_SECTIONS = 300;
 
 const textsOf = (piece: Piece): string[] => Object.values(piece).flat().map(String);

@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { parseDay } from "../../core/dates.js";
+import { MEGABYTE } from "../../core/limits.js";
 import type { Section } from "../../extract/compose.js";
 import { Maybe, MaybeNumber, MaybeText } from "../../providers/shapes.js";
 import { expectJson, jsonIn, type Site, type SiteApi, SiteFailure, succeeded } from "./site.js";
@@ -8,6 +9,8 @@ import { expectJson, jsonIn, type Site, type SiteApi, SiteFailure, succeeded } f
 const TOPIC = /^((?:\/[^/]+){0,3}?\/t)\/(?:(?!\d+\/)[^/]+\/(\d+)|(\d+)(?=\/\d))(?:\/(\d+|last))?\/?$/;
 const MOST_POSTS = 500;
 const MOST_LOADED = 1500;
+/** For one reply. It is lower than other sites get, since any host can send one. */
+const MOST_BYTES = 2 * MEGABYTE;
 const POSTS_A_REQUEST = 100;
 /** On the pages that `?page=N` names. */
 const POSTS_A_PAGE = 20;
@@ -55,7 +58,7 @@ export const discourse: Site<Address> = {
   async read({ topics, id, postNumber }, api) {
     const base = `${api.page.host}${topics}/${id}`;
     const reply = await api.request(`${base}.json`, { headers: { accept: "application/json" } });
-    const topic = reply.status === 404 ? undefined : jsonIn(Topic, succeeded(reply));
+    const topic = reply.status === 404 ? undefined : jsonIn(Topic, succeeded(reply), MOST_BYTES);
     if (!topic) return undefined;
 
     const { stream, posts: opening } = topic.post_stream;
@@ -96,7 +99,7 @@ async function loadPosts(base: string, ids: number[], loaded: Map<number, Post>,
   while (missing.length > 0) {
     const asked = missing.slice(0, POSTS_A_REQUEST);
     const reply = await api.request(`${base}/posts.json?${asked.map((id) => `post_ids[]=${id}`).join("&")}`);
-    for (const post of expectJson(Posts, reply).post_stream.posts) loaded.set(post.id, post);
+    for (const post of expectJson(Posts, reply, MOST_BYTES).post_stream.posts) loaded.set(post.id, post);
     // A forum may give fewer than were asked for.
     const answered = asked.findLastIndex((id) => loaded.has(id)) + 1;
     if (answered === 0) throw new SiteFailure("it gave none");

@@ -75,15 +75,23 @@ export function succeeded(reply: SiteReply): SiteReply {
 }
 
 /** A reply's JSON, whatever its status, if it has this shape. */
-export function jsonIn<Schema extends TSchema>(schema: Schema, { body }: SiteReply): Static<Schema> | undefined {
-  if (body.length > MOST_JSON_BYTES) throw new SiteFailure("its reply is too large");
+export function jsonIn<Schema extends TSchema>(
+  schema: Schema,
+  { body }: SiteReply,
+  mostBytes = MOST_JSON_BYTES,
+): Static<Schema> | undefined {
+  if (body.length > mostBytes) throw new SiteFailure("its reply is too large");
   const value = parseJson(body.toString());
   return Value.Check(schema, value) ? value : undefined;
 }
 
 /** The JSON of a successful reply that has the shape which the site documents. */
-export function expectJson<Schema extends TSchema>(schema: Schema, reply: SiteReply): Static<Schema> {
-  const value = jsonIn(schema, succeeded(reply));
+export function expectJson<Schema extends TSchema>(
+  schema: Schema,
+  reply: SiteReply,
+  mostBytes?: number,
+): Static<Schema> {
+  const value = jsonIn(schema, succeeded(reply), mostBytes);
   if (value === undefined) throw new SiteFailure("unreadable reply");
   return value;
 }

@@ -86,6 +86,14 @@ describe("GitHub's API", () => {
     expect((await read("/issues/4#issuecomment-9")).body).toMatch(/^## bo/);
   });
 
+  it("keeps a post's opening that looks like front matter, and nests an underlined heading", async () => {
+    const body = "---\nversion: 3\n\nSteps\n=====";
+    const { read } = await github({
+      [`${REPO}/issues/4`]: send({ ...ISSUE, comments: 0, body: `${body}\n\n---\n\nEnd` }),
+    });
+    expect((await read("/issues/4")).body).toContain("version: 3\n\n### Steps");
+  });
+
   it("gives a pull request's talk in order, its review threads and its diff, in five requests", async () => {
     const line = { path: "crate.ts", line: 1, diff_hunk: "@@ -1 +1 @@\n+soft" };
     const { read, requests } = await github({
