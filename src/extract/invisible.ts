@@ -3,6 +3,8 @@
 const SUSPECT =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
   /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufeff\uffa0\udb40]|[\ufe00-\ufe0f]{2}/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: without its escape, the rest would read as text
+const COLOUR_CODE = /\x1b\[[\d;]{0,40}[mK]/g;
 const INVISIBLE_RUN = /[\p{Default_Ignorable_Code_Point}\p{Cc}]+/gu;
 /** Scripts that shape with joiners, and emoji. */
 const NEEDS_JOINER =
@@ -14,10 +16,11 @@ const JOINER = /^\ufe0f?[\u200c-\u200f]{1,2}$/;
 /** Removes characters that no reader sees but a model would. Keeps those that scripts, emoji and flags need. */
 export function stripInvisible(text: string): string {
   if (!SUSPECT.test(text)) return text;
-  return text.replace(INVISIBLE_RUN, (run: string, at: number) => {
-    const before = text.slice(Math.max(0, at - 2), at);
+  const plain = text.replace(COLOUR_CODE, "");
+  return plain.replace(INVISIBLE_RUN, (run: string, at: number) => {
+    const before = plain.slice(Math.max(0, at - 2), at);
     if (ONE_VARIATION.test(run) || (FLAG_TAGS.test(run) && before === "\u{1f3f4}")) return run;
-    if (JOINER.test(run) && NEEDS_JOINER.test(before + text.slice(at + run.length, at + run.length + 1))) return run;
+    if (JOINER.test(run) && NEEDS_JOINER.test(before + plain.slice(at + run.length, at + run.length + 1))) return run;
     return run.replace(/[^\t\n\r\f]/g, "");
   });
 }

@@ -43,6 +43,6 @@ export function sampleOf(source: Uint8Array | string, contentType: string | unde
     head,
     root,
     isHtmlDocument,
-    isText: isUtf16 || isHtmlDocument || !(controls > head.length / 50 || head.startsWith("PK\x03\x04")),
+    isText: isUtf16 || isHtmlDocument || !(controls > Math.max(1, head.length / 50) || head.startsWith("PK\x03\x04")),
   };
 }

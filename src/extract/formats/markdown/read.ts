@@ -7,7 +7,7 @@ import { withoutBase64 } from "../base64.js";
 import { blocksOf } from "./blocks.js";
 import { rewriteInline } from "./inline.js";
 
-const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---\n+/;
+const FRONT_MATTER = /^---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---[ \t]*\n+/;
 
 /** Markdown as a site or a hosted reader sent it, with absolute links and without front matter or comments. */
 export function readMarkdown(source: string, url: string | undefined): Reading {

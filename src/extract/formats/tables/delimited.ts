@@ -11,6 +11,8 @@ interface Line {
 }
 
 const SAMPLE_RECORDS = 60;
+/** As it is when copied from a chat. */
+const FENCED = /^```\w*\n([\s\S]*\n)```\n?$/;
 /** Excel's way to name the delimiter. */
 const DECLARATION = /^"?sep=([\t;|,])"?[\t;|, ]*\n/i;
 
@@ -33,7 +35,8 @@ export function recordAt(text: string, start: number, delimiter: Delimiter): Lin
 }
 
 /** A CSV or TSV file's titles and tables. Its line ends are `\n`. */
-export function parseDelimited(source: string): SheetPart[] {
+export function parseDelimited(file: string): SheetPart[] {
+  const source = FENCED.exec(file)?.[1] ?? file;
   const [declaration = "", declared] = DECLARATION.exec(source) ?? [];
   const text = source.slice(declaration.length);
   return partsOfSheet([...rowsOf(text, (declared as Delimiter | undefined) ?? likeliestDelimiter(text))]);

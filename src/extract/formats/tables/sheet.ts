@@ -109,7 +109,21 @@ function between(start: number, end: number | undefined): (row: Row) => Row {
   });
 }
 
-function partsOfRegion(region: readonly Row[]): SheetPart[] {
+/** CSV has no merged cells, so a group's name stands over its first column, with nothing over the others. */
+function withGroupSpans(row: Row, index: number, region: readonly Row[]): Row {
+  const [below, data] = index < MOST_TITLE_ROWS && !row.spans ? region.slice(index + 1, index + 3) : [];
+  if (!below || !data || below.afterGap || !isLabels(row) || !isLabels(below) || isLabels(data)) return row;
+  const starts = row.cells.flatMap((cell, column) => (cell ? column : []));
+  const spans = new Map(starts.map((start, at) => [start, (starts[at + 1] ?? reachOf(below)) - start]));
+  // The first column's own name may stand in either row.
+  if (spans.get(0) === 1) spans.delete(0);
+  const isGroup = ([start, span]: [number, number]): boolean =>
+    span > 1 && filledIn({ cells: below.cells.slice(start, start + span) }).length === span;
+  return spans.size > 1 && [...spans].every(isGroup) ? { ...row, spans } : row;
+}
+
+function partsOfRegion(given: readonly Row[]): SheetPart[] {
+  const region = given.map(withGroupSpans);
   const top = headerIndex(region);
   const lineOf = (row: Row): string => filledIn(row).join(" | ");
   const rows = region.slice(top);

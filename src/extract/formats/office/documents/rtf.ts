@@ -1,8 +1,10 @@
 import { Draft, LOOKS, type Look } from "./draft.js";
+import { isPageNumber, MARGIN_LABEL } from "./margins.js";
 
 const TOKEN = /\{(?:\s*\\\*)?|\}|\\([a-z]+)(-?\d+)? ?|\\'..|\\[\s\S]|[\r\n]+|[^\\{}\r\n]+/gi;
 /** Groups whose text is not the document's. So is any that starts with `\*`, but for a few. */
-const NOT_TEXT = /^(?:fonttbl|colortbl|stylesheet|info|pict|listtext|pntext|header[lrf]?|footer[lrf]?)$/;
+const NOT_TEXT = /^(?:fonttbl|colortbl|stylesheet|info|pict|listtext|pntext)$/;
+const MARGIN = /^(?:header|footer)[lrf]?$/;
 const TEXT_AGAIN = /^(?:footnote|annotation|shptxt)$/;
 
 interface Group {
@@ -14,15 +16,18 @@ interface Group {
   markedOutside?: Look;
   /** In a comment's author: where the name starts. */
   authorAt?: number;
+  /** In a page header or footer: where its content starts. */
+  marginAt?: number;
 }
 
 const PLAIN = { height: "plain", isHidden: false, isDeleted: false } as const;
 
-/** Marks each change of look, and makes comments footnotes. */
+/** Marks each change of look, makes comments footnotes, and puts page headers and footers at the end. */
 export function prepareRtf(bytes: Buffer): Draft {
   const rtf = bytes.toString("latin1", bytes.indexOf("{"));
   const pieces: string[] = [];
   const outer: Group[] = [];
+  const margins = new Set<string>();
   let group: Group = { ...PLAIN, isText: true };
   let marked: Look = "plain";
   let [copiedTo, openedAt, author] = [0, 0, ""];
@@ -35,10 +40,17 @@ export function prepareRtf(bytes: Buffer): Draft {
     const { 0: token, 1: word, 2: number, index } = match;
     if (token.startsWith("{")) {
       outer.push(group);
-      group = { ...group, isText: group.isText && token === "{", markedOutside: undefined, authorAt: undefined };
+      group = {
+        ...group,
+        isText: group.isText && token === "{",
+        markedOutside: undefined,
+        authorAt: undefined,
+        marginAt: undefined,
+      };
       openedAt = index;
     } else if (token === "}") {
       if (group.authorAt) author = rtf.slice(group.authorAt, index);
+      if (group.marginAt) margins.add(rtf.slice(group.marginAt, index));
       marked = group.markedOutside ?? marked;
       group = outer.pop() ?? group;
     } else if (word === undefined || word === "u") {
@@ -52,12 +64,19 @@ export function prepareRtf(bytes: Buffer): Draft {
       if (word === "annotation" && openedAt >= copiedTo)
         replace(openedAt, TOKEN.lastIndex, `{\\footnote {Comment${author && ` by ${author}`}: }`);
     } else if (word === "bin") TOKEN.lastIndex += Math.max(0, Number(number ?? 0));
+    else if (group.isText && MARGIN.test(word)) Object.assign(group, { isText: false, marginAt: TOKEN.lastIndex });
     else if (word === "atnauthor") group.authorAt = TOKEN.lastIndex;
     else if (group.isText && (word === "par" || word === "cell" || word === "nestcell")) marked = "plain";
     else obey(group, word, number !== "0");
   }
+  const end = rtf.lastIndexOf("}");
+  if (end >= copiedTo) replace(end, end, [...margins].filter(hasWords).map(marginParagraph).join(""));
   return new Draft("rtf", Buffer.from([...pieces, rtf.slice(copiedTo)].join(""), "latin1"));
 }
+
+const hasWords = (rtf: string): boolean =>
+  !isPageNumber(rtf.replace(/\\(?!u-?\d)[a-z]+-?\d*|\b(?:NUMPAGES|MERGEFORMAT|ARABIC)\b/gi, ""));
+const marginParagraph = (rtf: string): string => `\\par\\pard\\plain ${MARGIN_LABEL} {${rtf}}`;
 
 function obey(group: Group, word: string, isOn: boolean): void {
   if (word === "super" || word === "sub") group.height = !isOn ? "plain" : word === "sub" ? "lowered" : "raised";

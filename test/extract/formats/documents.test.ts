@@ -1,0 +1,172 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { unzipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { writeCompoundFile } from "../../../src/extract/formats/office/containers/compound-file.js";
+import { rejection } from "../../support/web.js";
+import { fixture, read, table, textOf, zipOf } from "./support.js";
+
+const PORTS = table(["Port", "Depth"], ["Oban", "4.5"], ["Ayr", "3"]);
+
+/** A fixture with a part changed or added. */
+function edited(name, changes) {
+  const parts = unzipSync(fixture(name));
+  for (const [part, change] of Object.entries<(text: string) => string>(changes))
+    parts[part] = Buffer.from(change(Buffer.from(parts[part] ?? []).toString()));
+  return zipOf(parts);
+}
+const docxOf = (body, changes = {}) =>
+  edited("report.docx", {
+    "word/document.xml": (xml) => xml.replace(/<w:body>.*<\/w:body>/s, `<w:body>${body}</w:body>`),
+    ...changes,
+  });
+const paragraph = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
+
+describe.each(["docx", "odt", "doc", "rtf"])("a report saved as %s", (ending) => {
+  const report = () => read(fixture(`report.${ending}`), { type: "text/html" });
+
+  it("keeps its headings, lists, tables, links, footnotes, comments and page header", async () => {
+    const { text } = await report();
+    expect(text).toMatch(/^# Dredging\n/);
+    expect(text).toContain(`1. Survey\n   - (a) Sound the channel\n2. Dig\n\n${PORTS}`);
+    expect(text).toContain("[the fees](https://port.test/fees)");
+    expect(text).toMatch(/tonnes\[\^1\].*\n\[\^1\]: Wet weight\./s);
+    expect(text).toMatch(/half\.(\[\^\w+\]).*\n\1: Comment by Ian Roy.*: Is this audited – by Zoë\?/s);
+    expect(text).toContain("Page header or footer: Draft for the board");
+  });
+
+  it("keeps a power apart from its base", async () => {
+    expect((await report()).text).toMatch(/10(\^6|⁶) tonnes.* CO(_2|₂) /);
+  });
+
+  it("leaves out deleted and hidden text, and says so", async () => {
+    const { text, notes } = await report();
+    expect(text).toContain("The quay is open. See");
+    expect(notes).toEqual([expect.stringContaining("tracked changes"), "Left out text that the document hides."]);
+  });
+});
+
+describe("a Word file", () => {
+  it("has its own title and author", async () => {
+    expect(await read(fixture("report.docx"))).toMatchObject({ title: "Harbour report", author: "Morag Bell" });
+  });
+
+  it("keeps an equation as TeX", async () => {
+    const run = (text) => `<m:r><m:t>${text}</m:t></m:r>`;
+    const math = `<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><m:f><m:num>${run(3)}</m:num><m:den>${run(4)}</m:den></m:f></m:oMath>`;
+    expect(await textOf(docxOf(`<w:p><w:r><w:t xml:space="preserve">Fill </w:t></w:r>${math}</w:p>`))).toContain(
+      "Fill $\\frac{3}{4}$",
+    );
+  });
+
+  it("gives a chart's labels and values", async () => {
+    const title = (text) => `<c:title><a:p><a:r><a:t>${text}</a:t></a:r></a:p></c:title>`;
+    const series = `<c:ser><c:tx><c:v>Full</c:v></c:tx><c:cat><c:pt idx="0"><c:v>May</c:v></c:pt></c:cat><c:val><c:formatCode>0%</c:formatCode><c:pt idx="0"><c:v>0.4</c:v></c:pt></c:val></c:ser>`;
+    const file = docxOf('<w:p><w:r><w:drawing><c:chart r:id="chart"/></w:drawing></w:r></w:p>', {
+      "word/_rels/document.xml.rels": (xml) =>
+        xml.replace("</Rel", '<Relationship Id="chart" Type="chart" Target="chart.xml"/></Rel'),
+      "word/chart.xml": () =>
+        `<c:chart>${title("Berths")}<c:plotArea><c:barChart>${series}</c:barChart><c:catAx>${title("Month")}</c:catAx></c:plotArea></c:chart>`,
+    });
+    expect(await textOf(file)).toContain(`Bar chart: Berths. Axes: Month\n\n${table(["", "Full"], ["May", "40%"])}`);
+  });
+
+  it("does not let its text pass for Markdown", async () => {
+    expect(await textOf(docxOf(paragraph("# a *b* c")))).toMatch(/^\\# a \\\*b\\\* c/);
+  });
+
+  it("is read from inside a gzip file", async () => {
+    expect(await textOf(gzipSync(fixture("report.docx")))).toContain(PORTS);
+  });
+});
+
+describe("a presentation", () => {
+  it.each(["pptx", "odp"])("in %s has numbered slides, with their notes and comments", async (ending) => {
+    expect((await textOf(fixture(`talk.${ending}`))).split("\n\n")).toEqual([
+      "## Slide 1: Tides",
+      "Low water is at 11:15.",
+      "Comment by Ian Roy, 2026-03-04: Check the time",
+      "> Speaker notes: Pause here.",
+      "## Slide 2",
+      PORTS,
+      "## Slide 3 (hidden): Spare",
+    ]);
+  });
+
+  it("in ppt keeps its notes and comments, and warns of its tables", async () => {
+    const { text, notes } = await read(fixture("talk.ppt"));
+    expect(text).toMatch(/^## Tides\n.*Speaker notes: Pause here.*Oban.*Comment by Ian Roy: Check the time$/s);
+    expect(notes).toEqual([expect.stringContaining("a table's cells come one after another")]);
+  });
+});
+
+const epubOf = (more = {}) =>
+  zipOf({
+    mimetype: "application/epub+zip",
+    "META-INF/container.xml": '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
+    "a.opf":
+      '<package xmlns="http://www.idpf.org/2007/opf"><metadata xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Pilot</dc:title></metadata><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>',
+    "a.xhtml": `<html xmlns="http://www.w3.org/1999/xhtml"><body><h2>Silt</h2><p>10<sup>6</sup> tonnes <img alt="A dredger" src="data:image/png;base64,${"AAAA".repeat(900)}"/></p></body></html>`,
+    ...more,
+  });
+
+it("reads an EPUB, with a picture's description in its place", async () => {
+  expect(await read(epubOf())).toMatchObject({
+    title: "Pilot",
+    text: "# Pilot\n\n## Silt\n\n10^6 tonnes [picture: A dredger]",
+    notes: ["Left out 1 picture."],
+  });
+});
+
+describe("a file that cannot be read", () => {
+  const bomb = zipOf({ "[Content_Types].xml": "", "word/document.xml": " " });
+  bomb.writeUInt32LE(400e6, bomb.lastIndexOf("PK\x01\x02") + 24);
+
+  it.each([
+    ["a Word file with a password", () => writeCompoundFile([["EncryptedPackage", Buffer.alloc(9)]]), /locked/],
+    [
+      "an ODT with a password",
+      () => edited("report.odt", { "META-INF/manifest.xml": () => "<encryption-data/>" }),
+      /locked/,
+    ],
+    ["a protected book", () => epubOf({ "META-INF/encryption.xml": '<CipherReference URI="a.xhtml"/>' }), /locked/],
+    ["half a DOCX", () => fixture("report.docx").subarray(0, 4000), /damaged/],
+    ["half an XLS", () => fixture("dues.xls").subarray(0, 4000), /damaged/],
+    [
+      "half a sheet",
+      () => edited("dues.xlsx", { "xl/worksheets/sheet1.xml": (xml) => xml.slice(0, xml.indexOf("</row>")) }),
+      /damaged/,
+    ],
+    ["half a gzip file", () => gzipSync(fixture("report.rtf")).subarray(0, 200), /damaged/],
+    [
+      "another kind of compound file",
+      () => writeCompoundFile([["Mail", Buffer.alloc(9)]]),
+      /one of: .*CSV.*PDF, Word, Excel/,
+    ],
+  ])("says so of %s", async (_, file, message) => {
+    expect(await rejection(read(file()))).toMatchObject({
+      code: "unsupported_content",
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it("refuses a part that says it is too large, without inflating it", async () => {
+    expect((await rejection(read(bomb))).code).toBe("too_large");
+  });
+
+  it("refuses a gzip file that inflates too far", async () => {
+    const megabyte = gzipSync(Buffer.alloc(2 ** 20, " "));
+    expect((await rejection(read(Buffer.concat(Array(300).fill(megabyte))))).code).toBe("too_large");
+  });
+
+  it.each(["report.doc", "report.docx", "dues.xls", "dues.xlsx"])("never fails as a defect on a corrupt %s", (name) =>
+    fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 30 }), async (changes) => {
+        const file = fixture(name);
+        for (const [at, byte] of changes) file[8 + (at % (file.length - 8))] = byte;
+        await read(file).catch((error) => expect(error.code, error.stack).toMatch(/^(unsupported_content|too_large)$/));
+      }),
+      { seed: 7, numRuns: 40 },
+    ),
+  );
+});

@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import { formatOf } from "../../../src/extract/formats/list.js";
+
+/** Files of our own writing, saved by LibreOffice 7.4. */
+export function fixture(name) {
+  const read = (file) => readFileSync(new URL(`../../fixtures/office/${file}`, import.meta.url));
+  return name.endsWith(".ppt") ? gunzipSync(read(`${name}.gz`)) : read(name);
+}
+
+export const zipOf = (parts) =>
+  Buffer.from(
+    zipSync(
+      Object.fromEntries(Object.entries<string | Buffer>(parts).map(([name, part]) => [name, Buffer.from(part)])),
+    ),
+  );
+
+/** Reads on this thread, since a worker would have to compile the source first. */
+export async function read(content, { type = "application/octet-stream", path = "file", mode = undefined } = {}) {
+  const [source, url] = [Buffer.from(content), `https://port.test/docs/${path}`];
+  const format = formatOf(source, type, url);
+  const { reading } = await format.read({ source, format: format.name, contentType: type, url, mode }, () => {});
+  return { ...reading, notes: reading.notes.map(({ text }) => text) };
+}
+
+export const textOf = async (content, options?) => (await read(content, options)).text;
+
+export const table = (header, ...rows) =>
+  [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");

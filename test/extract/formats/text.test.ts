@@ -1,0 +1,154 @@
+import { gzipSync } from "node:zlib";
+import { Parser } from "commonmark";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { stringify } from "yaml";
+import { read, textOf } from "./support.js";
+
+const PICTURE = `iVBORw0KGgo${"Qk1hR9xT".repeat(500)}`;
+const markdown = (text) => textOf(text, { type: "text/markdown" });
+
+describe("served Markdown", () => {
+  it.each([
+    "Call:\n\n    handlers[name](event)\n    <!-- keep -->",
+    "- Call:\n\n      handlers[name](event)",
+    "> ```\n> handlers[name](event)\n> ```",
+    "Call ``a`[b](c)`` and `d[e](f)\ng`.",
+    "Take $f[x](y)$ and $$g[x](y)$$.",
+    "$$\nf[x](y)\n$$",
+  ])("is not altered in %j", async (text) => expect(await markdown(text)).toBe(text));
+
+  it("makes links absolute, in a nested list too", async () => {
+    expect(await markdown("- a\n    - [b](../b.md)")).toBe("- a\n    - [b](https://port.test/b.md)");
+  });
+
+  it("counts underlined headings, and reads front matter", async () => {
+    expect(
+      await read("--- \nauthor: Ann\n--- \nGuide\n=====\n\nPart\n----\n", { type: "text/markdown" }),
+    ).toMatchObject({
+      text: "# Guide\n\n## Part",
+      title: "Guide",
+      author: "Ann",
+    });
+  });
+
+  it("has the same code as CommonMark finds in the source", () => {
+    const codeIn = (text) => {
+      const found = [];
+      for (let walker = new Parser().parse(text).walker(), step = walker.next(); step; step = walker.next())
+        if (step.node.type.startsWith("code") && step.node.literal.includes("a[")) found.push(step.node.literal.trim());
+      return found;
+    };
+    const start = fc.constantFrom("", "", "  ", "    ", "      ", "\t", "> ", "- ", "1. ", "> - ", "  - ");
+    const line = fc
+      .tuple(start, fc.constantFrom("a[b](c)", "`a[b](c)`", "", "text", "# h", "---"))
+      .map((parts) => parts.join(""));
+    return fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.oneof(line, line, line, fc.constantFrom("```", "> ```", "  ~~~"))),
+        async (lines) => {
+          const text = ["Top", "", ...lines].join("\n");
+          expect(codeIn(await markdown(text))).toEqual(codeIn(text));
+        },
+      ),
+      { seed: 7, numRuns: 500 },
+    );
+  });
+});
+
+describe("a base64 picture", () => {
+  it.each([
+    ["text/markdown", `<img src="data:image/png;base64,${PICTURE}"> Low water.`],
+    ["text/markdown", `![a][b] Low water.\n\n[b]: data:image/png;base64,${PICTURE}`],
+    ["application/json", JSON.stringify({ logo: PICTURE, text: "Low water." })],
+    ["image/svg+xml", `<svg><image href="data:image/png;base64,${PICTURE}"/><text>Low water.</text></svg>`],
+    ["text/csv", `logo,text\n${PICTURE},Low water.`],
+    ["text/plain", `${PICTURE.replace(/.{76}/g, "$&\n")}\n\nLow water.`],
+  ])("takes no room in %s", async (type, content) => {
+    const text = await textOf(content, { type });
+    expect([text.length < 150, text.includes("Low water.")]).toEqual([true, true]);
+  });
+});
+
+it("reads a notebook as its prose, code and outputs", async () => {
+  const outputs = [{ text: ["1%\r", "100%\n"] }, { data: { "image/png": PICTURE, "text/plain": "<Figure>" } }];
+  const cells = [
+    { cell_type: "markdown", source: ["# Tides"] },
+    { cell_type: "code", source: "plot(tides)", outputs },
+  ];
+  expect(await read(JSON.stringify({ cells, metadata: { language_info: { name: "python" } } }))).toMatchObject({
+    title: "Tides",
+    text: "# Tides\n\n```python\nplot(tides)\n```\n\nOutput:\n\n```\n100%\n```\n\n[picture]",
+    notes: ["Left out the notebook's 1 picture."],
+  });
+});
+
+it("keeps a feed's enclosures and plain-text titles", async () => {
+  const entry = '<entry><title>On &lt;div&gt;</title><link rel="enclosure" href="/4.mp3" type="audio/mpeg"/></entry>';
+  expect(await textOf(`<feed><title>Talk</title>${entry}</feed>`)).toBe(
+    "# Talk\n\n## On \\<div>\n\nEnclosure: https://port.test/4.mp3 (audio/mpeg)",
+  );
+});
+
+it("reads a sitemap, gzipped or not, as a list of links", async () => {
+  const sitemap = "<urlset><url><loc> https://port.test/?a&amp;b </loc><lastmod>2026-01-02</lastmod></url></urlset>";
+  for (const file of [sitemap, gzipSync(sitemap)])
+    expect(await textOf(file)).toBe("- https://port.test/?a&b (2026-01-02)");
+});
+
+it("knows a gzipped file's format by its name", async () => {
+  expect(await textOf(gzipSync("a,b\n1,2"), { path: "a.csv.gz" })).toMatch(/^\| a \| b \|/);
+});
+
+describe("an OpenAPI file", () => {
+  const $ref = "#/components/schemas/Tide";
+  const API = {
+    openapi: "3.0.3",
+    info: { title: "Tides" },
+    paths: {
+      "/tides": {
+        parameters: [{ $ref: "#/components/parameters/port" }],
+        post: {
+          requestBody: { content: { "application/json": { schema: { $ref } } } },
+          responses: { 201: { description: "Made" } },
+        },
+      },
+    },
+    components: {
+      parameters: { port: { name: "port", in: "query", required: true, schema: { type: "string" } } },
+      schemas: {
+        Tide: {
+          required: ["height"],
+          properties: { height: { type: "number", description: "Metres" }, next: { $ref } },
+        },
+      },
+    },
+  };
+
+  it.each([JSON.stringify, stringify])("reads as its operations, with references resolved", async (write) => {
+    expect((await textOf(write(API), { type: "text/plain" })).split("\n\n")).toEqual([
+      "# Tides",
+      "## POST /tides",
+      "Parameters:",
+      "- `port` (string, in query, required)",
+      "Request body (Tide, application/json)",
+      "- `height` (number, required): Metres\n- `next` (Tide)",
+      "Responses:",
+      "- 201: Made",
+    ]);
+  });
+
+  it("reads the same when its YAML is long enough to be parsed in pieces", async () => {
+    const paths = Array.from({ length: 120 }, (_, n) => [
+      `/p${n}`,
+      { get: { description: `Line: ${n}\n${"word ".repeat(400)}` } },
+    ]);
+    const api = { ...API, paths: Object.fromEntries(paths) };
+    expect(await textOf(stringify(api))).toBe(await textOf(JSON.stringify(api)));
+  });
+
+  it("is given as it is, with a note, when it cannot be parsed", async () => {
+    const text = '{"openapi": "3.0.3", "paths": {';
+    expect(await read(text)).toMatchObject({ text, notes: [expect.stringContaining("could not be parsed")] });
+  });
+});
