@@ -16,7 +16,7 @@ const LARGE_PACKAGES = [
   "unpdf",
   "tough-cookie",
   "ioredis",
-  "csv-parse/sync",
+  "numfmt",
   "marked",
   "fflate",
   "yaml",
