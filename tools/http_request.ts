@@ -7,7 +7,7 @@ import { parseWebUrl, withoutFragment } from "../src/core/url.js";
 import { maxChars } from "./arguments.js";
 
 const rawModule = lazy(() => import("../src/fetch/raw.js"));
-const excerptModule = lazy(() => import("../src/present/excerpt.js"));
+const excerptModule = lazy(() => import("../src/present/page-excerpt.js"));
 
 /** Long, and about browsers or caches. They stay in `details`. */
 const NOISY_HEADER =
@@ -31,7 +31,7 @@ export const httpRequest = defineTool({
     const [{ requestRaw }, { pageOf }] = await Promise.all([rawModule(), excerptModule()]);
     const { artifact, headers } = await requestRaw({ url, method, headers: lines, body: sent }, context);
     const { id, status, finalUrl, contentType, text } = artifact;
-    const { body, truncated, nextOffset } = pageOf(artifact, { maxChars: max_chars }, context);
+    const { body, truncated, nextOffset } = await pageOf(artifact, { maxChars: max_chars }, context);
     const hasMoved = finalUrl !== url.href;
     const shown = Object.entries(headers).flatMap(([name, value]) =>
       NOISY_HEADER.test(name) ? [] : `${name}: ${clip(value, 1000)}`,

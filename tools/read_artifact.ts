@@ -3,6 +3,7 @@ import { defineTool } from "../src/call/tool.js";
 import { WebError } from "../src/core/errors.js";
 import { lazy } from "../src/core/lazy.js";
 import { unquote } from "../src/core/text.js";
+import { wordingsOf } from "../src/present/wordings.js";
 import { also, find, maxChars } from "./arguments.js";
 
 const excerptModule = lazy(() => import("../src/present/excerpt.js"));
@@ -30,6 +31,7 @@ export const readArtifact = defineTool({
     }
     context.http.guard.checkStored(artifact);
     const { presentArtifact } = await excerptModule();
-    return presentArtifact(artifact, { offset, query, also, find, maxChars: max_chars }, true, context);
+    const asked = wordingsOf({ query, also }, context.note);
+    return presentArtifact(artifact, { ...asked, offset, find, maxChars: max_chars, isById: true }, true, context);
   },
 });

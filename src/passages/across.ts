@@ -1,12 +1,12 @@
-import { bestPassages } from "./best.js";
+import { asShares, scaleOf } from "./hits.js";
+import type { Piece } from "./piece-list.js";
+import { bestFirst, LEAST_SHARE_OF_BEST, type Question, type Ranking, rankPieces } from "./rank-pieces.js";
 import { rankTexts } from "./rank-texts.js";
+import { Selection } from "./selection.js";
+import { RULE } from "./write.js";
 
-export interface AcrossRequest {
+export interface AcrossRequest extends Question {
   documents: { id?: string; title: string | null; text: string; outside: string }[];
-  query: string;
-  also?: readonly string[];
-  goal?: string;
-  budget: number;
   mostDocuments?: number;
 }
 
@@ -18,20 +18,84 @@ export interface DocumentPassages {
   hasOutside: boolean;
 }
 
+/** Beside a document's whole text, which counts for 1. */
+const BEST_PIECE = 0.5;
+const TITLE = 0.3;
+const LEAST_DOCUMENT = 0.2;
+
 /** The best passages of several documents under one budget, best document first. One with none is left out. */
-export function passagesAcross({ documents, mostDocuments = 5, ...wanted }: AcrossRequest): DocumentPassages[] {
-  const scores = rankTexts(
-    documents.map(({ title, text, outside }) => `${title ?? ""}\n${text}\n${outside}`),
-    [wanted.query, ...(wanted.also ?? [])],
+export function passagesAcross(request: AcrossRequest): DocumentPassages[] {
+  const { documents, budget, mostDocuments = 5 } = request;
+  const texts = documents.flatMap(({ text, outside }) => [text, outside]);
+  const ranking = rankPieces(texts, request);
+  const { pieces, textOf } = ranking.corpus;
+  const documentOf = textOf.map((text) => text >> 1);
+  const byDocument = scoreDocuments(request, ranking, documentOf);
+  const scores = asShares(
+    ranking.scores.map((score, index) => score * (1 + (byDocument[documentOf[index] as number] as number))),
   );
-  const best = documents
-    .map((document, index) => ({ document, index, score: scores[index] ?? 0 }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, mostDocuments);
-  const budget = Math.floor(wanted.budget / best.length);
-  return best.flatMap(({ document, index, score }) => {
-    const { body, hasOutside } = bestPassages({ ...wanted, ...document, budget });
-    return body === "" ? [] : { index, score, body, hasOutside };
+  const ranked = bestFirst(scores, 0);
+
+  const selection = new Selection(texts, budget);
+  /** Which document each text was taken from. */
+  const holders = new Map<string, number>();
+  const take = (index: number): boolean => {
+    const [piece, text] = [pieces[index] as Piece, textOf[index] as number];
+    const words = (texts[text] as string).slice(piece.start, piece.end).replace(/\]\(\S*\)|[^\p{L}\p{N}]/gu, "");
+    const document = documentOf[index] as number;
+    if ((holders.get(words) ?? document) !== document || !selection.take(piece, text)) return false;
+    holders.set(words, document);
+    return true;
+  };
+  // Each document's best comes first, and the rest of the room goes to the best wherever they are.
+  const chosen: number[] = [];
+  for (const document of bestFirst(byDocument, LEAST_DOCUMENT)) {
+    if (chosen.length === mostDocuments) break;
+    const own = ranked.filter((index) => documentOf[index] === document);
+    const least = (scores[own[0] ?? 0] as number) * LEAST_SHARE_OF_BEST;
+    if (own.some((index) => (scores[index] as number) > least && take(index))) chosen.push(document);
+  }
+  for (const index of ranked) {
+    if ((scores[index] as number) <= LEAST_SHARE_OF_BEST || selection.isFull) break;
+    if (chosen.includes(documentOf[index] as number)) take(index);
+  }
+
+  const shown = selection.show();
+  return chosen.flatMap((index) => {
+    const [main, outside] = [shown[2 * index]?.body, shown[2 * index + 1]?.body];
+    const body = [main, outside].filter(Boolean).join(RULE);
+    return body === "" ? [] : { index, score: byDocument[index] as number, body, hasOutside: Boolean(outside) };
   });
+}
+
+/** As a share of the best. 0 for a document with no word of any wording. */
+function scoreDocuments(request: AcrossRequest, ranking: Ranking, documentOf: Int32Array): Float64Array {
+  const { documents, query, also = [] } = request;
+  const { corpus, hits, wordings } = ranking;
+  const scale = scaleOf(
+    documentOf,
+    corpus.pieces.map(({ start, end }) => end - start),
+  );
+  const wholes = wordings.map(({ weights }) => hits.scores(weights, scale));
+  const titles = rankTexts(
+    documents.map(({ title }) => title ?? ""),
+    [query, ...also],
+  );
+  const bestPieces = new Float64Array(documents.length);
+  for (const word of wordings.flatMap(({ words }) => words)) {
+    for (const index of hits.textsWith(word)) {
+      const document = documentOf[index] as number;
+      bestPieces[document] = Math.max(
+        bestPieces[document] as number,
+        ranking.scores[index] as number,
+        Number.MIN_VALUE,
+      );
+    }
+  }
+  return asShares(
+    bestPieces.map((best, document) => {
+      const whole = wholes.reduce((sum, scores) => sum + (scores[document] ?? 0), 0) / wholes.length;
+      return best > 0 ? whole + BEST_PIECE * best + TITLE * (titles[document] as number) : 0;
+    }),
+  );
 }

@@ -1,8 +1,9 @@
 import type { OutlineEntry } from "../core/contract.js";
 import { clip, oneLine } from "../core/text.js";
-import { blocksOf } from "./structure.js";
+import { blocksOf, isPageMarker, type TextBlock } from "./structure.js";
 
 const LONGEST_TITLE = 70;
+const FEWEST_ENTRIES = 5;
 
 function titleAt(text: string, start: number, end: number): string {
   const line = text.slice(start, Math.min(end, start + 600));
@@ -16,22 +17,40 @@ function titleAt(text: string, start: number, end: number): string {
 
 /** At most `most` places to jump to, spread over the whole text. The deepest headings are the first to go. */
 export function outlineOf(text: string, most: number): OutlineEntry[] {
-  let entries: { start: number; end: number; level: number }[] = [];
-  const landmarks: typeof entries = [];
+  // Counted first, since a text may have more headings than are worth holding.
+  const upToLevel = [0, 0, 0, 0, 0, 0, 0];
+  let pages = 0;
+  const landmarks: TextBlock[] = [];
   for (const block of blocksOf(text)) {
-    if (block.kind === "heading") entries.push(block);
-    else if (block.start >= (landmarks.length * text.length) / 10) landmarks.push(block);
+    if (block.kind !== "heading") {
+      if (block.start >= (landmarks.length * text.length) / 10) landmarks.push(block);
+    } else if (isPageMarker(text, block)) pages += 1;
+    else for (let level = block.level; level <= 6; level++) upToLevel[level] = (upToLevel[level] as number) + 1;
   }
-  if (entries.length < 2) entries = landmarks;
-  for (let deepest = 6; deepest > 1 && entries.length > most; deepest--) {
-    const shallower = entries.filter(({ level }) => level < deepest);
-    if (shallower.length < Math.min(5, most)) break;
-    entries = shallower;
-  }
-  const step = Math.ceil(entries.length / most);
-  return entries
-    .filter((_, index) => index % step === 0)
-    .map(({ start, end, level }) => ({ offset: start, level, title: clip(titleAt(text, start, end), LONGEST_TITLE) }));
+  const countTo = (level: number): number => upToLevel[level] ?? 0;
+  let deepest = 6;
+  while (countTo(deepest) > most && countTo(deepest - 1) >= Math.min(FEWEST_ENTRIES, most)) deepest -= 1;
+
+  // A page's number says less than a heading, so pages stand in only where headings are too few.
+  const byPage = countTo(deepest) < Math.min(FEWEST_ENTRIES, pages);
+  const total = countTo(deepest) + (byPage ? pages : 0);
+  const isEntry = (block: TextBlock): boolean => (isPageMarker(text, block) ? byPage : block.level <= deepest);
+  const entries =
+    total < 2
+      ? everyNth(landmarks, Math.ceil(landmarks.length / most), () => true)
+      : everyNth(blocksOf(text), Math.ceil(total / most), (block) => block.kind === "heading" && isEntry(block));
+  return entries.map(({ start, end, level }) => ({
+    offset: start,
+    level,
+    title: clip(titleAt(text, start, end), LONGEST_TITLE),
+  }));
+}
+
+function everyNth(blocks: Iterable<TextBlock>, step: number, counts: (block: TextBlock) => boolean): TextBlock[] {
+  const taken: TextBlock[] = [];
+  let seen = 0;
+  for (const block of blocks) if (counts(block) && seen++ % step === 0) taken.push(block);
+  return taken;
 }
 
 const slug = (text: string): string =>

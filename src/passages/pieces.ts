@@ -1,105 +1,90 @@
-import { softCut } from "./paging.js";
-import { blocksOf, lineEnd, type TextBlock } from "./structure.js";
+import { addJson, isJson } from "./json-pieces.js";
+import { type IsWanted, type Piece, PieceList } from "./piece-list.js";
+import { addProse, indentOf } from "./prose-pieces.js";
+import { blocksOf, isPageMarker, lineEnd, type TextBlock } from "./structure.js";
 
-/** The smallest thing that a query can return: a sentence or two, a heading, a table row or a code block. */
-export interface Piece {
-  /** `frame` is a table's header, or a fence of a code block that is too long to come whole. */
-  kind: "prose" | "heading" | "row" | "code" | "code-part" | "frame";
-  start: number;
-  end: number;
-  /** The paragraph that it is ranked with. */
-  group: number;
-  /** The pieces that must come with it: its heading, and its table's header or its code's fences. */
-  heading: number;
-  frames: number[] | undefined;
+/** The share of the budget up to which a table is one paragraph, and comes whole. */
+const WHOLE_TABLE = 0.5;
+const LONGEST_CAPTION = 200;
+const NUMBERED_CAPTION = /^\W*\p{L}+\.? \d[\d.-]*[.:]/u;
+
+/** Splits a text into pieces, in order, none of them too long for `budget`. A code block leaves room for its owners. */
+export function piecesOf(
+  text: string,
+  budget: number,
+  isWanted: IsWanted = () => true,
+  longestCode = budget * 0.85,
+): Piece[] {
+  if (isJson(text)) {
+    const data = new PieceList(text, budget, isWanted);
+    if (addJson(data)) return data.finish();
+  }
+  const list = new PieceList(text, budget, isWanted);
+  // A PDF's headings are only those that its type sizes gave away.
+  const isPlain = !/^#{2,6} /m.test(text) || /^## Page \d+$/m.test(text);
+  let done = 0;
+  for (const block of blocksOf(text)) {
+    if (block.end <= done) continue;
+    if (block.kind === "table" || block.kind === "code") {
+      list.owners.reach(indentOf(text.slice(block.start, block.start + 80)), true);
+      if (block.kind === "table") addTable(list, block);
+      else addCode(list, block, longestCode);
+    } else if (block.kind === "prose") done = addProse(list, Math.max(done, block.start), block.end, isPlain);
+    else addHeading(list, block);
+  }
+  return list.finish();
 }
 
-const SHORTEST_PIECE = 60;
-const LONGEST_PIECE = 400;
-const LONGEST_GROUP = 1600;
-const SENTENCE_END = /[.!?;؟।][)"”’']? (?=[^a-z])|[。！？；]|\n/g;
-
-/** Splits a text into pieces, in order, none of them too long for `budget`. */
-export function piecesOf(text: string, budget: number): Piece[] {
-  const pieces: Piece[] = [];
-  const headings: { index: number; level: number }[] = [];
-  const longest = Math.min(LONGEST_PIECE, Math.floor(budget * 0.6));
-  let group = -1;
-  let groupStart = 0;
-  /** The next sentence end, which may lie beyond the current block; kept so that no text is searched twice. */
-  let sentenceEnd = -1;
-
-  const add = (kind: Piece["kind"], start: number, end: number, frames?: number[]): number => {
-    if (
-      kind !== "prose" ||
-      pieces.at(-1)?.kind !== "prose" ||
-      start === groupStart ||
-      end - groupStart > LONGEST_GROUP
-    ) {
-      group += 1;
-      groupStart = start;
-    }
-    return pieces.push({ kind, start, end, group, heading: headings.at(-1)?.index ?? -1, frames }) - 1;
-  };
-
-  const addCut = (kind: Piece["kind"], from: number, end: number, most: number, frames?: number[]): void => {
-    for (let start = from; start < end; ) {
-      const cut = end - start <= most ? end : softCut(text, start + Math.ceil(most / 2), start + most);
-      add(kind, start, cut, frames);
-      start = cut;
-    }
-  };
-
-  const addProse = ({ start: blockStart, end }: TextBlock): void => {
-    groupStart = blockStart;
-    for (let start = blockStart; start < end; ) {
-      if (sentenceEnd <= start + SHORTEST_PIECE) {
-        SENTENCE_END.lastIndex = start + SHORTEST_PIECE;
-        sentenceEnd = SENTENCE_END.test(text) ? SENTENCE_END.lastIndex : Infinity;
-      }
-      const cut = sentenceEnd > end - SHORTEST_PIECE / 3 ? end : sentenceEnd;
-      addCut("prose", start, cut, longest);
-      start = cut;
-    }
-  };
-
-  const addTable = ({ start, end }: TextBlock): void => {
-    const firstEnd = lineEnd(text, start);
-    const secondEnd = lineEnd(text, firstEnd + 1);
-    const hasHeader =
-      secondEnd < end && firstEnd - start < budget / 2 && /^[\s>|:-]+$/.test(text.slice(firstEnd + 1, secondEnd));
-    // The dashes under a wide header give way before its names do.
-    const headerEnd = secondEnd - start < budget / 2 ? secondEnd : firstEnd;
-    const frames = hasHeader ? [add("frame", start, headerEnd)] : undefined;
-    const room = Math.floor((budget - (hasHeader ? headerEnd - start : 0)) * 0.8);
-    for (let row = hasHeader ? secondEnd + 1 : start; row < end; row = lineEnd(text, row) + 1)
-      addCut("row", row, lineEnd(text, row), room, frames);
-  };
-
-  const addCode = ({ start, end }: TextBlock): void => {
-    const [bodyStart, bodyEnd] = [lineEnd(text, start) + 1, text.lastIndexOf("\n", end - 1) + 1];
-    if (end - start <= budget - 10) add("code", start, end);
-    else if (
-      bodyEnd <= bodyStart ||
-      !/```|~~~/.test(text.slice(bodyEnd, end)) ||
-      bodyStart - start + end - bodyEnd > budget / 4
-    )
-      addCut("code-part", start, end, longest);
-    else {
-      const frames = [add("frame", start, bodyStart)];
-      addCut("code-part", bodyStart, bodyEnd, longest, frames);
-      frames.push(add("frame", bodyEnd, end));
-    }
-  };
-
-  for (const block of blocksOf(text)) {
-    if (block.kind === "table") addTable(block);
-    else if (block.kind === "code") addCode(block);
-    else if (block.kind === "prose" || block.end - block.start > longest) addProse(block);
-    else {
-      while ((headings.at(-1)?.level ?? 0) >= block.level) headings.pop();
-      headings.push({ index: add("heading", block.start, block.end), level: block.level });
-    }
+function addHeading(list: PieceList, block: TextBlock): void {
+  const { start, end, level } = block;
+  const { owners, longest } = list;
+  if (isPageMarker(list.text, block)) {
+    list.page = list.add("page", start, end, true, undefined);
+    return;
   }
-  return pieces;
+  owners.endRank(level);
+  const kind = end - start > longest ? "prose" : "title";
+  owners.openTitle(list.addCut(kind, start, end, longest, true, owners.innermost), level);
+}
+
+/** A short line just before a table, which is no sentence or else is numbered. */
+function captionOf({ last, owners, text }: PieceList): Piece | undefined {
+  if (last?.kind !== "prose" || !last.isFirst || last.owner !== owners.innermost) return undefined;
+  const words = text.slice(last.start, last.end);
+  const isCaption = words.length <= LONGEST_CAPTION && (!/[.!?。]\s*$/.test(words) || NUMBERED_CAPTION.test(words));
+  return isCaption ? last : undefined;
+}
+
+function addTable(list: PieceList, { start, end }: TextBlock): void {
+  const { text, budget } = list;
+  const firstEnd = lineEnd(text, start);
+  const secondEnd = lineEnd(text, firstEnd + 1);
+  const hasHeader =
+    secondEnd < end && firstEnd - start < budget / 2 && /^[\s>|:-]+$/.test(text.slice(firstEnd + 1, secondEnd));
+  // The dashes under a wide header give way before its names do.
+  const headerEnd = secondEnd - start < budget / 2 ? secondEnd : firstEnd;
+  const caption = captionOf(list) ?? list.owners.innermost;
+  const owner = hasHeader ? list.add("frame", start, headerEnd, true, caption) : caption;
+  const room = Math.floor((budget - (hasHeader ? headerEnd - start : 0)) * 0.8);
+  const isWhole = end - start <= budget * WHOLE_TABLE;
+  for (let row = hasHeader ? secondEnd + 1 : start; row < end; row = lineEnd(text, row) + 1)
+    list.addCut("row", row, lineEnd(text, row), room, !isWhole || row === start, owner);
+}
+
+function addCode(list: PieceList, { start, end }: TextBlock, longestCode: number): void {
+  const { text, budget, longest } = list;
+  const owner = list.owners.innermost;
+  const [bodyStart, bodyEnd] = [lineEnd(text, start) + 1, text.lastIndexOf("\n", end - 1) + 1];
+  if (end - start <= longestCode) list.add("code", start, end, true, owner);
+  else if (
+    bodyEnd <= bodyStart ||
+    !/```|~~~/.test(text.slice(bodyEnd, end)) ||
+    bodyStart - start + end - bodyEnd > budget / 4
+  )
+    list.addCut("code-part", start, end, longest, true, owner);
+  else {
+    const opener = list.add("frame", start, bodyStart, true, owner);
+    list.addCut("code-part", bodyStart, bodyEnd, longest, true, opener);
+    opener.closer = list.add("frame", bodyEnd, end, true, opener);
+  }
 }

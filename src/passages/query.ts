@@ -1,16 +1,12 @@
-import { GRAM, IDEOGRAPH, SHORT_GRAM, scanTerms, WORD } from "./terms.js";
+import { exactSource } from "./exact.js";
+import { FILLER, GRAM, IDEOGRAPH, SHORT_GRAM, scanTerms, WORD } from "./terms.js";
 
 /** By kind of term, in the order of `terms.ts`. A word has many grams, so each counts for little. */
-const KIND_WEIGHTS = [1, 0.4, 1, 0.4, 0.25, 0.6];
-const LONGEST_QUERY = 600;
-const SLOT_BITS = 13;
-
-/** Words that say nothing about whether a page is on the subject. They still count in ranking, where they are too common to matter. */
-const FILLER = new Set(
-  "a about an and are as at be by can did do does for from had has have how i if in into is it its many me much my of on or should than that the their there these this to was we were what when where which who why will with would you your".split(
-    " ",
-  ),
-);
+const KIND_WEIGHTS = [0.3, 0.45, 1, 0.2, 0.2, 0.4, 0.7, 0.1];
+const LONGEST_WORDING = 600;
+const MOST_PHRASES = 3;
+/** For each of its words. */
+const PHRASE_WEIGHT = 4;
 
 /** A word of the query, and the terms that show it to be present in some inflection. */
 export interface QueryWord {
@@ -22,82 +18,98 @@ export interface QueryWord {
   roots: number[];
 }
 
-/** Cut again afterwards, since one character can become eighteen and the table must never fill. */
+/** One way to ask. */
+export interface Wording {
+  /** By the number of the term. */
+  weights: Map<number, number>;
+  words: QueryWord[];
+}
+
+/** Cut again afterwards, since one character can become eighteen. */
 function normalize(source: string): string {
   return (
     source
-      .slice(0, LONGEST_QUERY)
+      .slice(0, LONGEST_WORDING)
+      .trim()
       .normalize("NFKC")
       // NFKC takes apart the Thai and Lao vowel "am", which pages write whole.
       .replaceAll("\u0e4d\u0e32", "\u0e33")
       .replaceAll("\u0ecd\u0eb2", "\u0eb3")
-      .slice(0, LONGEST_QUERY)
+      .slice(0, LONGEST_WORDING)
   );
 }
 
-/** A query's terms, numbered from 0, in a table that is quick to miss. */
-export class Query {
-  readonly weights: number[] = [];
-  readonly words: QueryWord[];
-  readonly #hashes = new Int32Array(1 << SLOT_BITS);
-  /** One more than the term's number, or 0 for an empty slot. */
-  readonly #numbers = new Uint16Array(1 << SLOT_BITS);
+/** Words in quotation marks, or a whole wording that may make no terms: an operator, an emoji, a short Thai word. */
+function phrasesIn(text: string): string[] {
+  if (/^[^\s\d\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]{1,6}$/u.test(text)) return [text];
+  const quoted = [...text.matchAll(/["“„«「]([^"“”„«»「」]{2,120})["”“»」]/g)];
+  return quoted.slice(0, MOST_PHRASES).flatMap(([, words = ""]) => words.trim() || []);
+}
 
-  /** The terms of `goal` count for half. */
-  constructor(query: string, goal = "") {
-    const [text = "", aside = ""] = [query, goal].map(normalize);
-    for (const [source, share] of [
-      [text, 1],
-      [aside, 0.5],
-    ] as const) {
-      scanTerms(source, 0, source.length, {
-        term: (hash, kind) => this.#add(hash, (KIND_WEIGHTS[kind] ?? 0) * share),
-      });
-    }
-    const all = [...new Set(`${text} ${aside}`.match(/[\p{L}\p{N}\p{M}]+/gu))];
-    const telling = all.filter((word) => !FILLER.has(word.toLowerCase()) && !/^[a-z]$/.test(word));
-    this.words = (telling.length > 0 ? telling : all).map((word) => this.#describe(word));
+const filterSlot = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 17;
+
+/** The terms of all of a query's wordings, numbered from 0. */
+export class Query {
+  readonly wordings: Wording[];
+  /** Terms that are looked for in the text itself. */
+  readonly phrases: { term: number; pattern: RegExp }[] = [];
+  readonly #numbers = new Map<number, number>();
+  /** Most of a page's terms are turned away here, without a look in the map. */
+  readonly #filter = new Uint8Array(1 << 15);
+
+  /** The terms of `goal` count for half, in the first wording. */
+  constructor(wordings: readonly string[], goal = "") {
+    this.wordings = wordings.map((wording, index) => this.#read(normalize(wording), index > 0 ? "" : normalize(goal)));
+  }
+
+  get termCount(): number {
+    return this.#numbers.size;
   }
 
   /** The term's number, or -1 if the query does not have it. */
   find(hash: number): number {
-    return (this.#numbers[this.#slotOf(hash)] as number) - 1;
+    return this.#filter[filterSlot(hash)] === 0 ? -1 : (this.#numbers.get(hash) ?? -1);
   }
 
-  /** Writes the numbers of the query's terms among some hashes into `found` from `at`, and returns where it stopped. */
-  findAll(hashes: Int32Array, start: number, end: number, found: Uint16Array, at: number): number {
-    const numbers = this.#numbers;
-    let next = at;
-    for (let index = start; index < end; index++) {
-      const hash = hashes[index] as number;
-      if (numbers[Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS)] === 0) continue;
-      const term = this.find(hash);
-      if (term >= 0) found[next++] = term;
+  #numberOf(hash: number): number {
+    if (!this.#numbers.has(hash)) this.#numbers.set(hash, this.#numbers.size);
+    this.#filter[filterSlot(hash)] = 1;
+    return this.find(hash);
+  }
+
+  #read(text: string, goal: string): Wording {
+    const weights = new Map<number, number>();
+    const weigh = (source: string, share: number): void =>
+      scanTerms(source, 0, source.length, {
+        term: (hash, kind) => weights.set(this.#numberOf(hash), share * (KIND_WEIGHTS[kind] ?? 0)),
+      });
+    weigh(goal, 0.5);
+    weigh(text, 1);
+    const all = [...new Set(`${text} ${goal}`.match(/[\p{L}\p{N}\p{M}]+/gu))].map((word) => this.#describe(word));
+    const telling = all.filter(({ isFiller }) => !isFiller);
+    const words: QueryWord[] = telling.length > 0 ? telling : all;
+    for (const phrase of phrasesIn(text)) {
+      // No hash is a fraction.
+      const term = this.#numberOf(this.phrases.length + 0.5);
+      this.phrases.push({ term, pattern: new RegExp(exactSource(phrase), "iu") });
+      weights.set(term, PHRASE_WEIGHT * phrase.split(" ").length);
+      const word = words.find((word) => word.text === phrase);
+      if (word) word.exact.push(term);
+      else words.push({ text: `"${phrase}"`, exact: [term], grams: [], roots: [] });
     }
-    return next;
+    return { weights, words };
   }
 
-  #slotOf(hash: number): number {
-    let slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
-    while (this.#numbers[slot] !== 0 && this.#hashes[slot] !== hash) slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
-    return slot;
-  }
-
-  #add(hash: number, weight: number): void {
-    const slot = this.#slotOf(hash);
-    if (this.#numbers[slot] !== 0) return;
-    this.#hashes[slot] = hash;
-    this.#numbers[slot] = this.weights.push(weight);
-  }
-
-  #describe(text: string): QueryWord {
+  #describe(text: string): QueryWord & { isFiller: boolean } {
     const [exact, grams, roots] = [new Set<number>(), new Set<number>(), new Set<number>()];
+    let isFiller = /^[a-z]$/.test(text);
     const term = (hash: number, kind: number): void => {
-      if (kind === WORD || (kind === IDEOGRAPH && text.length === 1)) exact.add(this.find(hash));
+      isFiller ||= kind === FILLER;
+      if (kind === WORD || kind === FILLER || (kind === IDEOGRAPH && text.length === 1)) exact.add(this.find(hash));
       else if (kind === GRAM && !/^\d+$/.test(text)) grams.add(this.find(hash));
       else if (kind === SHORT_GRAM) roots.add(this.find(hash));
     };
     scanTerms(text, 0, text.length, { term });
-    return { text, exact: [...exact], grams: [...grams], roots: [...roots] };
+    return { text, exact: [...exact], grams: [...grams], roots: [...roots], isFiller };
   }
 }

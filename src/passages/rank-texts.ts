@@ -1,35 +1,45 @@
+import { asShares, Hits, scaleOf } from "./hits.js";
 import { Query } from "./query.js";
-import { Ranker } from "./ranker.js";
 import { TermList } from "./terms.js";
+
+/** Of a longer text, only this much is ranked. */
+const LONGEST_TEXT = 1_000_000;
 
 /** Ranks whole texts that arrive one at a time. It keeps none of them. */
 export class TextRanking {
-  readonly #rankers: Ranker[];
+  readonly #query: Query;
+  readonly #hits: Hits;
+  readonly #terms = new TermList();
+  readonly #lengths: number[] = [];
 
   constructor(wordings: readonly string[]) {
-    this.#rankers = wordings.map((wording) => new Ranker(new Query(wording)));
+    this.#query = new Query(wordings);
+    this.#hits = new Hits(this.#query);
   }
 
-  add(text: string): void {
-    const terms = new TermList().add(text);
-    for (const ranker of this.#rankers) ranker.add(terms);
+  add(whole: string): void {
+    const text = whole.slice(0, LONGEST_TEXT);
+    this.#terms.clear();
+    this.#hits.add(this.#terms.add(text), () => text);
+    this.#lengths.push(text.length);
   }
 
   /** A score from 0 to 1 for each text, in order. It is 0 only for a text with no word of any wording. */
   scores(): number[] {
-    const totals: number[] = [];
-    for (const ranker of this.#rankers) {
-      const scores = ranker.scores().map((score, index) => (ranker.matches(index) ? score : 0));
-      const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
-      for (const [index, score] of scores.entries())
-        totals[index] = (totals[index] ?? 0) + score / best / this.#rankers.length;
+    const { wordings } = this.#query;
+    const scale = scaleOf(Int32Array.from(this.#lengths.keys()), this.#lengths);
+    const totals = this.#lengths.map(() => 0);
+    for (const { words, weights } of wordings) {
+      const matching = new Set(words.flatMap((word) => this.#hits.textsWith(word)));
+      const scores = asShares(this.#hits.scores(weights, scale).map((score, text) => (matching.has(text) ? score : 0)));
+      for (const text of matching) totals[text] = (totals[text] as number) + (scores[text] as number) / wordings.length;
     }
     return totals;
   }
 }
 
 export function rankTexts(texts: readonly string[], wordings: readonly string[]): number[] {
-  const ranking = new TextRanking(wordings.length > 0 ? wordings : [""]);
+  const ranking = new TextRanking(wordings);
   for (const text of texts) ranking.add(text);
   return ranking.scores();
 }

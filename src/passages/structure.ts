@@ -51,3 +51,8 @@ export function* blocksOf(text: string): Generator<TextBlock> {
   }
   if (open) yield open;
 }
+
+/** Whether a heading only says which page of a document starts here. */
+export function isPageMarker(text: string, { start, end }: Pick<TextBlock, "start" | "end">): boolean {
+  return end - start < 20 && /^## Page \d+\s*$/.test(text.slice(start, end));
+}

@@ -7,6 +7,10 @@ const JOINED = 2;
 export const GRAM = 3;
 export const SHORT_GRAM = 4;
 export const IDEOGRAPH = 5;
+/** A word's first letters. */
+const STEM = 6;
+/** A word that says nothing of a text's subject. */
+export const FILLER = 7;
 
 export interface TermSink {
   term(hash: number, kind: number): void;
@@ -15,14 +19,13 @@ export interface TermSink {
 /** The terms of some texts, in order. Kept for a page, it spares later queries from reading the text again. */
 export class TermList implements TermSink {
   hashes = new Int32Array(1024);
-  /** Running totals of terms and characters, with one entry more than there are texts. */
+  /** Running totals of terms, with one entry more than there are texts. */
   readonly termStarts = [0];
-  readonly charStarts = [0];
   #count = 0;
 
   add(text: string, start = 0, end = text.length): this {
-    // No character gives more than three terms.
-    const needed = this.#count + 3 * (end - start + 1);
+    // No character gives more than four terms.
+    const needed = this.#count + 4 * (end - start + 1);
     if (needed > this.hashes.length) {
       const grown = new Int32Array(Math.max(needed, this.hashes.length * 2));
       grown.set(this.hashes);
@@ -30,20 +33,22 @@ export class TermList implements TermSink {
     }
     scanTerms(text, start, end, this);
     this.termStarts.push(this.#count);
-    this.charStarts.push((this.charStarts.at(-1) ?? 0) + end - start);
     return this;
   }
 
   clear(): void {
     this.#count = 0;
     this.termStarts.length = 1;
-    this.charStarts.length = 1;
   }
 
   term(hash: number): void {
     this.hashes[this.#count++] = hash;
   }
 }
+
+const FILLER_WORDS = `a about an and any are as at be been being but by can could did do does for from had has have he her his how i
+if in into is it its many may me might much my of on or our please s she should so some such than that the their them then there
+these they this those to us was we were what when where whether which who whom whose why will with would you your`;
 
 const SEPARATOR = 1;
 const IGNORED = 2;
@@ -88,12 +93,24 @@ function fold(code: number): number {
   return (SAME_LETTER[base] ?? base).charCodeAt(0) | (hasShortRoots ? SHORT_ROOTS : 0);
 }
 
+const STEM_LETTERS = 5;
+
+const fillers = new Set<number>();
+scanTerms(FILLER_WORDS, 0, FILLER_WORDS.length, {
+  term(hash, kind) {
+    if (kind === WORD) fillers.add(hash);
+  },
+});
+
 /** Reports each term of `text` between two offsets. Links' addresses are passed over. */
 export function scanTerms(text: string, start: number, end: number, sink: TermSink): void {
   let word = 0;
   let length = 0;
   let previousWord = 0;
   let joined = 0;
+  /** The word without its last letter. */
+  let shorter = 0;
+  let stem = 0;
   /** The last four characters, a byte each, with a space for a word's edge. */
   let gram = 32;
   let previousDense = 0;
@@ -107,9 +124,11 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
       FOLDED[code] = folded;
     }
     if (folded > IGNORED && !(folded & DENSE)) {
+      shorter = word;
       word = (Math.imul(word, 0x01000193) + folded) | 0;
       gram = (gram << 8) | ((folded + (folded >> 8) * 73) & 255);
       length += 1;
+      if (length <= STEM_LETTERS) stem = word;
       if (length > 2) sink.term(gram, GRAM);
       if (folded & SHORT_ROOTS && length > 2) sink.term((gram & 0xffffff) ^ 0x5b000000, SHORT_GRAM);
       previousDense = 0;
@@ -119,7 +138,11 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
 
     if (length > 0) {
       if (length > 2) sink.term((gram << 8) | 32, GRAM);
-      sink.term(word, WORD);
+      const isFiller = fillers.has(word);
+      sink.term(word, isFiller ? FILLER : WORD);
+      // A short word's plural has the same stem.
+      const isShortPlural = length > 3 && length <= STEM_LETTERS && (gram & 255) === 115;
+      if (!isFiller) sink.term(Math.imul(isShortPlural ? shorter : stem, 0x85ebca6b), STEM);
       if (previousWord !== 0) sink.term((Math.imul(previousWord, 0x2c1b3c6d) + word) | 0, PAIR);
       const continues = code === 95 || code === 46 || code === 45;
       if (joined !== 0 || continues) {

@@ -5,7 +5,7 @@ import type { ToolOutput } from "../core/output.js";
 import { clip } from "../core/text.js";
 import { readingOf } from "../extract/reading.js";
 import type { StructuredPage } from "../fetch/structured.js";
-import { pageOf } from "./excerpt.js";
+import { pageOf } from "./page-excerpt.js";
 
 const SHOWN_CHARS = 8000;
 const LONGEST_ADDRESS = 500;
@@ -35,7 +35,7 @@ export async function presentData(
     fetchedAt: new Date().toISOString(),
   };
   const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
-  const { body, nextOffset } = pageOf(artifact, { maxChars: SHOWN_CHARS }, context);
+  const { body, nextOffset } = await pageOf(artifact, { maxChars: SHOWN_CHARS }, context);
   const starts = sections.map(({ name, offset }) => `${name} ${offset}`);
   context.note("excerpt", `Sections start at these offsets: ${starts.join(", ")}.`);
   if (!data) context.note("excerpt", "The data is too large for details.data; the artifact holds it as JSON.");

@@ -15,7 +15,12 @@ const OPENING_CHARS = 600;
 const LONGEST_READ_MS = 12_000;
 const GRACE_MS = 5000;
 
-/** Reads the first `count` results side by side, and adds their best passages under one budget. */
+function openingOf({ text }: Artifact): string {
+  const head = text.slice(0, 2 * OPENING_CHARS);
+  return head.slice(0, pageAt(head, 0, OPENING_CHARS).end).trimEnd();
+}
+
+/** Reads the first `count` results side by side, and adds the best passages of them all under one budget. */
 export async function addPassages(
   results: SearchResult[],
   count: number,
@@ -23,35 +28,40 @@ export async function addPassages(
   context: CallContext,
 ): Promise<SearchResult[]> {
   const pages = await fetchAll(results.slice(0, count), context);
-  const read: SearchResult[] = [...results];
-  // The shortest pages go first, so that what they leave of their share passes to the longer ones.
-  const fetched = pages
-    .flatMap((artifact, index) => (artifact ? { artifact, index } : []))
-    .sort((a, b) => a.artifact.text.length - b.artifact.text.length);
-  let room = BUDGET_CHARS;
-  for (const [position, { artifact, index }] of fetched.entries()) {
-    const { id, text, outside, published } = artifact;
-    const budget = Math.floor(room / (fetched.length - position));
-    let { body, hasOutside } = await runTask("passages", { text, outside, ...wanted, budget }, context);
-    if (hasOutside)
+  const documents = pages.map((page) => ({
+    title: page?.title ?? null,
+    text: page?.text ?? "",
+    outside: page?.outside ?? "",
+  }));
+  const texts = documents.map(({ text, outside }) => `${outside}\n${text}`);
+  const wordings = [wanted.query, wanted.goal ?? "", ...(wanted.also ?? [])];
+  const scores = await runTask("rank", { texts, wordings }, context);
+  const openings = pages.map((page, index) => (page && scores[index] === 0 ? openingOf(page) : undefined));
+  const budget = BUDGET_CHARS - openings.join("").length;
+  const found = await runTask("passagesAcross", { ...wanted, documents, budget, mostDocuments: count }, context);
+
+  return results.map((result, index) => {
+    const page = pages[index];
+    if (!page) return result;
+    const best = found.find((passages) => passages.index === index);
+    const opening = openings[index];
+    for (const { kind, text } of page.notes)
+      if (kind === "warning") context.note("caveat", `Result ${index + 1}: ${text}`);
+    if (best?.hasOutside)
       context.note(
         "caveat",
         `Result ${index + 1}: the last passages are from outside the page's main content, such as its menus, comments or footer.`,
       );
-    if (body === "") {
-      body = text.slice(0, pageAt(text, 0, Math.min(budget, OPENING_CHARS)).end).trimEnd();
+    if (!best && opening !== undefined)
       context.note("caveat", `Nothing in result ${index + 1} matches the query, so its opening is shown.`);
-    }
-    room -= body.length;
-    const result = results[index] as SearchResult;
-    read[index] = {
-      ...result,
-      ...(published && !result.published && { published }),
-      passages: body,
-      artifact: id,
-    };
-  }
-  return read;
+    else if (!best)
+      context.note(
+        "omission",
+        `Result ${index + 1} repeats the others' passages or matches less well. To read it: ${context.phrase("read_artifact", { id: page.id })}`,
+      );
+    const published = result.published ?? page.published;
+    return { ...result, ...(published && { published }), passages: best?.body ?? opening ?? "", artifact: page.id };
+  });
 }
 
 async function fetchAll(results: SearchResult[], context: CallContext): Promise<(Artifact | undefined)[]> {

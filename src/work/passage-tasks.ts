@@ -1,29 +1,65 @@
+import type { OutlineEntry } from "../core/contract.js";
 import { lazy } from "../core/lazy.js";
 import type { AcrossRequest, DocumentPassages } from "../passages/across.js";
 import type { PassageRequest, Passages } from "../passages/best.js";
-import { type Task, weighChars } from "./task.js";
+import type { FindRequest, Found } from "../passages/find.js";
+import type { PartRequest, TextPart } from "../passages/part.js";
+import { type Task, type Weight, weighChars } from "./task.js";
 
 const across = lazy(() => import("../passages/across.js"));
 const best = lazy(() => import("../passages/best.js"));
+const finding = lazy(() => import("../passages/find.js"));
+const outlines = lazy(() => import("../passages/outline.js"));
+const parts = lazy(() => import("../passages/part.js"));
 const ranking = lazy(() => import("../passages/rank-texts.js"));
+
+/** The most characters and lines that are worked on in the calling thread. */
+const RANKED = { chars: 300_000, lines: 6000 };
+const PAGED = { chars: 2_000_000, lines: 30_000 };
+/** At worst, every character of a text is compared with every one of what is looked for. */
+const MOST_COMPARISONS = 8_000_000;
+
+function weighLines(texts: readonly string[], most: { chars: number; lines: number }): Weight {
+  const weight = weighChars(texts, most.chars);
+  if (weight !== "light") return weight;
+  let lines = 0;
+  for (const text of texts) for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines += 1;
+  return lines > most.lines ? "heavy" : "light";
+}
 
 const passages: Task<PassageRequest, Passages> = {
   run: async (input) => (await best()).bestPassages(input),
-  weigh: ({ text, outside }) => weighChars([text, outside], 1_000_000),
+  weigh: ({ text, outside }) => weighLines([text, outside], RANKED),
 };
 
 const passagesAcross: Task<AcrossRequest, DocumentPassages[]> = {
   run: async (input) => (await across()).passagesAcross(input),
   weigh: ({ documents }) =>
-    weighChars(
+    weighLines(
       documents.flatMap(({ text, outside }) => [text, outside]),
-      500_000,
+      RANKED,
     ),
 };
 
 const rank: Task<{ texts: string[]; wordings: string[] }, number[]> = {
   run: async ({ texts, wordings }) => (await ranking()).rankTexts(texts, wordings),
-  weigh: ({ texts }) => weighChars(texts, 500_000),
+  weigh: ({ texts }) => weighChars(texts, RANKED.chars),
 };
 
-export const PASSAGE_TASKS = { passages, passagesAcross, rank };
+const find: Task<FindRequest, Found> = {
+  run: async (input) => (await finding()).findPlaces(input),
+  weigh: ({ text, outside, find }) =>
+    weighLines([text, outside], { ...RANKED, chars: Math.min(RANKED.chars, MOST_COMPARISONS / find.length) }),
+};
+
+const part: Task<PartRequest, TextPart> = {
+  run: async (input) => (await parts()).partOf(input),
+  weigh: ({ text }) => weighLines([text], PAGED),
+};
+
+const outline: Task<{ text: string; most: number }, OutlineEntry[]> = {
+  run: async ({ text, most }) => (await outlines()).outlineOf(text, most),
+  weigh: ({ text }) => weighLines([text], PAGED),
+};
+
+export const PASSAGE_TASKS = { passages, passagesAcross, rank, find, part, outline };

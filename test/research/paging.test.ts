@@ -117,7 +117,10 @@ describe("a #fragment", () => {
   it("starts at the top, with a note, when there is no such section", async () => {
     const { fetch, url } = await setUp(TEXT);
     const { body, notes } = await fetch({ url: `${url}#nowhere` });
-    expect([body.slice(0, 9), notes[0]]).toEqual(["## Part 0", expect.stringContaining("No section #nowhere")]);
+    expect([body.slice(0, 9), notes[0]]).toEqual([
+      "## Part 0",
+      expect.stringContaining("No section of this text has the #fragment"),
+    ]);
   });
 
   it("gives way to offset, which gives way to query", async () => {

@@ -40,12 +40,27 @@ describe("web_search with read", () => {
     });
   });
 
-  it("keeps to 8,000 characters in all, and passes on what a short page leaves", async () => {
-    const long = markdown(prose(80));
-    const { search } = await searching({ "/a": long, "/b": long, "/c": markdown("An orchard."), "/d": long });
-    const lengths = (await search({ query: "orchard estate", read: 5 })).results.map(({ passages }) => passages.length);
-    expect(lengths.reduce((sum, length) => sum + length)).toBeLessThanOrEqual(8000);
-    expect(lengths.map((length) => length > 2200)).toEqual([true, true, false, true]);
+  it("keeps to 8,000 characters in all, and gives the best page the most room", async () => {
+    const sailings = (port, count) =>
+      Array.from({ length: count }, (_, n) => `The ${port} ferry makes crossing ${n} when the tide allows.`).join(
+        "\n\n",
+      );
+    const routes = {
+      "/a": markdown(`${prose(9)}\n\n${sailings("Oban", 40)}`),
+      "/b": markdown(sailings("Brodick", 400)),
+    };
+    const { results } = await (await searching(routes)).search({ read: 2 });
+    const [weaker, best] = results.map(({ passages }) => passages.length);
+    expect(weaker + best).toBeLessThanOrEqual(8000);
+    expect(best).toBeGreaterThan(6000);
+  });
+
+  it("gives repeated text once, and says how to read the page that repeats it", async () => {
+    const { search } = await searching({ "/a": TIMETABLE, "/b": markdown(`${prose(3)}\n\n${FACT}`) });
+    const { results, text, notes } = await search({ read: 2 });
+    expect(text.split(FACT)).toHaveLength(2);
+    const { artifact } = results.find(({ passages }) => passages === "");
+    expect(notes).toEqual([expect.stringContaining(`read_artifact {"id":"${artifact}"}`)]);
   });
 
   it("shows the opening of a page that does not match", async () => {

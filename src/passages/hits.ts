@@ -1,0 +1,130 @@
+import type { Query, QueryWord, Wording } from "./query.js";
+import type { TermList } from "./terms.js";
+
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.7;
+
+/** A way to take texts together, such as sentences into paragraphs. A unit's texts are consecutive. */
+export interface Scale {
+  /** By text, or -1 for one that is in no unit. */
+  unitOf: Int32Array;
+  /** By unit: its length beside the usual one. */
+  lengths: Float64Array;
+}
+
+export function scaleOf(unitOf: Int32Array, textLengths: readonly number[]): Scale {
+  const lengths = new Float64Array(unitOf.reduce((last, unit) => Math.max(last, unit), -1) + 1);
+  let total = 0;
+  for (let text = 0; text < unitOf.length; text++) {
+    const unit = unitOf[text] as number;
+    if (unit < 0) continue;
+    lengths[unit] = (lengths[unit] as number) + (textLengths[text] as number);
+    total += textLengths[text] as number;
+  }
+  const usual = total / lengths.length || 1;
+  return { unitOf, lengths: lengths.map((length) => length / usual) };
+}
+
+/** Divides scores by the best of them, in place. */
+export function asShares(scores: Float64Array): Float64Array {
+  let best = 0;
+  for (let at = 0; at < scores.length; at++) if ((scores[at] as number) > best) best = scores[at] as number;
+  for (let at = 0; best > 0 && at < scores.length; at++) scores[at] = (scores[at] as number) / best;
+  return scores;
+}
+
+/** Where a query's terms are in some texts, which are numbered from 0. Nothing else of the texts is kept. */
+export class Hits {
+  readonly #query: Query;
+  /** By term: each text that has it, in order, followed by how often. */
+  readonly #places: number[][];
+  #textCount = 0;
+
+  constructor(query: Query) {
+    this.#query = query;
+    this.#places = Array.from({ length: query.termCount }, () => []);
+  }
+
+  /** Adds the next texts. Their words are only asked for if the query has a phrase. */
+  add({ hashes, termStarts }: TermList, wordsOf: (index: number) => string): void {
+    const query = this.#query;
+    for (let index = 0; index < termStarts.length - 1; index++) {
+      const text = this.#textCount++;
+      for (let at = termStarts[index] as number, end = termStarts[index + 1] as number; at < end; at++) {
+        const term = query.find(hashes[at] as number);
+        if (term >= 0) this.#count(term, text);
+      }
+      for (const { term, pattern } of query.phrases) if (pattern.test(wordsOf(index))) this.#count(term, text);
+    }
+  }
+
+  /** BM25 for each unit of a scale, as a share of the best. A term's rarity is that among these units. */
+  scores(weights: Wording["weights"], { unitOf, lengths }: Scale): Float64Array {
+    const scores = new Float64Array(lengths.length);
+    const units = new Int32Array(lengths.length);
+    const counts = new Int32Array(lengths.length);
+    for (const [term, weight] of weights) {
+      const places = this.#places[term] as number[];
+      let spread = 0;
+      for (let at = 0, last = -1; at < places.length; at += 2) {
+        const unit = unitOf[places[at] as number] as number;
+        if (unit < 0) continue;
+        if (unit !== last) {
+          units[spread] = unit;
+          counts[spread++] = 0;
+          last = unit;
+        }
+        counts[spread - 1] = (counts[spread - 1] as number) + (places[at + 1] as number);
+      }
+      const rarity = weight * Math.log(1 + (lengths.length - spread + 0.5) / (spread + 0.5));
+      for (let at = 0; at < spread; at++) {
+        const unit = units[at] as number;
+        const count = counts[at] as number;
+        const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * (lengths[unit] as number));
+        scores[unit] = (scores[unit] as number) + (rarity * count) / (count + damping);
+      }
+    }
+    return asShares(scores);
+  }
+
+  isInFirstText(term: number): boolean {
+    return this.#places[term]?.[0] === 0;
+  }
+
+  /** The texts that have a word in some inflection. Its grams may be scattered by chance; they must meet in one text. */
+  textsWith({ exact, grams, roots }: QueryWord): number[] {
+    const found = [...this.#shared(exact).keys()];
+    const opening = this.#shared(grams.slice(0, 1));
+    for (const [text, shared] of this.#shared(grams)) {
+      // Most of its grams anywhere, or half of them with its first.
+      const isEnough =
+        shared >= Math.max(2, Math.min(grams.length * 0.7, 7)) ||
+        (opening.has(text) && shared >= Math.min(4, Math.max(grams.length > 3 ? 2 : 1, grams.length / 2)));
+      if (isEnough) found.push(text);
+    }
+    for (const [text, shared] of this.#shared(roots)) if (shared >= Math.min(4, roots.length / 2)) found.push(text);
+    return found;
+  }
+
+  has(word: QueryWord): boolean {
+    return word.exact.some((term) => this.#places[term]?.length) || this.textsWith(word).length > 0;
+  }
+
+  #count(term: number, text: number): void {
+    const places = this.#places[term] as number[];
+    const last = places.length - 1;
+    if (last > 0 && places[last - 1] === text) places[last] = (places[last] as number) + 1;
+    else places.push(text, 1);
+  }
+
+  /** How many of some terms each text has. */
+  #shared(terms: number[]): Map<number, number> {
+    const counts = new Map<number, number>();
+    for (const term of terms) {
+      const places = this.#places[term] ?? [];
+      for (let at = 0; at < places.length; at += 2)
+        counts.set(places[at] as number, (counts.get(places[at] as number) ?? 0) + 1);
+    }
+    return counts;
+  }
+}

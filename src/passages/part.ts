@@ -1,0 +1,26 @@
+import type { OutlineEntry } from "../core/contract.js";
+import { fragmentOffset, outlineOf } from "./outline.js";
+import { pageAt, type TextPage } from "./paging.js";
+
+export interface PartRequest {
+  text: string;
+  anchors: readonly [string, number][];
+  /** It overrides `fragment`. */
+  offset?: number;
+  fragment?: string;
+  maxChars: number;
+}
+
+export interface TextPart extends TextPage {
+  lacksFragment: boolean;
+  /** For the first part of a text that has more. */
+  outline?: OutlineEntry[];
+}
+
+export function partOf({ text, anchors, offset, fragment, maxChars }: PartRequest): TextPart {
+  const start = offset ?? (fragment ? fragmentOffset(text, anchors, fragment) : 0);
+  const page = pageAt(text, start ?? 0, maxChars);
+  const entries = Math.max(8, Math.min(30, Math.floor(maxChars / 250)));
+  const outline = page.end < text.length && !offset ? outlineOf(text, entries) : undefined;
+  return { ...page, lacksFragment: start === undefined, outline };
+}

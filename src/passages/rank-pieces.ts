@@ -1,0 +1,87 @@
+import { LRUCache } from "lru-cache";
+import { type Corpus, corpusOf } from "./corpus.js";
+import { asShares, Hits } from "./hits.js";
+import type { Piece } from "./piece-list.js";
+import { Query, type Wording } from "./query.js";
+import { scorePieces } from "./scores.js";
+import { MOST_RANKED_CHARS, shortlist } from "./shortlist.js";
+
+export interface Question {
+  query: string;
+  also?: readonly string[];
+  goal?: string;
+  budget: number;
+}
+
+export interface Ranking {
+  corpus: Corpus;
+  hits: Hits;
+  /** Those of which the texts have a word. */
+  wordings: Wording[];
+  /** By piece, over all wordings, as a share of the best. */
+  scores: Float64Array;
+  /** The best piece of each wording. */
+  favourites: number[];
+  /** The query's own words that the texts lack. */
+  missingWords: string[];
+}
+
+/** Beside other wordings, which are guesses at the page's own words. */
+const QUERY_WEIGHT = 0.7;
+/** The words of a page's own title name all of it, and so no part. */
+const SUBJECT_WEIGHT = 0.3;
+/** Weaker pieces would only fill the budget. */
+export const LEAST_SHARE_OF_BEST = 0.4;
+
+const corpora = new LRUCache<string, Corpus>({
+  maxSize: 24_000_000,
+  sizeCalculation: ({ terms, pieces }) => terms.hashes.byteLength + 160 * pieces.length,
+});
+
+/** `texts` are as for `corpusOf`. `id` names them exactly, so that work on them can be kept for their next query. */
+export function rankPieces(texts: readonly string[], question: Question, id?: string): Ranking {
+  const { query, also = [], goal, budget } = question;
+  const isLong = texts.reduce((sum, { length }) => sum + length, 0) > MOST_RANKED_CHARS;
+  const key = `${id} ${budget}`;
+  const corpus = corpora.get(key) ?? corpusOf(texts, budget, isLong ? shortlist(texts, [query, ...also]) : []);
+  if (id && !isLong) corpora.set(key, corpus);
+
+  const asked = new Query([query, ...also], goal);
+  const hits = new Hits(asked);
+  hits.add(corpus.terms, (index) => {
+    const { start, end } = corpus.pieces[index] as Piece;
+    return texts[corpus.textOf[index] as number]?.slice(start, end) ?? "";
+  });
+  const wordings = asked.wordings.filter(({ words }) => words.some((word) => hits.has(word)));
+  const [first] = asked.wordings;
+  // What a shortlist lacks may be elsewhere on the page.
+  const missingWords = isLong ? [] : (first?.words ?? []).flatMap((word) => (hits.has(word) ? [] : word.text));
+
+  const hasSubject = texts.length <= 2 && texts[0]?.startsWith("# ");
+  const scores = new Float64Array(corpus.pieces.length);
+  const favourites = wordings.map((wording) => {
+    const weights = new Map(wording.weights);
+    for (const [term, weight] of hasSubject ? weights : [])
+      if (hits.isInFirstText(term)) weights.set(term, weight * SUBJECT_WEIGHT);
+    const own = scorePieces(corpus, hits, weights, budget);
+    const share = wording === first ? QUERY_WEIGHT : 1;
+    for (let index = 0; index < scores.length; index++)
+      scores[index] = (scores[index] as number) + share * (own[index] as number);
+    return own.indexOf(1);
+  });
+  return {
+    corpus,
+    hits,
+    wordings,
+    scores: asShares(scores),
+    favourites: favourites.filter((index) => index >= 0),
+    missingWords,
+  };
+}
+
+/** The numbers of the scores that are worth showing, best first. */
+export function bestFirst(scores: Float64Array, least: number): number[] {
+  const order: number[] = [];
+  for (let index = 0; index < scores.length; index++) if ((scores[index] as number) > least) order.push(index);
+  return order.sort((a, b) => (scores[b] as number) - (scores[a] as number));
+}

@@ -1,0 +1,47 @@
+import type { CallContext } from "../context.js";
+import type { ExcerptDetails } from "../core/contract.js";
+import { WebError } from "../core/errors.js";
+import { count } from "../core/text.js";
+import type { Artifact } from "../store/artifacts.js";
+import { runTask } from "../work/run.js";
+
+const LONGEST_FIND = 300;
+
+/** Every place in an artifact that has exactly some text, from an offset on. */
+export async function placesOf(
+  { id, text, outside }: Artifact,
+  { find, offset = 0, budget }: { find: string; offset?: number; budget: number },
+  context: CallContext,
+): Promise<ExcerptDetails> {
+  if (find.length > LONGEST_FIND)
+    throw new WebError("invalid_input", `find takes at most ${LONGEST_FIND} characters. Give a part of the text.`);
+  const note = (words: string): void => context.note("excerpt", words);
+  const found = await runTask("find", { text, outside, find, offset, budget }, context);
+  const { body, spans, skipped, partial, outsideCount, offsets, nextOffset } = found;
+
+  const total = `Found ${count(found.count, "place")} in ${text.length} characters`;
+  if (found.count === 0) note(`${total}. For other wordings: ${context.phrase("read_artifact", { id, query: find })}`);
+  else if (offsets.length === 0) note(`${total}, all before offset ${offset}.`);
+  else {
+    const shown = offsets.length === found.count ? "all" : `${skipped + 1} to ${skipped + offsets.length}`;
+    const more = nextOffset !== null && context.phrase("read_artifact", { id, find, offset: nextOffset });
+    note(
+      `${total}. Showing ${shown}, in passages from offsets ${spans.map(({ start }) => start).join(", ")}.${more ? ` Continue with ${more}` : ""}`,
+    );
+  }
+  if (partial > 0) note(`In ${count(partial, "place")} it is part of a longer word or number.`);
+  if (outsideCount > 0)
+    context.note(
+      "excerpt",
+      `Not counted: ${count(outsideCount, "place")} outside the page's main content, such as its menus, comments or footer. web_fetch with mode "full" has those too.`,
+      { mode: "full", find },
+    );
+  return {
+    body,
+    truncated: nextOffset !== null,
+    nextOffset,
+    passages: spans,
+    matchCount: found.count,
+    matches: offsets.map((start) => ({ offset: start })),
+  };
+}

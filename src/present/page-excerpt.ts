@@ -1,0 +1,50 @@
+import type { CallContext } from "../context.js";
+import type { ExcerptDetails } from "../core/contract.js";
+import { clip } from "../core/text.js";
+import { lineEnd, type TextBlock } from "../passages/structure.js";
+import type { Artifact } from "../store/artifacts.js";
+import { runTask } from "../work/run.js";
+
+export interface PageExcerpt extends ExcerptDetails {
+  /** The header of the table that the body starts inside. */
+  tableHeader?: string;
+}
+
+const nameOf = ({ kind }: TextBlock): string => (kind === "code" ? "code block" : "table");
+
+/** One stretch of an artifact, from its top, an offset or a `#fragment`. */
+export async function pageOf(
+  { id, text, anchors }: Artifact,
+  { offset, fragment, maxChars }: { offset?: number; fragment?: string; maxChars: number },
+  context: CallContext,
+): Promise<PageExcerpt> {
+  const note = (words: string): void => context.note("excerpt", words);
+  const request = { text, anchors, offset, fragment, maxChars };
+  const { start, end, startsInside, endsInside, lacksFragment, outline } = await runTask("part", request, context);
+  // A redirect may have chosen the fragment, so it is not repeated here.
+  if (lacksFragment)
+    context.note(
+      "excerpt",
+      'No section of this text has the #fragment\'s name, so it starts at the top; try query or mode "full".',
+      { mode: "full" },
+    );
+  if (offset && offset >= text.length)
+    note(`offset ${offset} is past the end: the text has ${text.length} characters.`);
+  if (startsInside) note(`This starts inside a ${nameOf(startsInside)} that begins at offset ${startsInside.start}.`);
+  if (endsInside) note(`The cut falls inside a ${nameOf(endsInside)}.`);
+
+  const truncated = end < text.length;
+  const shown = `Showing characters ${start} to ${end} of ${text.length}`;
+  if (truncated)
+    note(`${shown}. Continue with ${context.phrase("read_artifact", { id, offset: end })}, or give it a query.`);
+  else if (start > 0 && start < end) note(`${shown}, which is the end.`);
+  return {
+    body: text.slice(start, end),
+    truncated,
+    nextOffset: truncated ? end : null,
+    ...(outline && { outline }),
+    ...(startsInside?.kind === "table" && {
+      tableHeader: clip(text.slice(startsInside.start, lineEnd(text, startsInside.start)), 500),
+    }),
+  };
+}
