@@ -10,7 +10,7 @@ export interface Label {
 
 const UNDERLINED = 7;
 const NUMBERED = 10;
-const BOLD = 20;
+export const BOLD = 20;
 const BARE = 21;
 
 const LONGEST_TITLE = 90;

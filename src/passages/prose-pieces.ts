@@ -1,4 +1,4 @@
-import { isBoldLine, isUnderline, type Label, markedLabel, plainLabel, WIDEST_WRAP } from "./labels.js";
+import { BOLD, isBoldLine, isUnderline, type Label, markedLabel, plainLabel, WIDEST_WRAP } from "./labels.js";
 import type { PieceList } from "./piece-list.js";
 import { lineEnd } from "./structure.js";
 
@@ -17,20 +17,18 @@ export function indentOf(line: string): number {
   return (/^[ \t]*(?:: )?/.exec(line) as RegExpExecArray)[0].length;
 }
 
-/** Where a run of terms ends, if a definition follows it. Several signatures may share one. */
-function termsEnd(text: string, start: number): number | undefined {
-  for (let at = start, lines = 0; lines < 2 * MOST_TERMS && at < text.length; lines++) {
-    const line = lineAt(text, at);
-    if (line.length === LINE_HEAD && !DEFINITION.test(line)) return undefined;
-    if (DEFINITION.test(line)) return at > start ? start + text.slice(start, at).trimEnd().length : undefined;
+/** Where a term ends, if this line starts one. Several signatures may share a definition. */
+function termEndAt(text: string, start: number): number | undefined {
+  for (let at = start, terms = 0; terms < MOST_TERMS; terms++) {
+    const [line, end] = [lineAt(text, at), lineEnd(text, at)];
+    const next = lineAt(text, end + 1);
+    const isBold = isBoldLine(line);
+    if (DEFINITION.test(next) && !DEFINITION.test(line) && (isBold || at === start)) return end;
+    if (!isBold || indentOf(line) !== indentOf(lineAt(text, start))) return undefined;
+    if (/^\s*- /.test(next)) return end;
     // A label stands as a paragraph of its own; only signatures, which name the same thing, are taken together.
-    if (
-      line.trim() === ""
-        ? !/\(/.test(lineAt(text, start)) && !DEFINITION.test(lineAt(text, at + line.length + 1))
-        : !isBoldLine(line)
-    )
-      return undefined;
-    at += line.length + 1;
+    if (next.trim() === "" && !line.includes("(")) return undefined;
+    at = next.trim() === "" ? end + next.length + 2 : end + 1;
   }
   return undefined;
 }
@@ -47,11 +45,13 @@ export function addProse(list: PieceList, from: number, blockEnd: number, isPlai
     const isItem = LIST_ITEM.test(line);
     owners.reach(indent, isItem);
 
-    const termEnd = DEFINITION.test(next) ? end : isBoldLine(line) ? termsEnd(text, start) : undefined;
-    if (termEnd !== undefined && !DEFINITION.test(line)) {
+    const termEnd = DEFINITION.test(next) || isBoldLine(line) ? termEndAt(text, start) : undefined;
+    if (termEnd !== undefined) {
+      // A term whose definition has no bullet reads as a label, which must not own its siblings.
+      owners.endRank(BOLD, indent);
       const kind = termEnd - start > list.longest ? "prose" : "title";
-      owners.openParent(list.addCut(kind, start, termEnd, list.longest, true, owners.innermost), indent);
-      start = lineEnd(text, termEnd) + 1;
+      owners.openParent(list.addCut(kind, start, termEnd, list.longest, true, owners.innermost), indent, true);
+      start = termEnd + 1;
       continue;
     }
 
