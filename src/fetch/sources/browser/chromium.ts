@@ -10,6 +10,22 @@ import { systemCode, WebError } from "../../../core/errors.js";
 import { DevTools, type Session } from "./devtools.js";
 import type { Executable } from "./find.js";
 
+const UNWANTED_FEATURES = [
+  // These look for devices on the local network, or call home.
+  "MediaRouter",
+  "DialMediaRouteProvider",
+  "WebRtcHideLocalIpsWithMdns",
+  "Translate",
+  "OptimizationHints",
+  // These cost a process for each tab, and nobody sees them.
+  "BackForwardCache",
+  "SpareRendererForSitePerProcess",
+  "PreloadTopChromeWebUI",
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "InitialWebUI",
+];
+
 const FLAGS = [
   "--headless",
   "--remote-debugging-pipe",
@@ -25,7 +41,7 @@ const FLAGS = [
   "--disable-component-extensions-with-background-pages",
   "--disable-default-apps",
   "--disable-breakpad",
-  "--disable-features=MediaRouter,DialMediaRouteProvider,WebRtcHideLocalIpsWithMdns,Translate,OptimizationHints,BackForwardCache,SpareRendererForSitePerProcess",
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
   "--no-first-run",
   "--no-default-browser-check",
   "--no-startup-window",
