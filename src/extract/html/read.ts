@@ -32,7 +32,8 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
   const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);
   const movesTo = stubTarget(page);
-  if (page.analysed && !wall && !request.isBare) describeSurroundings(page.analysed, reading, request);
+  if (page.analysed && !wall && (!request.isBare || request.isRendered))
+    describeSurroundings(page.analysed, reading, request);
   if (wall || movesTo || request.isRendered) return { reading, wall, isShell, movesTo };
 
   const isApp = hasScripts && mayNeedScripts(reading.text, html.markup, request.fragment);

@@ -34,7 +34,14 @@ export const GLANCE = String.raw`{
   ({ signature, start: text.slice(0, 400), isBusy });
 }`;
 
-/** Writes down what the style sheets hide, since the reader sees only markup. Gives the page's address. */
+export interface Prepared {
+  /** Where it ended, with its fragment. */
+  address: string;
+  /** Its content is in rows that open, as an API viewer's is. Choosing a main text would take them for controls. */
+  hasRows: boolean;
+}
+
+/** Writes down what the style sheets hide, since the reader sees only markup. */
 export const PREPARE = `{
   ${ROOTS}
   const isHidden = (element) => Boolean(element) && getComputedStyle(element).display === "none";
@@ -44,5 +51,9 @@ export const PREPARE = `{
   );
   for (const element of hidden) element.style?.setProperty("display", "none");
   for (const element of elements) if (element.localName === "noscript") element.remove();
-  location.href;
+  const isRow = (element) =>
+    element.matches("button[aria-expanded]:has(div, p, h2, h3, h4):not(:is(nav, header, aside, footer) *)") &&
+    element.checkVisibility?.() &&
+    element.innerText.trim().includes(" ");
+  ({ address: location.href, hasRows: elements.some(isRow) });
 }`;

@@ -81,7 +81,7 @@ async function replyOf({ body, headers = {} }: Delivery, page: URL, { visit }: A
   return { status: 200, headers: shown, cookieLines: await visit.cookies.linesFor(page), bytes: Buffer.from(body) };
 }
 
-function deliveryOf({ html, address, hops, isNoStore, notes }: Drawn, sent: Delivery): Delivery {
+function deliveryOf({ html, address, hasRows, hops, isNoStore, notes }: Drawn, sent: Delivery): Delivery {
   const url = URL.parse(address);
   // The browser's own error page, or a blank one, must not pass for the site's.
   if (!url || !isWebUrl(url))
@@ -100,6 +100,7 @@ function deliveryOf({ html, address, hops, isNoStore, notes }: Drawn, sent: Deli
     // The shell's validators say nothing about what its scripts load.
     headers: isNoStore || staysInMemory(sent) ? { "cache-control": "no-store" } : {},
     isRendered: true,
+    isBare: hasRows,
     notes: [noteOf("fallback", "This is the page as a browser drew it, after its scripts ran."), ...notes],
   };
 }

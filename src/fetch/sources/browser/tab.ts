@@ -7,7 +7,7 @@ import { duration } from "../../../core/text.js";
 import type { Attempt } from "../source.js";
 import { type Chromium, crashed } from "./chromium.js";
 import { ProtocolError, type Session } from "./devtools.js";
-import { GLANCE, type Glance, PREPARE, STAY_ON_THE_WEB } from "./page-scripts.js";
+import { GLANCE, type Glance, PREPARE, type Prepared, STAY_ON_THE_WEB } from "./page-scripts.js";
 import { Settling } from "./settle.js";
 import { type Reply, Traffic } from "./traffic.js";
 
@@ -20,10 +20,8 @@ const LAST_LOOK_MS = 2000;
 /** A browser that takes longer to close a tab has hung. */
 const CLOSING_MS = 10_000;
 
-export interface Drawn {
+export interface Drawn extends Prepared {
   html: string;
-  /** Where it ended, with its fragment. */
-  address: string;
   /** The other pages that it loaded on the way. */
   hops: string[];
   isNoStore: boolean;
@@ -109,12 +107,12 @@ async function read(tab: Session, frameId: string, traffic: Traffic, attempt: At
     try {
       const isSettled = settling.isDone(await evaluate<Glance>(GLANCE), traffic, performance.now());
       if (traffic.leftFor || (!isSettled && attempt.remainingMs() > lastLookMs)) continue;
-      const address = await evaluate<string>(PREPARE);
+      const prepared = await evaluate<Prepared>(PREPARE);
       const { root } = await tab.send("DOM.getDocument", { depth: 0 });
       const { outerHTML: html } = await tab.send("DOM.getOuterHTML", { nodeId: root.nodeId, includeShadowDOM: true });
       const late = noteOf("omission", "The page was still loading when time ran out, so part of it may be missing.");
       const { documents: hops, isNoStore } = traffic;
-      return { html, address, hops, isNoStore, notes: isSettled ? traffic.notes() : [late] };
+      return { ...prepared, html, hops, isNoStore, notes: isSettled ? traffic.notes() : [late] };
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;
       attempt.diagnose("The page moved while it was looked at", error);
