@@ -3,7 +3,8 @@
 /** The end of a link, after its words. */
 export const LINK_END = String.raw`\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: "[^"\n]{0,300}")?\)`;
 const LINK_START = String.raw`!?\[(?=[^[\]\n]{0,500}\]\()`;
-const SPACE = String.raw`(?:[^\S\n]|\n(?: {0,3}>)*)`;
+/** Space, and the marks that continue a quotation on the next line. */
+const SPACE = String.raw`\s|(?<=\n[> ]{0,20})>`;
 const ALIKE = ["'‘’ʼ", '"“”„', "-‐‑–−"];
 const LETTER = /[\p{L}\p{N}]/u;
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}、。，]/u;

@@ -6,6 +6,7 @@ import { blocksOf, isPageMarker, lineEnd, type TextBlock } from "./structure.js"
 /** The share of the budget up to which a table is one paragraph, and comes whole. */
 const WHOLE_TABLE = 0.5;
 const LONGEST_CAPTION = 200;
+const MARKUP = /^#{2,6} |^\*\*\S|\]\(https?:/m;
 const NUMBERED_CAPTION = /^\W*\p{L}+\.? \d[\d.-]*[.:]/u;
 
 /** Splits a text into pieces, in order, none of them too long for `budget`. A code block leaves room for its owners. */
@@ -21,7 +22,7 @@ export function piecesOf(
   }
   const list = new PieceList(text, budget, isWanted);
   // A PDF's headings are only those that its type sizes gave away.
-  const isPlain = !/^#{2,6} /m.test(text) || /^## Page \d+$/m.test(text);
+  const isPlain = !MARKUP.test(text) || /^## Page \d+$/m.test(text);
   let done = 0;
   for (const block of blocksOf(text)) {
     if (block.end <= done) continue;

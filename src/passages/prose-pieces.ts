@@ -3,6 +3,7 @@ import type { PieceList } from "./piece-list.js";
 import { lineEnd } from "./structure.js";
 
 const LIST_ITEM = /^\s*(?:[-*+•·] |\d{1,9}[.)] |\((?:[a-z]{1,4}|\d{1,2})\) )/;
+const NUMBERED_ITEM = /^\s*\d{1,9}\. /;
 const DEFINITION = /^\s*: /;
 const MOST_TERMS = 12;
 /** Enough of a line to tell what it is. */
@@ -37,6 +38,7 @@ function termEndAt(text: string, start: number): number | undefined {
 export function addProse(list: PieceList, from: number, blockEnd: number, isPlain: boolean): number {
   const { text, owners } = list;
   let start = from;
+  let followsItem = false;
   while (start < blockEnd) {
     const line = lineAt(text, start);
     const end = lineEnd(text, start);
@@ -56,7 +58,9 @@ export function addProse(list: PieceList, from: number, blockEnd: number, isPlai
     }
 
     const marked = markedLabel(line, next);
-    const label = marked ?? (isPlain ? plainLabel(line, next) : undefined);
+    const isInList = NUMBERED_ITEM.test(line) && (followsItem || NUMBERED_ITEM.test(next));
+    followsItem = NUMBERED_ITEM.test(line);
+    const label = marked ?? (isPlain && !isInList ? plainLabel(line, next) : undefined);
     const rest = label ? addLabel(list, label, start, marked && !isUnderline(next) ? indent : 0) : start;
     if (rest > start && text.slice(rest, end).trim() === "") {
       start = (isUnderline(next) ? lineEnd(text, end + 1) : end) + 1;
