@@ -4,18 +4,29 @@ import type { Reading } from "../reading.js";
 
 /** A shorter run costs little, and may be the very thing that a code sample is about. */
 const LONGEST_KEPT = 1000;
-/** A data URI's payload, or a bare PNG, JPEG, GIF or WebP. It may be wrapped, or escaped for JSON. */
-const ENCODED = /(;base64,\s?|\b(?=iVBORw0KGg|R0lGOD|UklGR)|(?=\/9j\/4))([\w+/=\\%]+(?:\n[ \t]*[\w+/=]{40}[\w+/=]*)*)/g;
+/** Where a data URI's payload starts, or a bare PNG, JPEG, GIF or WebP. */
+const START = /;base64,\s?|\b(?=iVBORw0KGg|R0lGOD|UklGR)|(?=\/9j\/4)/g;
+/** It may be escaped for JSON or a URL, or wrapped. One pattern for all its lines would overflow the stack. */
+const LINE = /[\w+/=\\%]{1,10000}|\n[ \t]{0,200}(?=[\w+/=]{40})/y;
 
 /** Cuts each long base64 payload down to an ellipsis, and counts it in `tally`. */
 export function cutBase64(text: string, tally: { cuts: number }): string {
   if (text.length <= LONGEST_KEPT) return text;
-  return text.replace(ENCODED, (found: string, opening: string, payload: string) => {
-    if (payload.length <= LONGEST_KEPT) return found;
+  let result = "";
+  let copiedTo = 0;
+  START.lastIndex = 0;
+  while (START.test(text)) {
+    const start = START.lastIndex;
+    let end = start;
+    for (LINE.lastIndex = start; LINE.test(text); ) end = LINE.lastIndex;
+    START.lastIndex = Math.max(end, start + 1);
+    if (end - start <= LONGEST_KEPT) continue;
     tally.cuts += 1;
+    result += `${text.slice(copiedTo, start)}…`;
     // A last backslash escapes the quote that follows.
-    return `${opening}…${payload.endsWith("\\") ? "\\" : ""}`;
-  });
+    copiedTo = text[end - 1] === "\\" ? end - 1 : end;
+  }
+  return result + text.slice(copiedTo);
 }
 
 export function base64Notes({ cuts }: { cuts: number }): Reading["notes"] {

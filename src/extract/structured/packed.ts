@@ -25,9 +25,11 @@ export function pack(found: FoundData, query: string | undefined): PackedData {
   const remarks = remarksOn(found);
   const match = query?.trim() && !isEmpty(found) ? matching(found, query) : undefined;
   const tally = { cuts: 0 };
-  const shown = mapStrings(match?.data ?? found, (text) => cutBase64(text, tally));
-  const { tables, rowsLeftOut } = keyedTables(shown.tables ?? []);
-  const data: Record<string, unknown> = shown.tables ? { ...shown, tables } : { ...shown };
+  const kept = match?.data ?? found;
+  const { tables, rowsLeftOut } = keyedTables(kept.tables ?? []);
+  const data = mapStrings<Record<string, unknown>>({ ...kept, ...(kept.tables && { tables }) }, (text) =>
+    cutBase64(text, tally),
+  );
   const notes = [...remarks, ...(match ? [match.note] : []), ...base64Notes(tally)];
   if (rowsLeftOut > 0)
     notes.push(

@@ -16,22 +16,37 @@ const FENCED = /^```\w*\n([\s\S]*\n)```\n?$/;
 /** Excel's way to name the delimiter. */
 const DECLARATION = /^"?sep=([\t;|,])"?[\t;|, ]*\n/i;
 
-/** A quote that does not close at the end of its cell is only a character, so a stray one swallows no rows. */
-const CELLS = new Map(
-  DELIMITERS.map((sign) => [sign, new RegExp(` *"([^"]*(?:""[^"]*)*)" *(?=[${sign}\\n]|$)|[^${sign}\\n]*`, "y")]),
-);
+const CELL_ENDS = new Map(DELIMITERS.map((sign) => [sign, new RegExp(`[${sign}\\n]|$`, "g")]));
 
+/** A quote that does not close at the end of its cell is only a character, so a stray one swallows no rows. */
 export function recordAt(text: string, start: number, delimiter: Delimiter): Line {
-  const pattern = CELLS.get(delimiter) as RegExp;
+  const pattern = CELL_ENDS.get(delimiter) as RegExp;
+  const cellEnd = (from: number): number => {
+    pattern.lastIndex = from;
+    return pattern.exec(text)?.index ?? from;
+  };
   const cells: string[] = [];
-  let end = start;
+  let at = start;
   do {
-    pattern.lastIndex = end;
-    const [cell = "", quoted] = pattern.exec(text) ?? [];
-    cells.push((quoted?.replaceAll('""', '"') ?? cell).trim());
-    end += cell.length + 1;
-  } while (text[end - 1] === delimiter);
-  return { cells, end };
+    let end = cellEnd(at);
+    let cell = text.slice(at, end).trim();
+    const opening = cell.startsWith('"') ? text.indexOf('"', at) + 1 : 0;
+    const closing = opening ? closingQuote(text, opening) : -1;
+    if (closing >= 0 && text.slice(closing + 1, cellEnd(closing)).trim() === "") {
+      cell = text.slice(opening, closing).split('""').join('"').trim();
+      end = cellEnd(closing);
+    }
+    cells.push(cell);
+    at = end + 1;
+  } while (text[at - 1] === delimiter);
+  // A copy has no spare room, which would double what a long file takes.
+  return { cells: cells.slice(), end: at };
+}
+
+function closingQuote(text: string, from: number): number {
+  let at = text.indexOf('"', from);
+  while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
+  return at;
 }
 
 /** A CSV or TSV file's titles and tables. Its line ends are `\n`. */

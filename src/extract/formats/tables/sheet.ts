@@ -1,7 +1,6 @@
 // Finds the titles, headers and tables in a grid of cells that someone laid out by eye.
 
 export interface Row {
-  /** Cells may be missing, or empty. */
   cells: string[];
   /** For a merged cell's first column, how many it covers. */
   spans?: Map<number, number>;
@@ -139,9 +138,8 @@ export function tableOf(rows: readonly Row[], declared = 0): Table {
   const isCompact = columns.at(-1) === columns.length - 1;
   const cellsOf = (row: Row): string[] => {
     const cells = withSpansFilled(row);
-    const end = isCompact
-      ? Math.min(cells.length, columns.length)
-      : columns.findIndex((column) => column >= cells.length);
+    if (isCompact) return cells.length > columns.length ? cells.slice(0, columns.length) : cells;
+    const end = columns.findIndex((column) => column >= cells.length);
     return columns.slice(0, end < 0 ? undefined : end).map((column) => cells[column] ?? "");
   };
   return { header, rows: rows.slice(headerRows).map(cellsOf) };

@@ -8,6 +8,8 @@ import { damaged, locked } from "../../failures.js";
 
 /** For all the parts that are read. Pictures and other media never are. */
 const MOST_INFLATED = 128 * MEGABYTE;
+/** For the parts that are converted, which takes about ten times their size in memory. */
+const MOST_CONVERTED = 32 * MEGABYTE;
 const END_OF_DIRECTORY = Buffer.from("PK\x05\x06", "latin1");
 const DIRECTORY_ENTRY = 0x02014b50;
 const SEE_ZIP64 = 0xffffffff;
@@ -60,6 +62,7 @@ export class Zip {
   }
 
   text(name: string): string {
+    this.#checkConvertible([name]);
     return decodeText(this.bytes(name));
   }
 
@@ -73,10 +76,15 @@ export class Zip {
 
   /** The parts that hold text, as edited, in a zip file that needs no inflating. */
   repack(): Uint8Array {
-    const parts = this.names
-      .filter((name) => TEXT_PART.test(name))
-      .map((name) => [name, this.#edited.get(name.toLowerCase()) ?? this.bytes(name)] as const);
+    const names = this.names.filter((name) => TEXT_PART.test(name));
+    this.#checkConvertible(names);
+    const parts = names.map((name) => [name, this.#edited.get(name.toLowerCase()) ?? this.bytes(name)] as const);
     return zipSync(Object.fromEntries(parts), { level: 0 });
+  }
+
+  #checkConvertible(names: string[]): void {
+    const size = names.reduce((sum, name) => sum + (this.#entries.get(name.toLowerCase())?.size ?? 0), 0);
+    if (size > MOST_CONVERTED) throw tooLarge("The file's unpacked text", MOST_CONVERTED);
   }
 }
 

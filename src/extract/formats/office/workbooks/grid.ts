@@ -3,6 +3,7 @@ import type { Comment } from "../comments.js";
 
 export const MOST_ROWS = 1_048_576;
 export const MOST_COLUMNS = 16_384;
+const FEW_COLUMNS = 16;
 
 /** Counted from 0. */
 export interface Place {
@@ -14,6 +15,7 @@ export interface Place {
 export class Sheet {
   readonly name: string;
   readonly isHidden: boolean;
+  /** A row lacks the cells that are empty. */
   readonly rows = new Map<number, Row>();
   readonly hiddenRows = new Set<number>();
   readonly merges: [first: Place, last: Place][] = [];
@@ -22,6 +24,7 @@ export class Sheet {
   readonly drawings: string[] = [];
   pictures = 0;
   formulasWithoutValue = 0;
+  readonly #usedColumns = new Uint8Array(MOST_COLUMNS);
   readonly #hiddenColumns = new Uint8Array(MOST_COLUMNS);
 
   constructor(name: string, isHidden: boolean) {
@@ -32,9 +35,11 @@ export class Sheet {
   set(row: number, column: number, text: string): void {
     const shown = text.trim();
     if (!shown || !(column < MOST_COLUMNS)) return;
-    const cells = this.rows.get(row)?.cells ?? [];
-    if (cells.length === 0) this.rows.set(row, { cells });
+    // Sized by hand, since an array that grows by itself takes room for sixteen more.
+    const cells = this.rows.get(row)?.cells ?? new Array<string>(column < FEW_COLUMNS ? column + 1 : 0);
+    if (!this.rows.has(row)) this.rows.set(row, { cells, afterGap: false });
     cells[column] = shown;
+    this.#usedColumns[column] = 1;
   }
 
   /** Puts a link's address after its cell's text. */
@@ -69,8 +74,9 @@ export class Sheet {
       ({ row, column }) => !this.hiddenRows.has(row) && !this.#hiddenColumns[column],
     );
     const dropped = new Set<number>();
+    if (!this.#hiddenColumns.some((isHidden, column) => isHidden && this.#usedColumns[column])) return;
     for (const { cells, spans } of this.rows.values())
-      cells.forEach((text, column) => {
+      eachCell(cells, (text, column) => {
         if (!this.#hiddenColumns[column]) return;
         dropped.add(column);
         cells[column] = "";
@@ -79,10 +85,44 @@ export class Sheet {
         const shown = this.#hiddenColumns.subarray(column, column + span).indexOf(0);
         if (shown < 0) return;
         cells[column + shown] = text;
+        this.#usedColumns[column + shown] = 1;
         spans?.set(column + shown, span - shown);
       });
     tally.column += dropped.size;
   }
+
+  /** The rows that hold something, in order, with each run of empty columns cut to one. It uses the sheet up. */
+  takeRows(spend: (chars: number) => void): Row[] {
+    const places = new Uint16Array(MOST_COLUMNS + 1);
+    for (let column = 0, used = this.#usedColumns; column < MOST_COLUMNS; column++)
+      places[column + 1] = (places[column] ?? 0) + (used[column] || used[column - 1] ? 1 : 0);
+    const placeOf = (column: number): number => places[Math.min(column, MOST_COLUMNS)] ?? 0;
+    const taken: Row[] = [];
+    let next = 0;
+    for (const index of Float64Array.from(this.rows.keys()).sort()) {
+      const row = this.rows.get(index) as Row;
+      const cells = new Array<string>(placeOf(row.cells.length)).fill("");
+      spend(cells.length);
+      eachCell(row.cells, (text, column) => {
+        cells[placeOf(column)] = text;
+      });
+      if (!cells.some(Boolean)) continue;
+      while (next < index && this.hiddenRows.has(next)) next += 1;
+      Object.assign(row, { cells, afterGap: index > next });
+      if (row.spans)
+        row.spans = new Map([...row.spans].map(([at, span]) => [placeOf(at), placeOf(at + span) - placeOf(at)]));
+      next = index + 1;
+      taken.push(row);
+    }
+    this.rows.clear();
+    return taken;
+  }
+}
+
+/** `forEach` would step through all the holes before a cell in a far column. */
+function eachCell(cells: string[], visit: (text: string, column: number) => void): void {
+  if (cells.length < 200) cells.forEach(visit);
+  else for (const key of Object.keys(cells)) visit(cells[Number(key)] ?? "", Number(key));
 }
 
 /** From a name such as `B7`. */

@@ -4,7 +4,7 @@ import { escapeText } from "../../../html/render/escape.js";
 import { cleanText } from "../../../invisible.js";
 import { type Mode, type Reading, readingOf } from "../../../reading.js";
 import { sheetMarkdown, textBudget } from "../../tables/markdown.js";
-import { partsOfSheet, type Row } from "../../tables/sheet.js";
+import { partsOfSheet } from "../../tables/sheet.js";
 import { commentMarkdown } from "../comments.js";
 import { metadataOf } from "../containers/parts.js";
 import type { Zip } from "../containers/zip.js";
@@ -26,7 +26,9 @@ export function readWorkbook(sheets: Iterable<Sheet>, mode: Mode | undefined, zi
     sheet.fillMerges(spend);
     if (mode !== "full") sheet.dropHidden(hidden);
     const comments = commentsOf(sheet);
-    const content = [sheetMarkdown(partsOfSheet(rowsOf(sheet)), spend), ...sheet.drawings, ...comments].filter(Boolean);
+    const content = [sheetMarkdown(partsOfSheet(sheet.takeRows(spend)), spend), ...sheet.drawings, ...comments].filter(
+      Boolean,
+    );
     if (content.length > 0)
       blocks.push(`## ${escapeText(oneLine(sheet.name))}${sheet.isHidden ? " (hidden)" : ""}`, content.join("\n\n"));
     pictures += sheet.pictures;
@@ -49,19 +51,6 @@ export function readWorkbook(sheets: Iterable<Sheet>, mode: Mode | undefined, zi
       ),
     );
   return readingOf(cleanText(blocks.join("\n\n")), { ...(zip && metadataOf(zip)), notes });
-}
-
-function rowsOf({ rows, hiddenRows }: Sheet): Row[] {
-  let next = 0;
-  return [...rows]
-    .sort(([a], [b]) => a - b)
-    .flatMap(([index, row]) => {
-      if (!row.cells.some(Boolean)) return [];
-      while (next < index && hiddenRows.has(next)) next += 1;
-      row.afterGap = index > next;
-      next = index + 1;
-      return row;
-    });
 }
 
 /** The reader sees no row numbers, so a cell is also told by its row's label and its own value. */
