@@ -6,7 +6,7 @@ import { parseDelimited } from "./tables/delimited.js";
 import { sheetMarkdown } from "./tables/markdown.js";
 import { readText } from "./text.js";
 
-/** Past this many cells, each row counting as three more, the table would not fit in a worker's memory. */
+/** Past this many cells the table would not fit in a worker's memory. A row costs three more, and so do 36 characters. */
 const MOST_CELLS = 2_200_000;
 
 export function readCsv(source: string): Reading {
@@ -18,7 +18,7 @@ export function readCsv(source: string): Reading {
 }
 
 function cellsIn(text: string): number {
-  let cells = 0;
+  let cells = text.length / 12;
   for (const ends = /[,;\t|\n]/g; cells <= MOST_CELLS && ends.test(text); )
     cells += text[ends.lastIndex - 1] === "\n" ? 4 : 1;
   return cells;

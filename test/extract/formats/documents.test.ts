@@ -71,6 +71,41 @@ describe("a Word file", () => {
     expect(await textOf(file)).toContain(`Bar chart: Berths. Axes: Month\n\n${table(["", "Full"], ["May", "40%"])}`);
   });
 
+  it("in OpenDocument form gives them too", async () => {
+    const row = (a, b) =>
+      `<t:table-row><t:table-cell><t:p>${a}</t:p></t:table-cell><t:table-cell><t:p>${b}</t:p></t:table-cell></t:table-row>`;
+    const file = edited("report.odt", {
+      "content.xml": (xml) =>
+        xml.replace(">Dig<", '>Dig<draw:frame draw:name="a"><draw:object xlink:href="./Object 1"/></draw:frame><'),
+      "Object 1/content.xml": () =>
+        `<o:chart><c:chart c:class="chart:line"><c:title><t:p>Berths</t:p></c:title>${row("", "Full")}${row("May", 4)}</c:chart></o:chart>`,
+    });
+    expect(await textOf(file)).toContain(`Line chart: Berths\n\n${table(["", "Full"], ["May", 4])}`);
+  });
+
+  it("in the older form keeps its text boxes", async () => {
+    expect(await textOf(fixture("boxed.doc"))).toBe("Notice\n\n## Text boxes\n\nKeep 5 m² clear");
+  });
+
+  it("keeps HTML that was put into it, and counts anything else", async () => {
+    const relation = (id) => `<Relationship Id="${id}" Type="aFChunk" Target="${id}"/>`;
+    const { text, notes } = await read(
+      docxOf('<w:altChunk r:id="a.htm"/><w:altChunk r:id="b.mht"/>', {
+        "word/_rels/document.xml.rels": (xml) => xml.replace("</Rel", `${relation("a.htm")}${relation("b.mht")}</Rel`),
+        "word/a.htm": () => "<h2>Fees</h2>",
+        "word/b.mht": () => "MIME-Version: 1.0",
+      }),
+    );
+    expect([text.split("\n")[0], notes]).toEqual(["## Fees", [expect.stringContaining("1 embedded object")]]);
+  });
+
+  it("in RTF says when it is cut short", async () => {
+    expect(await read("{\\rtf1 Low water")).toMatchObject({
+      text: "Low water",
+      notes: [expect.stringContaining("cut short")],
+    });
+  });
+
   it("does not let its text pass for Markdown", async () => {
     expect(await textOf(docxOf(paragraph("# a *b* c")))).toMatch(/^\\# a \\\*b\\\* c/);
   });
@@ -93,10 +128,11 @@ describe("a presentation", () => {
     ]);
   });
 
-  it("in ppt keeps its notes and comments, and warns of its tables", async () => {
+  it("in ppt keeps its notes, tables and comments", async () => {
     const { text, notes } = await read(fixture("talk.ppt"));
     expect(text).toMatch(/^## Tides\n.*Speaker notes: Pause here.*Oban.*Comment by Ian Roy: Check the time$/s);
-    expect(notes).toEqual([expect.stringContaining("a table's cells come one after another")]);
+    expect(text).toContain(PORTS);
+    expect(notes).toEqual([expect.stringContaining("older PowerPoint format")]);
   });
 });
 

@@ -54,6 +54,11 @@ describe("CSV", () => {
     expect(await csv('boat,size\n"Tern,5\nSkua,6')).toBe(table(["boat", "size"], ['"Tern', 5], ["Skua", 6]));
   });
 
+  it("is given as it is when it has too many cells", async () => {
+    const { text, notes } = await read("a,b\n".repeat(500_000), { type: "text/csv" });
+    expect([text.slice(0, 4), notes]).toEqual(["a,b\n", [expect.stringContaining("too many cells")]]);
+  });
+
   it("reads back any quoted cells", () => {
     const cell = fc.string({ unit: fc.constantFrom(...'a"\n,;\t|') }).map((text) => `x${text}x`);
     fc.assert(
@@ -114,6 +119,7 @@ describe("an XLSX cell", () => {
     ['<c t="b"><v>0</v></c>', "FALSE"],
     ['<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "#DIV/0!"],
     ['<c t="str" s="1"><v>007</v></c>', "007"],
+    ['<c r="A1"><v>1</v></c><c r="XFD1"><v>2</v></c>', "1 | 2"],
     ["<c><f>SUM(B1:B9)</f></c>", "=SUM(B1:B9)"],
     ['<c t="inlineStr"><is><t>港_x000D_a</t><rPh><t>みなと</t></rPh></is></c>', "港 a"],
     ['<c t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r></is></c>', "10^6"],

@@ -62,6 +62,7 @@ describe("a base64 picture", () => {
     ["text/markdown", `![a][b] Low water.\n\n[b]: data:image/png;base64,${PICTURE}`],
     ["application/json", JSON.stringify({ logo: PICTURE, text: "Low water." })],
     ["image/svg+xml", `<svg><image href="data:image/png;base64,${PICTURE}"/><text>Low water.</text></svg>`],
+    ["text/x-log", `data:image/png;base64,${`${"A".repeat(76)}\n`.repeat(200_000)}Low water.`],
     ["text/csv", `logo,text\n${PICTURE},Low water.`],
     ["text/plain", `${PICTURE.replace(/.{76}/g, "$&\n")}\n\nLow water.`],
   ])("takes no room in %s", async (type, content) => {

@@ -1,10 +1,20 @@
+import { posix } from "node:path";
 import { oneLine } from "../../../core/text.js";
 import { childElements, type Element, textOf } from "../../html/parse/element.js";
 import { escapeText } from "../../html/render/escape.js";
 import { pipeTable } from "../tables/markdown.js";
+import type { Table } from "../tables/sheet.js";
 import { attributeNamed, childrenNamed, elementsNamed, localName } from "../xml-tree.js";
-import { lineNamed, lineOfRuns } from "./containers/parts.js";
+import { lineNamed, lineOfRuns, xmlOf } from "./containers/parts.js";
+import type { Zip } from "./containers/zip.js";
 import { showNumber } from "./workbooks/number-format.js";
+
+interface Chart {
+  kind: string | undefined;
+  title: string;
+  axes: string[];
+  table: Table;
+}
 
 const titleOf = (parent: Element | undefined): string => {
   const [title] = childrenNamed(parent, "title");
@@ -20,18 +30,35 @@ export function chartMarkdown(part: Element, withValues = true): string {
   const kind = plots.map((plot) => /^([a-z]+)(?:3d)?chart$/.exec(localName(plot))?.[1]).find(Boolean);
   const axes = plots.map(titleOf).filter(Boolean);
   const series = elementsNamed(chart, "ser");
-  const names = series.map(nameOf).filter(Boolean);
-  const caption = [
-    [kind ? `${kind.charAt(0).toUpperCase()}${kind.slice(1)} chart` : "Chart", titleOf(chart)]
-      .filter(Boolean)
-      .join(": "),
-    axes.length > 0 && `Axes: ${axes.join("; ")}`,
-    !withValues && names.length > 0 && `Series: ${names.join("; ")}`,
-  ];
-  return [escapeText(caption.filter(Boolean).join(". ")), withValues && valuesOf(series)].filter(Boolean).join("\n\n");
+  return describe({ kind, title: titleOf(chart), axes, table: tableOfSeries(series) }, withValues);
 }
 
-function valuesOf(series: Element[]): string {
+/** The same for the chart that an OpenDocument `object` element names. Empty if that is no chart. */
+export function odfChartMarkdown(zip: Zip, object: Element | undefined, withValues = true): string {
+  const part = posix.join(attributeNamed(object, "href") ?? "none", "content.xml");
+  const [chart] = elementsNamed(elementsNamed(xmlOf(zip, part), "chart")[0], "chart");
+  if (!chart) return "";
+  const textIn = (parent: Element): string => lineNamed(parent, "p").replace(/^NaN$/, "");
+  const [header = [], ...rows] = elementsNamed(chart, "table-row").map((row) => childElements(row).map(textIn));
+  const title = childrenNamed(chart, "title").map(textIn).join("");
+  const axes = elementsNamed(chart, "axis").map(textIn).filter(Boolean);
+  const kind = /^chart:(\w+)$/.exec(attributeNamed(chart, "class") ?? "")?.[1];
+  return describe({ kind, title, axes, table: { header, rows } }, withValues);
+}
+
+function describe({ kind, title, axes, table }: Chart, withValues: boolean): string {
+  const name = kind ? `${kind.charAt(0).toUpperCase()}${kind.slice(1)} chart` : "Chart";
+  const series = table.header.filter(Boolean);
+  const caption = [
+    title ? `${name}: ${title}` : name,
+    axes.length > 0 && `Axes: ${axes.join("; ")}`,
+    !withValues && series.length > 0 && `Series: ${series.join("; ")}`,
+  ];
+  const values = withValues && table.rows.length > 0 && pipeTable(table, escapeText);
+  return [escapeText(caption.filter(Boolean).join(". ")), values].filter(Boolean).join("\n\n");
+}
+
+function tableOfSeries(series: Element[]): Table {
   // Each series of a scatter chart may have its own x values, so rows go by label as well as by place.
   const rows = new Map<string, string[]>();
   let labels = new Map<string, string>();
@@ -45,11 +72,10 @@ function valuesOf(series: Element[]): string {
       rows.set(`${place} ${label}`, row);
     }
   });
-  const table = {
+  return {
     header: ["", ...series.map(nameOf)],
     rows: [...rows.values()].map((row) => Array.from(row, (cell = "") => cell)),
   };
-  return rows.size > 0 ? pipeTable(table, escapeText) : "";
 }
 
 function pointsOf(data: Element | undefined): Map<string, string> {

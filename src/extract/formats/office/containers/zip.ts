@@ -1,5 +1,5 @@
 // Zip libraries trust the sizes that a file declares, or inflate with no limit. zlib stops at one.
-import { inflateRawSync } from "node:zlib";
+import { crc32, inflateRawSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { systemCode } from "../../../../core/errors.js";
 import { MEGABYTE, tooLarge } from "../../../../core/limits.js";
@@ -19,6 +19,7 @@ interface Entry {
   name: string;
   isLocked: boolean;
   isStored: boolean;
+  checksum: number;
   size: number;
   packedSize: number;
   offset: number;
@@ -56,6 +57,7 @@ export class Zip {
       entry.offset + 30 + this.#file.readUInt16LE(entry.offset + 26) + this.#file.readUInt16LE(entry.offset + 28);
     const packed = this.#file.subarray(start, start + entry.packedSize);
     const bytes = entry.isStored || packed.length === 0 ? packed : inflate(packed, entry.size, room);
+    if (crc32(bytes) !== entry.checksum) throw damaged();
     if (!entry.isCounted) this.#spare -= bytes.length;
     Object.assign(entry, { size: bytes.length, isCounted: true });
     return bytes;
@@ -124,6 +126,7 @@ function* directoryOf(file: Buffer): Generator<Entry> {
         .replace(/^\//, ""),
       isLocked: (file.readUInt16LE(at + 8) & 1) === 1,
       isStored: file.readUInt16LE(at + 10) === 0,
+      checksum: file.readUInt32LE(at + 16),
       size,
       packedSize,
       offset,

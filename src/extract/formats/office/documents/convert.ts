@@ -1,4 +1,4 @@
-import { type Document, initSync, toDocument } from "@firecrawl/anydoc-wasm";
+import { type Block, type Document, type Inline, initSync, toDocument } from "@firecrawl/anydoc-wasm";
 import { systemCode, WebError } from "../../../../core/errors.js";
 import { count } from "../../../../core/text.js";
 import { withWasm } from "../../../../core/wasm.js";
@@ -12,6 +12,8 @@ import { Inlines } from "./inlines.js";
 
 export async function convert(draft: Draft, url: string | undefined): Promise<Reading> {
   const document = await withWasm("anydoc", initSync, () => parse(draft));
+  for (const table of draft.looseTables)
+    gather(document.blocks, table.texts, draft.insert({ kind: "block", markdown: table.markdown }));
   const inlines = new Inlines(draft, url);
   const text = cleanText([...documentMarkdown(document, inlines, draft.format), ...draft.closing].join("\n\n"));
   if (draft.omitted.has("deleted"))
@@ -20,6 +22,26 @@ export async function convert(draft: Draft, url: string | undefined): Promise<Re
   if (inlines.pictures > 0) draft.note("omission", `Left out ${count(inlines.pictures, "picture")}.`);
   const title = draft.metadata.title ?? headerText(/^# (.*)/.exec(text)?.[1]);
   return readingOf(text, { ...draft.metadata, title, notes: draft.notes });
+}
+
+/** Puts a mark in the place of the first run of blocks that has just these texts. */
+function gather(blocks: Block[], texts: string[], mark: string): void {
+  const squeezed = (text: string): string => text.replace(/\s/g, "");
+  const wanted = squeezed(texts.join(""));
+  const textOf = ({ content = [], list }: Block | (Inline & { list?: never })): string =>
+    [
+      ...content.map((inline) => inline.text ?? textOf(inline)),
+      ...(list?.items ?? []).flatMap((item) => item.blocks.map(textOf)),
+    ].join("");
+  const own = blocks.map((block) => (block.kind === "heading" ? "#" : squeezed(textOf(block))));
+  for (let start = 0; start < blocks.length; start++) {
+    let [end, length] = [start, 0];
+    while (own[end] && wanted.startsWith(own[end] ?? "", length)) length += own[end++]?.length ?? 0;
+    if (length === wanted.length && end > start) {
+      blocks.splice(start, end - start, { kind: "paragraph", content: [{ kind: "text", text: mark }] });
+      return;
+    }
+  }
 }
 
 function parse({ bytes, format }: Draft): Document {

@@ -1,4 +1,5 @@
-import { stripControls } from "../../../../core/text.js";
+import { oneLine, stripControls } from "../../../../core/text.js";
+import { escapeLineStarts, escapeText } from "../../../html/render/escape.js";
 import { damaged, locked } from "../../failures.js";
 import { commentMarkdown } from "../comments.js";
 import { type CompoundFile, writeCompoundFile } from "../containers/compound-file.js";
@@ -13,13 +14,14 @@ import {
   writePieces,
 } from "./doc-text.js";
 import { Draft, LOOKS, NEXT_INSERT } from "./draft.js";
+import { withoutMarks } from "./inlines.js";
 import { marginLines } from "./margins.js";
 
 const WORD_97 = 0xc1;
 const IS_ENCRYPTED = 0x100;
 const USES_SECOND_TABLE = 0x200;
-/** The lengths of the body, the footnotes and the headers, whose texts come in that order, before the comments'. */
-const LENGTH_FIELDS = [0x4c, 0x50, 0x54];
+/** Where the header has the length of each part of the text. The parts come in this order. */
+const LENGTH_FIELDS = { body: 0x4c, footnotes: 0x50, margins: 0x54, comments: 0x5c, endnotes: 0x60, textBoxes: 0x64 };
 const COMMENT_ANCHOR = "\x05";
 const LEVEL = "0123456789+-−=()";
 const SHIFTED = { raised: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", lowered: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎" };
@@ -35,12 +37,16 @@ export function prepareDoc(file: CompoundFile): Draft {
   const { modifiers, pieces } = readPieces(structureAt(main, table, FIELDS.pieces));
   if (pieces.reduce((sum, { length }) => sum + length, 0) > main.length) throw damaged();
   const text = pieces.map((piece) => textOfPiece(main, piece)).join("");
-  const [body = 0, footnotes = 0, margins = 0] = LENGTH_FIELDS.map((field) => main.readUInt32LE(field));
-  const commentsStart = body + footnotes + margins;
-  draft.closing.push(...marginLines(shownText(text.slice(body + footnotes, commentsStart)).split("\r")));
+  const partOf = (whole: string, name: keyof typeof LENGTH_FIELDS): string => {
+    const earlier = Object.values(LENGTH_FIELDS).filter((field) => field < LENGTH_FIELDS[name]);
+    const start = earlier.reduce((sum, field) => sum + main.readUInt32LE(field), 0);
+    return whole.slice(start, start + main.readUInt32LE(LENGTH_FIELDS[name]));
+  };
+  const objects = text.split(/ EMBED \w/).length - 1;
+  if (objects > 0) draft.noteObjects(objects);
 
   const replacements = new Map<number, string>();
-  for (const [place, markdown] of commentsOf(main, table, text.slice(commentsStart))) {
+  for (const [place, markdown] of commentsOf(main, table, partOf(text, "comments"))) {
     if (text[place] !== COMMENT_ANCHOR) continue;
     draft.insert({ kind: "comment", markdown });
     replacements.set(place, NEXT_INSERT);
@@ -57,10 +63,18 @@ export function prepareDoc(file: CompoundFile): Draft {
         draft.omitted.add(look);
       }
     }
-  if (replacements.size === 0) return draft;
+  const places = [...replacements.keys()].sort((a, b) => a - b);
+  const edited = [...places, text.length]
+    .map((end, at) => text.slice((places[at - 1] ?? -1) + 1, end) + (replacements.get(end) ?? ""))
+    .join("");
+  const linesOf = (name: keyof typeof LENGTH_FIELDS): string[] =>
+    withoutMarks(shownText(partOf(edited, name))).split("\r");
+  const boxed = linesOf("textBoxes").map(oneLine).filter(Boolean);
+  if (boxed.length > 0) draft.closing.push("## Text boxes", ...boxed.map((line) => escapeLineStarts(escapeText(line))));
+  draft.closing.push(...marginLines(linesOf("margins")));
+  if (places.length === 0) return draft;
 
   // The new characters go after the main stream, and a new list of pieces that names them after the table.
-  const places = [...replacements.keys()].sort((a, b) => a - b);
   const list = writePieces(modifiers, splitPieces(pieces, places, main.length));
   main.writeUInt32LE(list.length, main.writeUInt32LE(table.length, FIELDS.pieces));
   const added = Buffer.from(places.map((place) => replacements.get(place)).join(""), "utf16le");

@@ -1,3 +1,4 @@
+import { htmlFragmentMarkdown } from "../../html-fragment.js";
 import { attributeNamed, elementsNamed, parseXml } from "../../xml-tree.js";
 import { chartMarkdown } from "../chart.js";
 import { commentMarkdown } from "../comments.js";
@@ -9,6 +10,7 @@ import { marginLines } from "./margins.js";
 /** What decides a run's look, and its text. A tracked change of format holds the look that it replaced. */
 const RUN_PART =
   /<(\w+:)rPrChange\b[^<>]*(?<!\/)>[\s\S]*?(?:<\/\w+:rPrChange>|$)|<(\w+:)(r|t|vertAlign|vanish|rStyle|commentReference|del|ins)(\s[^<>]*|\/)?>([^<]*)/g;
+const CHUNK = /<(\w+:)altChunk\s[^<>]*>/g;
 const CHART_DRAWING =
   /<(\w+:)drawing>(?:(?!<\/?\w+:drawing>)[\s\S]){0,6000}?(<\w+:chart\s[^<>]*>)[\s\S]*?(?:<\/\w+:drawing>|$)/g;
 
@@ -26,6 +28,7 @@ export function prepareDocx(zip: Zip, main: string): Draft {
       }),
     ]),
   );
+  let unreadChunks = 0;
   const withCharts = (xml: string): string =>
     !xml.includes(":chart ")
       ? xml
@@ -34,8 +37,18 @@ export function prepareDocx(zip: Zip, main: string): Draft {
           if (elementsNamed(chart, "ser").length === 0) return drawing;
           return `<${prefix}t>${draft.insert({ kind: "block", markdown: chartMarkdown(chart) })}</${prefix}t>`;
         });
+  // Programs that write reports often put the whole text in as HTML, for Word to convert.
+  const withChunks = (xml: string): string =>
+    xml.replace(CHUNK, (reference: string, prefix: string) => {
+      const content = zip.text(relations.targetOf(elementsNamed(parseXml(reference), "altchunk")[0]));
+      const isHtml = /^\s*</.test(content);
+      if (!isHtml) unreadChunks += 1;
+      const mark = isHtml ? draft.insert({ kind: "block", markdown: htmlFragmentMarkdown(content, undefined) }) : "";
+      return `<${prefix}p><${prefix}r><${prefix}t>${mark}</${prefix}t></${prefix}r></${prefix}p>${reference}`;
+    });
   for (const part of [main, ...relations.ofType("footnotes", "endnotes")])
-    zip.edit(part, (xml) => markRuns(part === main ? withCharts(xml) : xml, styles, comments, draft));
+    zip.edit(part, (xml) => markRuns(part === main ? withChunks(withCharts(xml)) : xml, styles, comments, draft));
+  if (unreadChunks > 0) draft.noteObjects(unreadChunks);
   draft.closing.push(...marginLines(relations.ofType("header", "footer").map((part) => lineOfRuns(xmlOf(zip, part)))));
   draft.metadata = metadataOf(zip);
   draft.bytes = zip.repack();

@@ -1,7 +1,9 @@
 // anydoc drops comments, slide boundaries and raised text (10⁶ becomes 106), and shows hidden and deleted text.
 // So a file gets marks in its text first, which come through conversion. They are noncharacters, which no text has.
+
 import type { Format } from "@firecrawl/anydoc-wasm";
 import { type Note, type NoteKind, noteOf } from "../../../../core/notes.js";
+import { count } from "../../../../core/text.js";
 import type { Metadata } from "../../../metadata.js";
 
 /** Each lasts to the next, or to the end of its paragraph. */
@@ -29,6 +31,8 @@ export class Draft {
   readonly inserts: Insert[] = [];
   /** Markdown to follow the document's own. */
   readonly closing: string[] = [];
+  /** Tables that conversion gives as loose paragraphs: their texts in that order, and their Markdown. */
+  readonly looseTables: { texts: string[]; markdown: string }[] = [];
   readonly notes: Note[] = [];
   /** The looks of text that is known to be left out. */
   readonly omitted = new Set<Look>();
@@ -41,6 +45,13 @@ export class Draft {
   /** Gives the mark that stands for it. */
   insert(insert: Insert): string {
     return `\ufdd6${this.inserts.push(insert) - 1}\ufdd7`;
+  }
+
+  noteObjects(amount: number): void {
+    this.note(
+      "omission",
+      `Left out ${count(amount, "embedded object")}, such as a chart or an equation. A PDF of the file would show it.`,
+    );
   }
 
   note(kind: NoteKind, text: string): void {

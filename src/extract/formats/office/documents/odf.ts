@@ -1,5 +1,6 @@
 import { type Element, textOf } from "../../../html/parse/element.js";
 import { attributeNamed, elementsNamed, parseXml } from "../../xml-tree.js";
+import { odfChartMarkdown } from "../chart.js";
 import { commentMarkdown, odfComment } from "../comments.js";
 import { metadataOf, xmlOf } from "../containers/parts.js";
 import type { Zip } from "../containers/zip.js";
@@ -7,10 +8,13 @@ import { Draft, LOOKS, type Look, lookAtHeight } from "./draft.js";
 import { marginLines } from "./margins.js";
 
 const ANNOTATION = /<(\w+:annotation)(?:\s[^<>]*)?(?<!\/)>[\s\S]*?(?:<\/\1>|$)/g;
+const OBJECT_FRAME = /<draw:frame\s[^<>]*>\s*(<draw:object\s[^<>]*>)[\s\S]*?(?:<\/draw:frame>|$)/g;
 const SPAN_EDGE = /<text:span(\s[^<>]*)?(?<!\/)>|<\/text:span>/g;
 const SLIDE = /<draw:page(\s[^<>]*)?(?<!\/)>([\s\S]*?)(?:<\/draw:page>|$)/g;
 
 const styleNameIn = (attributes: string): string | undefined => /:style-name="([^"]*)/.exec(attributes)?.[1];
+const textFrame = (text: string): string =>
+  `<draw:frame><draw:text-box><text:p>${text}</text:p></draw:text-box></draw:frame>`;
 const commentOf = (annotation: string): string => commentMarkdown(odfComment(parseXml(annotation)));
 
 export function prepareOdf(zip: Zip, format: "odt" | "odp"): Draft {
@@ -28,7 +32,10 @@ export function prepareOdf(zip: Zip, format: "odt" | "odp"): Draft {
       format === "odp"
         ? markSlides(xml, looks, draft)
         : xml.replace(ANNOTATION, (found) => draft.insert({ kind: "comment", markdown: commentOf(found) }));
-    return markSpans(withComments, looks);
+    return markSpans(withComments, looks).replace(OBJECT_FRAME, (frame: string, object: string) => {
+      const markdown = odfChartMarkdown(zip, elementsNamed(parseXml(object), "object")[0]);
+      return markdown ? textFrame(draft.insert({ kind: "block", markdown })) : frame;
+    });
   });
   if (format === "odt") {
     const margins = elementsNamed(shared, "header", "footer", "header-first", "footer-first");
@@ -71,7 +78,6 @@ function markSlides(xml: string, looks: Map<string | undefined, Look | undefined
       isHidden: looks.get(styleNameIn(attributes)) === "hidden",
       comments,
     });
-    const frame = `<draw:frame><draw:text-box><text:p>${end}</text:p></draw:text-box></draw:frame>`;
-    return `<draw:page${attributes}>${content.replace(ANNOTATION, "").replace(/(?=<presentation:notes)|$/, frame)}</draw:page>`;
+    return `<draw:page${attributes}>${content.replace(ANNOTATION, "").replace(/(?=<presentation:notes)|$/, textFrame(end))}</draw:page>`;
   });
 }

@@ -1,3 +1,5 @@
+import { oneLine } from "../../../../core/text.js";
+import { escapeLineStarts, escapeText } from "../../../html/render/escape.js";
 import type { Row } from "../../tables/sheet.js";
 import type { Comment } from "../comments.js";
 
@@ -46,6 +48,10 @@ export class Sheet {
   link({ row, column }: Place, address: string): void {
     const text = this.rows.get(row)?.cells[column];
     if (text && /^https?:/i.test(address) && !address.includes(text)) this.set(row, column, `${text} (${address})`);
+  }
+
+  addTextBox(text: string): void {
+    this.drawings.push(escapeLineStarts(escapeText(oneLine(text))));
   }
 
   hideColumns(first: number, last: number): void {

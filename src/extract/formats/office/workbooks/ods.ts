@@ -1,7 +1,8 @@
-import { childElements, type Element } from "../../../html/parse/element.js";
+import { childElements, type Element, textOf } from "../../../html/parse/element.js";
 import { damaged } from "../../failures.js";
 import { textBudget } from "../../tables/markdown.js";
 import { attributeNamed, childrenNamed, eachElement, elementsNamed, localName, parseXml } from "../../xml-tree.js";
+import { odfChartMarkdown } from "../chart.js";
 import { odfComment } from "../comments.js";
 import type { Zip } from "../containers/zip.js";
 import { MOST_COLUMNS, MOST_ROWS, Sheet } from "./grid.js";
@@ -29,18 +30,27 @@ export function* odsSheets(zip: Zip): Generator<Sheet> {
     if (end < start) return;
     const [table] = childElements(parseXml(xml.toString("utf8", start, Math.min(end, start + 2000))));
     const sheet = new Sheet(attributeNamed(table, "name") ?? "", hiddenStyles.has(attributeNamed(table, "style-name")));
+    const shapes: Element[] = [];
     let [row, column] = [0, 0];
-    for (const element of eachElement(xml.subarray(start, end), "table-row", "table-column", "image")) {
-      if (localName(element) === "image") sheet.pictures += 1;
-      else if (localName(element) === "table-row") row += readRow(element, row, sheet, spend);
-      else {
+    for (const element of eachElement(xml.subarray(start, end), "table-row", "table-column", "shapes")) {
+      shapes.push(...elementsNamed(element, "frame", "custom-shape"));
+      if (localName(element) === "table-row") row += readRow(element, row, sheet, spend);
+      else if (localName(element) === "table-column") {
         const first = column;
         column += amountOf(element, "columns-repeated");
         if (isHidden(element)) sheet.hideColumns(first, column - 1);
       }
     }
+    for (const shape of shapes) readShape(shape, sheet, zip);
     yield sheet;
   }
+}
+
+function readShape(shape: Element, sheet: Sheet, zip: Zip): void {
+  const chart = odfChartMarkdown(zip, childrenNamed(shape, "object")[0], sheet.rows.size === 0);
+  if (chart) sheet.drawings.push(chart);
+  else if (childrenNamed(shape, "image").length > 0) sheet.pictures += 1;
+  else sheet.addTextBox(elementsNamed(shape, "p").map(textOf).join(" "));
 }
 
 /** Gives how many rows the element stands for. */
@@ -52,7 +62,6 @@ function readRow(element: Element, first: number, sheet: Sheet, spend: (chars: n
     column += amountOf(cell, "columns-repeated");
     for (const annotation of childrenNamed(cell, "annotation"))
       sheet.comments.push({ ...place, ...odfComment(annotation) });
-    sheet.pictures += elementsNamed(cell, "image").length;
     const text = localName(cell) === "table-cell" ? shownValue(cell) : "";
     if (text === "") continue;
     for (let row = first; row < Math.min(first + rows, MOST_ROWS); row++) {

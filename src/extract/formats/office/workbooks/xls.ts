@@ -1,5 +1,3 @@
-import { oneLine } from "../../../../core/text.js";
-import { escapeLineStarts, escapeText } from "../../../html/render/escape.js";
 import { locked } from "../../failures.js";
 import { type BiffRecord, packedNumber, recordsAt, StringReader } from "./biff.js";
 import { type Place, Sheet } from "./grid.js";
@@ -143,5 +141,5 @@ function readObjects(records: Iterable<BiffRecord>, sheet: Sheet): void {
       texts.delete(id);
     }
   }
-  for (const text of texts.values()) sheet.drawings.push(escapeLineStarts(escapeText(oneLine(text))));
+  for (const text of texts.values()) sheet.addTextBox(text);
 }

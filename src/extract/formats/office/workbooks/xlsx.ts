@@ -1,6 +1,5 @@
 // anydoc takes over a kilobyte of memory for each cell, and says nothing of what a workbook hides.
 import { childElements, type Element, textOf } from "../../../html/parse/element.js";
-import { escapeLineStarts, escapeText } from "../../../html/render/escape.js";
 import { damaged } from "../../failures.js";
 import { attributeNamed, childrenNamed, eachElement, elementsNamed, isOn, localName } from "../../xml-tree.js";
 import { chartMarkdown } from "../chart.js";
@@ -140,8 +139,7 @@ function readComments(sheet: Sheet, relations: Relations, { zip, authors }: Book
 function readDrawing(part: string, sheet: Sheet, zip: Zip): void {
   const drawing = xmlOf(zip, part);
   sheet.pictures += elementsNamed(drawing, "pic").length;
-  for (const text of new Set(elementsNamed(drawing, "txbody").map(lineOfRuns)))
-    sheet.drawings.push(escapeLineStarts(escapeText(text)));
+  for (const text of new Set(elementsNamed(drawing, "txbody").map(lineOfRuns))) sheet.addTextBox(text);
   // A chart beside cells nearly always draws those cells.
   for (const chart of new Relations(zip, part).ofType("chart"))
     sheet.drawings.push(chartMarkdown(xmlOf(zip, chart), sheet.rows.size === 0));
