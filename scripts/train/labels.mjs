@@ -3,11 +3,14 @@
 
 export const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 
+/** A number may be a list's marker on one side and part of the text on the other. */
+const unnumbered = (line) => line.replace(/^\s*\d+\.\s/, "");
+
 const LONG_BLOCK = 7;
 const RUN = 3;
 
 export function labelBlocks(blocks, reference) {
-  const lines = reference.split("\n").map((line) => wordsOf(line.replace(/^\s*\d+\.\s/, "")));
+  const lines = reference.split("\n").map((line) => wordsOf(unnumbered(line)));
   const truth = lines.flat();
   const lineEdges = new Set([0]);
   let edge = 0;
@@ -17,7 +20,7 @@ export function labelBlocks(blocks, reference) {
   }
   const places = groupPlaces(truth);
   const claimed = new Uint8Array(truth.length);
-  const words = blocks.map(({ text }) => wordsOf(text));
+  const words = blocks.map(({ text }) => wordsOf(unnumbered(text)));
   const labels = new Float32Array(blocks.length);
   /** Where in the reference each matched block ends. */
   const ends = new Int32Array(blocks.length).fill(-1);

@@ -16,14 +16,18 @@ export interface Byline {
   depth?: number;
 }
 
-export interface Post extends Byline {
-  markdown: string;
-}
-
 const TOP_LEVEL = 2;
 
 /** A heading, so that a post is a section: an outline lists it, and a passage comes under its author. */
-export function bylineHeading({ author, date, score, isAccepted, role, replyTo, depth = 0 }: Byline): string {
+export function bylineHeading(byline: Byline): string {
+  return `${"#".repeat(bylineLevel(byline))} ${escapeText(bylineText(byline))}`;
+}
+
+export function bylineLevel({ depth = 0 }: Byline): number {
+  return Math.min(6, TOP_LEVEL + depth);
+}
+
+export function bylineText({ author, date, score, isAccepted, role, replyTo }: Byline): string {
   const facts = [
     author || "Unknown author",
     role,
@@ -32,10 +36,5 @@ export function bylineHeading({ author, date, score, isAccepted, role, replyTo, 
     typeof score === "number" && `score ${score}`,
     isAccepted && "accepted",
   ];
-  return `${"#".repeat(Math.min(6, TOP_LEVEL + depth))} ${escapeText(oneLine(facts.filter(Boolean).join(" · ")))}`;
-}
-
-/** Posts in reading order, each reply after what it answers. */
-export function renderThread(posts: readonly Post[]): string {
-  return posts.map((post) => `${bylineHeading(post)}\n\n${post.markdown.trim()}`.trimEnd()).join("\n\n");
+  return oneLine(facts.filter(Boolean).join(" · "));
 }

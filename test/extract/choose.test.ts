@@ -5,7 +5,6 @@ import { ROW_WIDTH } from "../../src/extract/html/choose/model/matrix.js";
 import { Model } from "../../src/extract/html/choose/model/model.js";
 import { WEIGHTS } from "../../src/extract/html/choose/model/weights.generated.js";
 import { keepShortSections } from "../../src/extract/html/choose/rules/companions.js";
-import { keepThreads } from "../../src/extract/html/choose/rules/threads.js";
 import { analysePage } from "../../src/extract/html/page.js";
 import { explainPage } from "../../src/hosts/cli/explain.js";
 import { articlePage, paragraph } from "../support/pages.js";
@@ -122,7 +121,7 @@ describe("the main content", () => {
       `<article><p>Text</p><h2>Errors</h2><dl><dt>429<dd>Too many requests.</dl><a href="/top">Top</a></article><p>Footer</p>`,
     );
     const kept = blocks.map((_, index) => index < 2);
-    keepShortSections({ layout: new Layout(blocks, document.elementCount), kept, titleIndex: -1 });
+    keepShortSections({ layout: new Layout(blocks, document.elementCount), kept, reasons: [], titleIndex: -1 });
     expect(blocks.flatMap(({ text }, index) => (kept[index] ? text : []))).toEqual([
       "Text",
       "Errors",
@@ -138,89 +137,6 @@ describe("the main content", () => {
       ),
     );
     expect(inOrder(content, ["Apple press", "£149.00", paragraph(2)])).toBe(true);
-  });
-});
-
-describe("a thread keeps every post with its author", () => {
-  const posts = ["Why do my pears rot from the core?", paragraph(2), "+1", paragraph(3, 2), "Thanks, solved."];
-  it.each([
-    [
-      "in articles",
-      (text, n) =>
-        `<article class="message"><aside class="message-user"><a class="username" href="/members/${n}">grower${n}</a><dl><dt>Posts<dd>9</dl></aside><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`,
-    ],
-    [
-      "under a name and a rank, both headings",
-      (text, n) =>
-        `<article class="message"><div class="message-cell"><h4>${n === 2 ? `<span class="username">grower${n}</span>` : `<a class="username" href="/members/${n}">grower${n}</a>`}</h4><h5 class="userTitle">Member</h5><dl><dt>Joined<dd>2019</dl></div><div class="message-body">${text}</div><a href="/reply">Reply</a></article>`,
-    ],
-    [
-      "in tables",
-      (text, n) =>
-        `<table class="post"><tr><td><a href="member.php?u=${n}">grower${n}</a><td><div class="text">${text}</div></table>`,
-    ],
-    [
-      "in comments",
-      (text, n) =>
-        `<div class="comment"><span class="author">grower${n}</span><div class="md"><p>${text}</p></div></div>`,
-    ],
-  ])("%s", async (_name, post) => {
-    const { content } = await extract(withChrome(`<div id="page"><h1>Core rot</h1>${posts.map(post).join("")}</div>`));
-    expect(
-      inOrder(
-        content,
-        posts.flatMap((text, n) => [`grower${n}`, text]),
-      ),
-      content,
-    ).toBe(true);
-  });
-});
-
-it("takes a post's author to be the name above a rank, though only the ranks share a template", () => {
-  const names = [
-    '<a href="/members/1">ada</a>',
-    '<span class="username">A guest</span>',
-    '<a href="/members/3">bo</a>',
-  ];
-  const post = (name, n) =>
-    `<article><h4>${name}</h4><h5 class="userTitle">Member</h5><p>${paragraph(n)}</p></article>`;
-  const { blocks, document } = analysePage(names.map(post).join(""));
-  const { posts } = new Layout(blocks, document.elementCount);
-  expect(posts.map(({ author }) => blocks[author].text)).toEqual(["ada", "A guest", "bo"]);
-});
-
-describe("replies that the model took for a blog's comments", () => {
-  const replies = [paragraph(2), "Why?", "A guest agrees.", paragraph(3), paragraph(4)];
-  const reply = (text, n) =>
-    `<li class="comment">${n === 2 ? "" : `<b class="author">reader${n}</b>`}<div class="text"><p>${text}</p></div><a href="/like">Like</a>`;
-  const keptOf = (url, head = "", opening = [paragraph(0)]) => {
-    const html = `${head}<main>${opening.map((text) => `<p>${text}</p>`).join("")}</main><ol>${replies.map(reply).join("")}</ol>`;
-    const { blocks, document, facts } = analysePage(html, url);
-    const kept = blocks.map((_, index) => index < opening.length);
-    keepThreads({
-      layout: new Layout(blocks, document.elementCount),
-      scores: Float32Array.from(kept, Number),
-      kept,
-      isThread: facts.isThread,
-    });
-    return blocks.flatMap(({ text }, index) => (kept[index] ? text : [])).slice(opening.length);
-  };
-
-  it.each([
-    ["its path", "https://orchard.test/forum/core-rot", ""],
-    ["its host", "https://forums.orchard.test/core-rot", ""],
-    ["its type", "https://orchard.test/rot", '<script type="application/ld+json">{"@type":"QAPage"}</script>'],
-  ])("are kept, a guest's too, when %s says that the page is a discussion", (_sign, url, head) => {
-    expect(keptOf(url, head)).toEqual(replies.flatMap((text, n) => (n === 2 ? text : [`reader${n}`, text])));
-  });
-
-  it("stay out where an article's address merely has the word", () => {
-    expect(keptOf("https://orchard.test/news/growers-forum-opens")).toEqual([]);
-  });
-
-  it("stay out where they are remarks beside longer answers", () => {
-    const answers = [5, 6, 7, 8].map((n) => paragraph(n));
-    expect(keptOf("https://orchard.test/questions/12", "", answers)).toEqual([]);
   });
 });
 

@@ -4,9 +4,10 @@ import { type Reading, readingOf } from "../reading.js";
 import { listAssets } from "./assets.js";
 import type { Block } from "./blocks/block.js";
 import { type Segmented, segment } from "./blocks/segment.js";
+import { arrange } from "./choose/arrange.js";
 import { type Choice, chooseMain, type Probe } from "./choose/choose.js";
+import { declaresThread } from "./choose/genre.js";
 import type { PageFacts } from "./choose/model/landmarks.js";
-import { declaresThread } from "./choose/threads.js";
 import { describePage } from "./metadata/describe.js";
 import { readMetaTags } from "./metadata/meta-tags.js";
 import { type Element, textOf } from "./parse/element.js";
@@ -36,6 +37,9 @@ export interface AnalysedPage extends Segmented {
 
 /** The model's features take about a kilobyte a block, and no page that it has seen comes near this. */
 const MOST_BLOCKS_CHOSEN_FROM = 40_000;
+
+const PLAIN_LINKS =
+  'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.';
 
 export function baseUrlOf(document: HtmlDocument, url: string | undefined): string | undefined {
   const declared = document
@@ -73,14 +77,12 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
   const base = baseUrlOf(document, url);
   const choice = choose(page, options, probe);
   const isWhole = mode === "full" || !choice.kept.includes(true);
-  const kept = isWhole ? blocks : blocks.filter((block, index) => choice.kept[index] || block.isEssential);
+  const kept = isWhole ? blocks : arrange(blocks, choice);
   const { markdown, anchors, droppedLinks } = renderBlocks(kept, { base, links: mode === "full" ? "all" : "sparing" });
 
-  const notes = [
-    !isWhole && choice.note,
-    droppedLinks &&
-      'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.',
-  ].flatMap((text) => (text ? noteOf("omission", text) : []));
+  const notes = [!isWhole && choice.note, droppedLinks && PLAIN_LINKS].flatMap((text) =>
+    text ? noteOf("omission", text, { mode: "full" }) : [],
+  );
   notes.push(...page.notes);
   const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
   if (withOutside && !isWhole)
@@ -113,6 +115,8 @@ function choose({ blocks, document, facts }: AnalysedPage, { isBare }: PageOptio
   return {
     kept: blocks.map((block: Block) => !isNavigation(block.owner)),
     titleIndex: blocks.findIndex(({ level }) => level === 1),
+    posts: [],
+    items: [],
     note,
   };
 }

@@ -2,7 +2,7 @@ import type { Block } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
 import { Namer, type Naming } from "./regions.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
-import { findPosts, type Post } from "./threads.js";
+import { findSignedBoxes, type SignedBox } from "./thread/signed.js";
 
 /** An element that holds text. Its blocks are consecutive, so any sum over them is one subtraction. */
 export class Box {
@@ -86,7 +86,7 @@ export class Layout {
   /** Short lines with a price. */
   readonly prices: Totals;
   /** A thread's posts or an article's comments, if the page has any. */
-  readonly posts: Post[];
+  readonly signed: SignedBox[];
 
   constructor(blocks: readonly Block[], elementCount: number) {
     this.blocks = blocks;
@@ -114,7 +114,7 @@ export class Layout {
       Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
     );
     this.prices = new Totals(blocks.length, (index) => (this.shapes[index]?.hasPrice && sizeOf(index) < 80 ? 1 : 0));
-    this.posts = findPosts(this);
+    this.signed = findSignedBoxes(this);
   }
 
   /** For each template, the sum of a number over its blocks. */

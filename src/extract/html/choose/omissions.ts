@@ -1,6 +1,11 @@
-import type { Box, Layout } from "./layout.js";
+import { count } from "../../../core/text.js";
+import type { Block } from "../blocks/block.js";
+import type { Box } from "./layout.js";
+import { isPrice } from "./listing.js";
 import { anyOf, type Naming } from "./regions.js";
 import { contentRoot } from "./rules/companions.js";
+import { type Draft, keptSize } from "./rules/draft.js";
+import { canBound } from "./rules/holes.js";
 
 const NAMED: [name: string, matches: (naming: Naming) => boolean][] = [
   ["reader comments", anyOf("comments")],
@@ -19,7 +24,49 @@ function nameOf(naming: Naming): string | undefined {
 }
 
 /** A note on what the choice left out, unless that was only the site's chrome. */
-export function describeOmissions(layout: Layout, kept: readonly boolean[]): string | undefined {
+export function describeOmissions(draft: Draft): string | undefined {
+  const bounds = draft.kept.map((_, index) => canBound(draft, index));
+  const content = draft.posts.length + draft.items.length === 0 && bounds.includes(true) ? bounds : draft.kept;
+  const [first, end] = [content.indexOf(true), content.lastIndexOf(true) + 1];
+  const parts = [describeWithin(draft, first, end), describeBeyond(draft, first, end)].filter(Boolean);
+  return parts.length > 0 ? `Left out ${parts.join(", and ")}; mode: "full" keeps them.` : undefined;
+}
+
+/** Nobody misses a few of these, so by themselves they are not worth a note's tokens. */
+const TRIFLES: ReadonlySet<string> = new Set(["control", "profile line", "repeat", "byline"]);
+const COUNTED_BY_LINE: ReadonlySet<string> = new Set(["price", "link", "item detail", "other line"]);
+const KINDS_NAMED = 5;
+
+/** Between the content's two ends, where a reader would least expect a gap. */
+function describeWithin(draft: Draft, first: number, end: number): string | undefined {
+  const { layout, kept, reasons, titleIndex } = draft;
+  const tally = new Map<string, { number: number; chars: number }>();
+  let previous: string | undefined;
+  for (let index = first + 1; index < end; index++) {
+    const { text, kind } = layout.blocks[index] as Block;
+    if (kind === "image" || index === titleIndex) continue;
+    const reason = reasons[index];
+    const isLostPrice = reason !== "repeat" && reason !== "control" && text.length < 80 && isPrice(layout, index);
+    const name = kept[index] ? undefined : isLostPrice ? "price" : (reason ?? "other line");
+    if (name) {
+      const entry = tally.get(name) ?? { number: 0, chars: 0 };
+      tally.set(name, entry);
+      // A share bar of five buttons is one share bar.
+      if (name !== previous || COUNTED_BY_LINE.has(name)) entry.number += 1;
+      entry.chars += text.length;
+    }
+    previous = name;
+  }
+  const isTrifle = ([name, { chars }]: [string, { chars: number }]): boolean =>
+    name === "profile line" || (TRIFLES.has(name) && chars < 40 + keptSize(draft) / 25);
+  if ([...tally].every(isTrifle)) return undefined;
+  const weight = ([name, { chars }]: [string, { chars: number }]): number =>
+    name === "price" ? Infinity : TRIFLES.has(name) ? 0 : chars;
+  const kinds = [...tally].sort((a, b) => weight(b) - weight(a)).map(([name, { number }]) => count(number, name));
+  return `from within the content ${kinds.slice(0, KINDS_NAMED).join(", ")}${kinds.length > KINDS_NAMED ? " and more" : ""}`;
+}
+
+function describeBeyond({ layout, kept, titleIndex }: Draft, first: number, end: number): string | undefined {
   const names: string[] = [];
   for (const box of layout.boxes) {
     const above = box.parent && names[box.parent.index];
@@ -31,22 +78,23 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   const left = new Map<string, number>();
   const root = contentRoot(layout, kept);
   let keptChars = 0;
-  /** Unnamed text left out from within the content, where a reader would least expect it. */
-  let within = 0;
-  layout.blocks.forEach(({ text, linkChars, kind }, index) => {
-    const name = names[(layout.owners[index] as Box).index] ?? OTHER;
-    if (!kept[index] && name === OTHER && root && index >= root.first && index < root.end && kind !== "heading")
-      within += text.length - linkChars;
+  /** Unnamed text in the content's own box, before it starts or after it ends. */
+  let beside = 0;
+  layout.blocks.forEach(({ text, linkChars }, index) => {
     if (kept[index]) keptChars += text.length;
-    else
-      left.set(name, (left.get(name) ?? 0) + (name === OTHER ? text.length - linkChars / 2 : text.length - linkChars));
+    if (kept[index] || (index >= first && index < end)) return;
+    const name = names[(layout.owners[index] as Box).index] ?? OTHER;
+    const chars = text.length - (name === OTHER ? linkChars / 2 : linkChars);
+    if (name === OTHER && root && index >= root.first && index < root.end && index !== titleIndex)
+      beside += text.length;
+    left.set(name, (left.get(name) ?? 0) + chars);
   });
   const content = [...left].reduce((chars, [name, own]) => chars + (CHROME.has(name) ? 0 : own), 0);
   const all = [...left.values()].reduce((chars, own) => chars + own, 0);
   const hasVoices = (left.get("reader comments") ?? 0) + (left.get("reviews") ?? 0) > 80;
   if (
     !hasVoices &&
-    within < Math.min(200, 20 + keptChars / 50) &&
+    beside < Math.min(200, 10 + keptChars / 30) &&
     content < Math.min(1500, Math.max(150, keptChars / 4)) &&
     all < Math.max(300, keptChars)
   )
@@ -54,8 +102,8 @@ export function describeOmissions(layout: Layout, kept: readonly boolean[]): str
   const parts = [...left]
     .filter(
       ([name, chars]) =>
-        chars > all / 10 || (name === OTHER && within > 0) || (chars > 80 && /comments|reviews/.test(name)),
+        chars > all / 10 || (name === OTHER && beside > 0) || (chars > 80 && /comments|reviews/.test(name)),
     )
     .sort((a, b) => b[1] - a[1]);
-  return `Left out about ${Number(all.toPrecision(2))} characters beyond the main content (${parts.map(([name]) => name).join(", ")}); mode: "full" keeps them.`;
+  return `about ${Number(all.toPrecision(2))} characters beyond the main content (${parts.map(([name]) => name).join(", ")})`;
 }

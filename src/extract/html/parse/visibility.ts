@@ -8,6 +8,9 @@ export type Visibility = "visible" | "revealed" | "spoken" | "hidden";
 
 const SPOKEN_CLASS =
   /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-(?:text|only)|element-invisible|show-for-sr)(?:\s|$)/;
+/** A card inside a sentence, which a style sheet that we don't fetch shows under the pointer. */
+const HOVER_CARD_CLASS =
+  /(?:hover-?card|rollover|popover|tooltip)[-_]{1,2}(?:[a-z]{1,12}-)?(?:content|block|body|popup)\b/i;
 const PANEL_NAME =
   /(?:^|[^a-z])tabs?(?:[^a-z]|$|pan|content)|accord|collaps|faq|answer|toggle|spoiler|expand|disclos|read-?more|show-?more|full-?text|slide|carousel|(?:foot|side|margin)-?note/i;
 const ENTRANCE_NAME = /animat|elementor-invisible|fade|reveal|lazy|wow|aos|cloak|preload/i;
@@ -88,6 +91,7 @@ export class VisibilityJudge {
 
   #rulesForClass(className: string): readonly ClassRule[] {
     if (SPOKEN_CLASS.test(className)) return [{ tag: "", hiding: "off-screen" }];
+    if (HOVER_CARD_CLASS.test(className)) return [{ tag: "span", hiding: "removed" }];
     return this.#rules.hidden.size > 0 && className !== ""
       ? this.#rulesFor(className.split(/\s+/).map((name) => `.${plainName(name)}`))
       : NO_RULES;

@@ -1,6 +1,6 @@
 // The first pass's features: what a block is, what holds it, and what stands around it. None comes from a
 // page's scripts, which some training pages lack. Any change here needs `npm run train`.
-import { type Block, BOLD, CONTROL, ITALIC } from "../../blocks/block.js";
+import { type Block, BOLD, CODE, CONTROL, ITALIC } from "../../blocks/block.js";
 import { BLOCK } from "../../parse/tags.js";
 import type { Box } from "../layout.js";
 import { REGION_KINDS } from "../regions.js";
@@ -33,7 +33,8 @@ export function writeFeatures(survey: Survey, index: number, row: Row): void {
   row.putAll(survey.pageNames, survey.pageValues);
 }
 
-function writeOwn({ layout, landmarks, words, roles, described }: Survey, index: number, row: Row): void {
+function writeOwn(survey: Survey, index: number, row: Row): void {
+  const { layout, landmarks, words, roles, described } = survey;
   const block = layout.blocks[index] as Block;
   const shape = layout.shapes[index] as TextShape;
   const { owner, text, spans } = block;
@@ -42,11 +43,13 @@ function writeOwn({ layout, landmarks, words, roles, described }: Survey, index:
   let bold = 0;
   let italic = 0;
   let control = 0;
+  let code = 0;
   let href: string | undefined;
   for (const span of spans) {
     if (span.marks & BOLD) bold += span.text.length;
     if (span.marks & ITALIC) italic += span.text.length;
     if (span.marks & CONTROL) control += span.text.length;
+    if (span.marks & CODE) code += span.text.length;
     href ??= span.href;
   }
   row.put("kind", KIND_CODES[block.kind]);
@@ -57,6 +60,9 @@ function writeOwn({ layout, landmarks, words, roles, described }: Survey, index:
   row.put("linkShare", layout.linkShare(index));
   row.put("linkCount", block.linkCount);
   row.put("linkKind", href === undefined ? 0 : href.startsWith("#") ? 1 : href.startsWith("http") ? 3 : 2);
+  row.put("linkSite", href === undefined ? -1 : survey.isOnSite(href) ? 1 : 0);
+  row.put("linkSlug", href === undefined ? -1 : hyphensIn(href));
+  row.put("code", code / (text.length + 1));
   row.put("bold", bold / (text.length + 1));
   row.put("italic", italic / (text.length + 1));
   row.put("control", control / (text.length + 1));
@@ -74,6 +80,13 @@ function writeOwn({ layout, landmarks, words, roles, described }: Survey, index:
   row.put("likeDescription", described.between(index, index + 1));
   row.put("words", words.text[index] as number);
   row.put("linkWord", words.link[index] as number);
+}
+
+/** A story's address spells out its headline. */
+function hyphensIn(href: string): number {
+  let hyphens = 0;
+  for (let at = href.indexOf("-"); at >= 0 && hyphens < 8; at = href.indexOf("-", at + 1)) hyphens += 1;
+  return hyphens;
 }
 
 function writeRepeats(survey: Survey, index: number, row: Row): void {

@@ -3,13 +3,13 @@ import { REGION_KINDS, type RegionKind } from "../regions.js";
 import type { Landmarks, PageFacts } from "./landmarks.js";
 
 const FORUM_ADDRESS = /forum|thread|topic|communit|discuss|question|\/t\/|\/r\/|\/comments\/|\/issues\/|item\?/i;
-const PRODUCT_ADDRESS = /\/(?:products?|p|dp|ip|itm|item|pdp?)\/[^/]/i;
-const LISTING_ADDRESS = /\/(?:collections?|categor\w+|c|cat|shop|browse|tag|search)(?:[/?]|$)/i;
-const ARTICLE_ADDRESS = /\/(?:blogs?|news|articles?|posts?|20\d\d)\/.{12}|\w+-\w+-\w+-\w+-\w+/i;
+export const PRODUCT_ADDRESS = /\/(?:products?|p|dp|ip|itm|item|pdp?)\/[^/]/i;
+export const LISTING_ADDRESS = /\/(?:collections?|categor\w+|c|cat|shop|browse|tag|search)(?:[/?]|$)/i;
+export const ARTICLE_ADDRESS = /\/(?:blogs?|news|articles?|posts?|20\d\d)\/.{12}|\w+-\w+-\w+-\w+-\w+/i;
 
 /** The features that all of a page's blocks share, by name. */
 export function pageFeatures(
-  { blocks, size, linked, prose, prices, posts }: Layout,
+  { blocks, size, linked, prose, prices, signed }: Layout,
   { core, largestRegions }: Landmarks,
   { type, address }: PageFacts,
 ): Record<string, number> {
@@ -26,7 +26,7 @@ export function pageFeatures(
     productAddress: Number(PRODUCT_ADDRESS.test(address)),
     listingAddress: Number(LISTING_ADDRESS.test(address)),
     articleAddress: Number(ARTICLE_ADDRESS.test(address)),
-    pagePosts: posts.reduce((count, { box }) => count + box.end - box.first, 0) / blocks.length,
+    pagePosts: signed.reduce((count, { box }) => count + box.end - box.first, 0) / blocks.length,
     largestMain: largest("mainTag"),
     largestArticle: largest("articleTag"),
     largestComments: largest("comments"),

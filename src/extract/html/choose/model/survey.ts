@@ -1,4 +1,5 @@
 import { type Layout, Totals } from "../layout.js";
+import { onSiteTest } from "../links.js";
 import { shapeOf } from "../text-shape.js";
 import { Landmarks, type PageFacts } from "./landmarks.js";
 import { pageFeatures } from "./page-features.js";
@@ -23,6 +24,7 @@ export class Survey {
   readonly templateSize: Float64Array;
   readonly templateLinks: Float64Array;
   readonly templateProse: Float64Array;
+  readonly isOnSite: (href: string) => boolean;
   readonly pageNames: string[];
   readonly pageValues: Float32Array;
 
@@ -41,7 +43,7 @@ export class Survey {
       return (shared / Math.max(8, words.length)) ** 3;
     });
     this.roles = new Uint8Array(blocks.length);
-    for (const [position, { box, author }] of layout.posts.entries()) {
+    for (const [position, { box, author }] of layout.signed.entries()) {
       this.roles.fill(position === 0 ? 1 : 2, box.first, box.end);
       this.roles[author] = 3;
     }
@@ -55,6 +57,7 @@ export class Survey {
     this.templateSize = layout.byTemplate((index) => size.between(index, index + 1));
     this.templateLinks = layout.byTemplate((index) => linked.between(index, index + 1));
     this.templateProse = layout.byTemplate((index) => prose.between(index, index + 1));
+    this.isOnSite = onSiteTest(facts.address);
     const page = pageFeatures(layout, this.landmarks, facts);
     this.pageNames = Object.keys(page);
     this.pageValues = new Float32Array(Object.values(page));

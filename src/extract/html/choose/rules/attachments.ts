@@ -31,3 +31,11 @@ export function keepFigures({ layout: { blocks, prose, size }, kept }: Draft): v
     room -= 1;
   });
 }
+
+/** A note refers to these, such as the link to a frame that holds the content. */
+export function keepEssentials({ layout: { blocks }, kept }: Draft): void {
+  if (!kept.includes(true)) return;
+  blocks.forEach(({ isEssential }, index) => {
+    if (isEssential) kept[index] = true;
+  });
+}

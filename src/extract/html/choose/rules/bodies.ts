@@ -2,8 +2,8 @@ import type { Box, Layout } from "../layout.js";
 import { anyOf } from "../regions.js";
 import type { Draft } from "./draft.js";
 
-/** The least score that keeps a block in an article's body, by where it stands and whether it is the body's own text. */
-const LEAST_IN_BODY = { ownBetween: 0, ownAfter: 0.05, ownElsewhere: 0.2, otherBetween: 0.15 };
+/** The least score that keeps a body's own text, by where it stands among the kept paragraphs. */
+const LEAST_IN_BODY = { between: 0, after: 0.05, elsewhere: 0.2 };
 const LEAST_BODY_PROSE = 150;
 const isAside = anyOf(
   "navTag",
@@ -37,13 +37,10 @@ export function fillBodies({ layout, scores, kept }: Draft): void {
     const isStructured =
       block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
     const isOwnText = isPlain[owner.index] === 1 && layout.linkShare(index) < 0.6;
-    let least = isBetween ? LEAST_IN_BODY.otherBetween : 1;
-    if (isStructured || isOwnText)
-      least = isBetween
-        ? LEAST_IN_BODY.ownBetween
-        : index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading")
-          ? LEAST_IN_BODY.ownAfter
-          : LEAST_IN_BODY.ownElsewhere;
+    const isCaption = block.owner.tag === "figcaption" || block.owner.parent?.tag === "figcaption";
+    if (!isStructured && (!isOwnText || isCaption)) return;
+    const follows = index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading");
+    const least = isBetween ? LEAST_IN_BODY.between : follows ? LEAST_IN_BODY.after : LEAST_IN_BODY.elsewhere;
     kept[index] = (scores[index] as number) >= least;
   });
 }

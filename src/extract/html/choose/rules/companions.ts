@@ -19,7 +19,7 @@ const isChrome = anyOf(
   "sidebar",
 );
 const isPageEdge = anyOf("headerTag", "footerTag", "asideTag", "header", "footer");
-const isContentTag = anyOf("mainTag", "articleTag");
+export const isContentTag = anyOf("mainTag", "articleTag");
 const CALLOUT =
   /(?:^|[\s_-])(?:warning|caution|danger|note|tip|callout|admonition|important|correction|ingredients)(?:$|[\s_-])/i;
 /** Real sites have hundreds of blocks. The model has seen few pages this simple, and they have little to lose. */
@@ -72,7 +72,7 @@ export function keepWithinContent({ layout, kept }: Draft): void {
 }
 
 /** A list's checkboxes have labels too, and those are its text. */
-function isButton({ spans, frame }: Block): boolean {
+export function isButton({ spans, frame }: Block): boolean {
   return frame === undefined && spans.length > 0 && spans.every(({ marks, text }) => marks & CONTROL || text === " ");
 }
 
@@ -124,7 +124,7 @@ export function keepIngredients({ layout, kept }: Draft): void {
 const LONGEST_SHORT_SECTION = 6;
 
 /** A kept heading over nothing says that its section is empty, so a short section's own text stays with it. */
-export function keepShortSections({ layout, kept, titleIndex }: Draft): void {
+export function keepShortSections({ layout, kept, reasons, titleIndex }: Draft): void {
   const { blocks, owners, nextHeadings } = layout;
   blocks.forEach(({ kind, linkChars }, heading) => {
     if (kind !== "heading" || !kept[heading] || linkChars > 0 || heading === titleIndex) return;
@@ -132,7 +132,7 @@ export function keepShortSections({ layout, kept, titleIndex }: Draft): void {
     if (end - heading - 1 > LONGEST_SHORT_SECTION || kept.slice(heading + 1, end).includes(true)) return;
     for (let index = heading + 1; index < end; index++) {
       const block = blocks[index] as Block;
-      kept[index] = block.kind !== "image" && layout.linkShare(index) < 0.5 && !isButton(block);
+      kept[index] = !reasons[index] && block.kind !== "image" && layout.linkShare(index) < 0.5 && !isButton(block);
     }
   });
 }

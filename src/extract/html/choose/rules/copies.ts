@@ -1,29 +1,45 @@
-import type { Draft } from "./draft.js";
+import type { Block } from "../../blocks/block.js";
+import type { Box, Layout } from "../layout.js";
+import { type Draft, drop } from "./draft.js";
 
-const SURE = 0.8;
 const LEAST_COPY_CHARS = 25;
 
 /**
- * Carousels and layouts for several screen widths repeat whole cards. Reference pages repeat themselves with
- * reason, so a copy stays where the model is sure of it, or where it stands beside its original.
+ * Carousels and layouts for several screen widths repeat whole boxes. Text that is repeated beside other text, or
+ * under another heading, says the same of something else, as a reference page does of each member.
  */
-export function dropCopies({ layout, scores, kept }: Draft): void {
-  const { blocks, shapes, owners } = layout;
-  const originals = new Map<number, number>();
-  const isSame = (a: number, b: number): boolean => a >= 0 && b < blocks.length && blocks[a]?.text === blocks[b]?.text;
-  blocks.forEach(({ text, kind }, index) => {
-    if (!kept[index] || kind === "code") return;
+export function dropCopies(draft: Draft): void {
+  const { layout, kept, genre } = draft;
+  const { blocks, shapes, owners, size } = layout;
+  if (genre.isReference) return;
+  const firsts = new Map<number, number>();
+  const originals = new Int32Array(blocks.length).fill(-1);
+  blocks.forEach(({ text }, index) => {
     const fingerprint = shapes[index]?.fingerprint ?? 0;
-    const original = originals.get(fingerprint);
-    if (original === undefined) originals.set(fingerprint, index);
-    else if (
-      isSame(original, index) &&
-      (scores[index] as number) < SURE &&
-      owners[original]?.parent !== owners[index]?.parent
-    ) {
-      const isCopied = (step: number): boolean =>
-        isSame(original + step, index + step) && (blocks[index + step]?.text.length ?? 0) >= LEAST_COPY_CHARS;
-      if (text.length >= LEAST_COPY_CHARS || isCopied(-1) || isCopied(1)) kept[index] = false;
-    }
+    const first = firsts.get(fingerprint);
+    if (first !== undefined && blocks[first]?.text === text && (kept[first] || !kept[index])) originals[index] = first;
+    else firsts.set(fingerprint, index);
   });
+  /** By block: where the run of copies that it is in starts. */
+  for (let index = 0, runStart = 0, runEnd = 0; index < blocks.length; index++) {
+    const original = originals[index] as number;
+    if (original < 0 || !kept[index] || blocks[index]?.kind === "code") continue;
+    if (index >= runEnd) {
+      const isCopy = (at: number): boolean => (originals[at] ?? -1) >= 0 || blocks[at]?.kind === "image";
+      for (runStart = index; isCopy(runStart - 1); ) runStart -= 1;
+      for (runEnd = index; isCopy(runEnd); ) runEnd += 1;
+    }
+    // The largest box around the copy that does not hold the original.
+    let box = owners[index] as Box;
+    while (box.parent && box.parent.first > original) box = box.parent;
+    if (box.first < runStart || box.end > runEnd || size.in(box) < LEAST_COPY_CHARS) continue;
+    if (!isSaidOfAnother(layout, box, original, runStart)) drop(draft, box.first, box.end, "repeat");
+  }
+}
+
+/** A line beside its original, as a refrain is, or one in the same place under the next heading or term. */
+function isSaidOfAnother({ blocks, owners, templates }: Layout, box: Box, original: number, runStart: number): boolean {
+  if (box.end - box.first === 1 && owners[original]?.outermost.parent === box.parent) return true;
+  const opensWithOwnName = (index: number): boolean => /heading|term/.test((blocks[index] as Block).kind);
+  return templates[original] === templates[box.first] && !opensWithOwnName(box.first) && opensWithOwnName(runStart - 1);
 }

@@ -2,11 +2,21 @@ import type { Element } from "../../parse/element.js";
 import type { Layout } from "../layout.js";
 import type { Draft } from "./draft.js";
 
-/** The most that a block's score need be. It leans toward keeping: a stray line costs less than a lost one. */
-const HIGHEST_THRESHOLD = 0.37;
+/** A block's score must pass this share of half the F1 in prospect, and need never pass `highest`. */
+interface Strictness {
+  share: number;
+  highest: number;
+}
 
-export function keepLikely({ layout, scores, kept }: Draft): void {
-  const threshold = thresholdFor(layout, scores);
+/** An article's holes are filled afterwards, so being strict with one only trims what stands around it. */
+const STRICTNESS = { article: { share: 1.15, highest: 0.55 }, other: { share: 0.95, highest: 0.4 } };
+
+export function keepLikely({ layout, scores, kept, genre }: Draft): void {
+  const threshold = thresholdFor(
+    layout,
+    scores,
+    genre.isArticle && !genre.isReference ? STRICTNESS.article : STRICTNESS.other,
+  );
   for (let index = 0; index < kept.length; index++)
     kept[index] = (scores[index] as number) > threshold && layout.blocks[index]?.kind !== "image";
 }
@@ -15,7 +25,7 @@ export function keepLikely({ layout, scores, kept }: Draft): void {
  * A block is worth keeping when its chance of being content is over half the F1 in prospect. So the less sure
  * the model is of a page, the more it keeps.
  */
-function thresholdFor({ size }: Layout, scores: Float32Array): number {
+function thresholdFor({ size }: Layout, scores: Float32Array, { share, highest }: Strictness): number {
   let expected = 0;
   for (let index = 0; index < scores.length; index++)
     expected += (scores[index] as number) * size.between(index, index + 1);
@@ -27,9 +37,9 @@ function thresholdFor({ size }: Layout, scores: Float32Array): number {
       right += (scores[index] as number) * size.between(index, index + 1);
       taken += size.between(index, index + 1);
     }
-    threshold = (0.95 * right) / (taken + expected + 1e-9);
+    threshold = (share * right) / (taken + expected + 1e-9);
   }
-  return Math.min(threshold, HIGHEST_THRESHOLD);
+  return Math.min(threshold, highest);
 }
 
 /** The items of a plain list stand or fall together. */

@@ -1,72 +1,101 @@
-import type { Box, Layout } from "../layout.js";
-import type { Draft } from "./draft.js";
+import type { Block } from "../../blocks/block.js";
+import type { Box } from "../layout.js";
+import { anyOf } from "../regions.js";
+import { findPosts, type Post } from "../thread/posts.js";
+import { isButton } from "./companions.js";
+import { type Draft, keptSize, type Reason } from "./draft.js";
 
-/**
- * Where the main content is a thread, keeps every post and each post's author. The model alone tends to drop a
- * short reply, and a name.
- */
-export function keepThreads(draft: Draft): void {
-  const { layout, scores, kept, isThread } = draft;
-  const { blocks, size, posts } = layout;
-  const [first, last] = [posts[0], posts.at(-1)];
-  if (!first || !last) return;
-  const keptSize = (from: number, end: number): number => {
-    let total = 0;
-    for (let index = from; index < end; index++) if (kept[index]) total += size.between(index, index + 1);
-    return total;
-  };
-  const inPosts = posts.reduce((sum, { box }) => sum + keptSize(box.first, box.end), 0);
-  const inAll = keptSize(0, blocks.length);
-  const prose = posts.reduce((sum, { box }) => sum + layout.prose.in(box), 0);
-  let isBody: (index: number) => boolean;
-  if (inPosts > 0 && inPosts >= inAll * 0.4) isBody = likeSureText(layout, scores, kept);
+/** Beside a post's body, a shorter line is a rank, a count or a button. */
+const LEAST_REMARK_CHARS = 80;
+const isQuotation = anyOf("quote");
+const isComment = anyOf("comments");
+
+/** Where the main content is a thread, keeps every post whole. The model alone tends to drop a short reply. */
+export function keepThread(draft: Draft): void {
+  const { layout, scores, genre } = draft;
+  const inAll = keptSize(draft);
+  const inSigned = layout.signed.reduce((sum, { box }) => sum + keptSize(draft, box.first, box.end), 0);
+  if (inSigned < inAll * 0.2 && !genre.isThread()) return;
+  const posts = findPosts(layout, scores);
+  const inPosts = posts.reduce((sum, { first, end }) => sum + keptSize(draft, first, end), 0);
+  const prose = posts.reduce((sum, { body }) => sum + layout.size.in(body) - layout.linked.in(body), 0);
   // Some forums mark up their replies just as a blog does its comments. Beside longer answers, they are comments.
-  else if (prose > inAll - inPosts && isThread()) isBody = likeMostProse(layout);
-  else return;
-
-  // The stretches between posts count too, since a guest's post has no author to be found by.
-  for (let index = first.box.first; index < last.box.end; index++) {
-    if (blocks[index]?.kind !== "image" && isBody(index)) kept[index] = true;
-  }
-  draft.authors = posts.flatMap(({ box, author }) => (keptSize(box.first, box.end) > 0 ? author : []));
-  keepAuthors(draft);
+  const isContent = inPosts >= inAll * 0.4 || (prose > inAll - inPosts && genre.isThread());
+  if (posts.length === 0 || !isContent || areEntries(draft, posts)) return;
+  for (const post of posts) keepPost(draft, post);
+  draft.posts = posts;
 }
 
-/** A name set as a heading stays even with a profile between it and its post, which would else seem another's. */
-export function keepAuthors({ kept, authors }: Draft): void {
-  for (const author of authors) kept[author] = true;
+/** A blog's or a forum's index has authors and dates too, but each entry has a linked title of its own. */
+function areEntries({ layout: { blocks }, genre }: Draft, posts: readonly Post[]): boolean {
+  const titles = posts.map(
+    ({ first, body, end, bylineBlocks }) =>
+      blocks
+        .slice(first, end)
+        .find(
+          ({ kind, linkChars, text, spans }, at) =>
+            linkChars > 20 &&
+            linkChars === text.length &&
+            !bylineBlocks.includes(first + at) &&
+            (kind === "heading" || (first + at <= body.first && genre.isOnSite(spans[0]?.href) && !genre.isThread())),
+        )?.text,
+  );
+  return new Set(titles).size > Math.max(2, posts.length * 0.6);
 }
 
-/** Knows a post's text by the templates that the surest text in any post has. */
-function likeSureText(
-  { posts, size, templates }: Layout,
-  scores: Float32Array,
-  kept: readonly boolean[],
-): (index: number) => boolean {
-  const sure = new Set<number>();
-  for (const { box } of posts) {
-    for (let index = box.first; index < box.end; index++) {
-      if (kept[index] && (scores[index] as number) > 0.5 && size.between(index, index + 1) > 60)
-        sure.add(templates[index] as number);
+function keepPost(draft: Draft, { first, end, body, byline, bylineBlocks }: Post): void {
+  const { layout, kept, reasons, scores, titleIndex } = draft;
+  const quotations = new Map<Box, boolean>();
+  for (let index = first; index < end; index++) {
+    const block = layout.blocks[index] as Block;
+    if (block.kind === "image" || index === titleIndex) continue;
+    if (index >= body.first && index < body.end) {
+      reasons[index] = reasonInBody(draft, body, index, quotations);
+      kept[index] = !reasons[index];
+    } else if (bylineBlocks.includes(index)) kept[index] = true;
+    else if (byline.author) {
+      kept[index] &&= block.text.length >= LEAST_REMARK_CHARS && (scores[index] as number) > 0.5;
+      const isRemark =
+        index >= body.end &&
+        outermost(layout.owners[index] as Box, body, ({ naming }) => isComment(naming)) &&
+        block.text.length >= LEAST_REMARK_CHARS;
+      reasons[index] = isRemark ? "comment" : "profile line";
     }
   }
-  return (index) => sure.has(templates[index] as number);
 }
 
-/** Knows a post's text by the kind of box that holds most of the posts' prose. */
-function likeMostProse({ boxes, owners, prose, posts }: Layout): (index: number) => boolean {
-  const bySignature = new Map<number, number>();
-  for (const { box } of posts) {
-    for (let index = box.first; index < box.end; index++) {
-      const owner = owners[index] as Box;
-      const { signature } = (owner.element.className === "" ? (owner.parent ?? owner) : owner).naming;
-      bySignature.set(signature, (bySignature.get(signature) ?? 0) + prose.between(index, index + 1));
-    }
+/** `quotations` remembers which of the post's quotations go. */
+function reasonInBody(draft: Draft, body: Box, index: number, quotations: Map<Box, boolean>): Reason | undefined {
+  const { layout, scores, titleIndex } = draft;
+  const block = layout.blocks[index] as Block;
+  const owner = layout.owners[index] as Box;
+  const quotation = outermost(owner, body, ({ naming, element }) => isQuotation(naming) && element.className !== "");
+  if (quotation && !quotations.has(quotation)) {
+    // It is in the thread already, so it stays only where the model wants it.
+    const isWanted = scores.subarray(quotation.first, quotation.end).some((score) => score > 0.5);
+    quotations.set(quotation, !isWanted && quotesEarlier(draft, quotation));
   }
-  const [body] = [...bySignature].reduce((best, entry) => (entry[1] > best[1] ? entry : best));
-  const inBody = new Uint8Array(boxes.length);
-  for (const { index, parent, naming } of boxes) {
-    if (naming.signature === body || (parent && inBody[parent.index])) inBody[index] = 1;
-  }
-  return (index) => inBody[(owners[index] as Box).index] === 1;
+  if (quotation && quotations.get(quotation)) return "quotation";
+  const title = layout.blocks[titleIndex]?.text;
+  if (block.kind === "heading" && title && block.text.endsWith(title)) return "repeat";
+  if ((scores[index] as number) > 0.5) return undefined;
+  const leadsNowhere = block.owner.tag === "a" && /^(?:#|javascript:.*)?$/.test(block.owner.attribute("href") ?? "");
+  if (isButton(block) || (leadsNowhere && block.text.length < 25)) return "control";
+  return outermost(owner, body, ({ element }) => /signature/i.test(element.className)) ? "profile line" : undefined;
+}
+
+/** The largest box of some kind around a block, short of any that holds the whole body. */
+function outermost(owner: Box, body: Box, matches: (box: Box) => boolean): Box | undefined {
+  let found: Box | undefined;
+  for (let box: Box | undefined = owner; box && (box.first > body.first || box.end < body.end); box = box.parent)
+    if (matches(box)) found = box;
+  return found;
+}
+
+const QUOTE_REACH = 400;
+
+function quotesEarlier({ layout: { blocks } }: Draft, { first, end }: Box): boolean {
+  const longest = blocks.slice(first, end).reduce((best, { text }) => (text.length > best.length ? text : best), "");
+  const opening = longest.slice(0, 40);
+  return blocks.slice(Math.max(0, first - QUOTE_REACH), first).some(({ text }) => text.includes(opening));
 }

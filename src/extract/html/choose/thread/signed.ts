@@ -1,28 +1,20 @@
-import type { Block } from "../blocks/block.js";
-import { jsonLdSources } from "../metadata/json-ld.js";
-import type { HtmlDocument } from "../parse/parse.js";
-import type { Box, Layout } from "./layout.js";
+// A quick look for posts or comments, made on every page as a feature for the model.
+import type { Block } from "../../blocks/block.js";
+import type { Box, Layout } from "../layout.js";
 
-const PROFILE_LINK = /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|\/@\w/i;
-const THREAD_ADDRESS =
-  /[/.](?:forums?|threads?|discussions?)[/.]|showthread|viewtopic|\/(?:questions|issues|topic)\/\d|\/r\/\w+\/comments\//i;
-const THREAD_TYPE = /"(?:DiscussionForumPosting|QAPage)"/;
+export const PROFILE_LINK =
+  /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|^\/~\w+$|\/@\w/i;
 const LONGEST_BYLINE = 120;
 /** An author's name stands among a post's first or last few blocks. */
 const BYLINE_REACH = 10;
 
-export interface Post {
+export interface SignedBox {
   box: Box;
   author: number;
 }
 
-/** Whether a page's address or its schema.org type says that it is a discussion. */
-export function declaresThread(document: HtmlDocument, address: string): boolean {
-  return THREAD_ADDRESS.test(address) || jsonLdSources(document).some((source) => THREAD_TYPE.test(source));
-}
-
 /** The largest boxes that each hold one author's name, with some text, and come from one template. */
-export function findPosts(layout: Layout): Post[] {
+export function findSignedBoxes(layout: Layout): SignedBox[] {
   const { blocks, owners, templates } = layout;
   const byTemplate = new Map<number, number[]>();
   blocks.forEach((block, index) => {
@@ -31,11 +23,11 @@ export function findPosts(layout: Layout): Post[] {
     if (!byTemplate.has(template)) byTemplate.set(template, []);
     byTemplate.get(template)?.push(index);
   });
-  let best: Post[] = [];
+  let best: SignedBox[] = [];
   let bestProse = 0;
   for (const authors of byTemplate.values()) {
     if (authors.length < 2) continue;
-    const posts = authors.flatMap((author, position): Post[] => {
+    const posts = authors.flatMap((author, position): SignedBox[] => {
       const [before, after] = [authors[position - 1] ?? -1, authors[position + 1] ?? blocks.length];
       let box = owners[author] as Box;
       while (box.wider !== box && box.wider.first > before && box.wider.end <= after) box = box.wider;

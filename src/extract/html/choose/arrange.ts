@@ -1,0 +1,102 @@
+// The kept blocks as they are written: each post under its byline, and each of a listing's items on one line.
+import { bylineLevel, bylineText } from "../../thread.js";
+import { type Block, BOLD, CONTROL, createBlock, type Frame, IMAGE, type Span } from "../blocks/block.js";
+import type { Element } from "../parse/element.js";
+import type { Choice } from "./choose.js";
+import type { Item } from "./listing.js";
+import type { Post } from "./thread/posts.js";
+
+export function arrange(blocks: readonly Block[], { kept, posts, items, titleIndex }: Choice): Block[] {
+  const arranged: Block[] = [];
+  let at = 0;
+  const keptUpTo = (end: number): number[] => {
+    const indexes: number[] = [];
+    for (; at < end; at++) if (kept[at]) indexes.push(at);
+    return indexes;
+  };
+  const add = (indexes: number[]): void => {
+    for (const index of indexes) arranged.push(blocks[index] as Block);
+  };
+  for (const post of posts) {
+    add(keptUpTo(post.first));
+    const own = keptUpTo(post.end).filter((index) => index === titleIndex || !post.bylineBlocks.includes(index));
+    const opening = own.filter((index) => index <= titleIndex && index < post.body.first);
+    add(opening);
+    arranged.push(headingOf(blocks, post));
+    const underByline = nesterFor(post);
+    for (const index of own.slice(opening.length)) arranged.push(underByline(blocks[index] as Block));
+  }
+  for (const item of items) {
+    add(keptUpTo(item.box.first));
+    arranged.push(...linesOf(blocks, item, keptUpTo(item.box.end)));
+  }
+  add(keptUpTo(blocks.length));
+  return arranged;
+}
+
+function plain(text: string): Span {
+  return { text, marks: 0, href: undefined };
+}
+
+function headingOf(blocks: readonly Block[], { first, body, byline }: Post): Block {
+  const heading = createBlock("heading", body.element, undefined, bylineText(byline));
+  heading.spans = [plain(heading.text)];
+  heading.level = bylineLevel(byline);
+  heading.anchors = blocks.slice(first, body.first + 1).flatMap(({ anchors }) => anchors ?? []);
+  return heading;
+}
+
+/** A post's own headings go below its byline, and a list or quote that only laid the post out goes. */
+function nesterFor({ body, byline }: Post): (block: Block) => Block {
+  const around = new Set<Element>();
+  for (let element: Element | undefined = body.element; element; element = element.parent) around.add(element);
+  const copies = new Map<Frame, Frame>();
+  const inner = (frame: Frame | undefined): Frame | undefined => {
+    if (!frame || around.has(frame.element)) return undefined;
+    if (!copies.has(frame)) copies.set(frame, { ...frame, parent: inner(frame.parent) });
+    return copies.get(frame);
+  };
+  return (block) => {
+    const frame = inner(block.frame);
+    if (block.kind !== "heading") return { ...block, frame };
+    // Some sites make each whole post a heading, for screen readers to jump to.
+    if (body.element.role === "heading") return { ...block, frame, kind: "text", level: 0 };
+    return { ...block, frame, level: Math.min(6, bylineLevel(byline) + block.level) };
+  };
+}
+
+/** An item's longer text is a paragraph of its own. */
+const LONGEST_DETAIL = 160;
+
+/** A button may share a line with the price, or be all that shows it. */
+function withoutExtras(spans: Span[]): Span[] {
+  const words = spans.filter(({ marks }) => !(marks & IMAGE));
+  const own = words.filter(({ marks, text }) => !(marks & CONTROL) || /\d/.test(text));
+  const shown = own.some(({ text }) => text.trim() !== "") ? own : words;
+  return shown.map((span, at) => (at === shown.length - 1 ? { ...span, text: span.text.trimEnd() } : span));
+}
+
+/** The name first, with the link, wherever the card has them. */
+function linesOf(blocks: readonly Block[], { box, name, href }: Item, own: number[]): Block[] {
+  const frame: Frame = { parent: undefined, depth: 1, kind: "item", marker: "- ", element: box.element };
+  const named = blocks[name] as Block;
+  const line = createBlock("text", box.element, frame, named.text);
+  const inline = (spans: Span[], href: string | undefined): Span[] =>
+    withoutExtras(spans).map(({ text, marks }) => ({ text: text.replaceAll("\n", " "), marks: marks & ~BOLD, href }));
+  line.spans = inline(named.spans, href);
+  line.anchors = blocks.slice(box.first, box.end).flatMap(({ anchors }) => anchors ?? []);
+  const rest: Block[] = [];
+  for (const index of own) {
+    const block = blocks[index] as Block;
+    if (index === name || block.kind === "image") continue;
+    if (block.spans.length === 0 || block.text.length > LONGEST_DETAIL) rest.push({ ...block, frame });
+    else {
+      line.spans.push(plain(" · "), ...inline(block.spans, undefined));
+      line.text += ` · ${block.text}`;
+    }
+  }
+  // It is an entry and not prose, so its address is never spared.
+  line.linkChars = line.text.length;
+  line.linkCount = 1;
+  return [line, ...rest];
+}

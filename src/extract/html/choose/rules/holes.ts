@@ -1,0 +1,101 @@
+// The model finds where the content begins and ends. Between those, text goes only for a reason.
+import type { Block } from "../../blocks/block.js";
+import { type Box, Totals } from "../layout.js";
+import { contentRoot, isContentTag } from "./companions.js";
+import { type Draft, keptSize, keptTotals, type Reason } from "./draft.js";
+import { giveReasons } from "./reasons.js";
+
+/** The share of a box's unexplained text that the model must have kept, for the box to be content throughout. */
+const LEAST_KEPT = { reference: 0.3, other: 0.7 };
+const NEARLY = 0.5;
+
+export function fillHoles(draft: Draft): void {
+  const { layout, kept, reasons, scores, genre } = draft;
+  const { blocks, boxes, size } = layout;
+  const taken = keptTotals(draft);
+  giveReasons(draft, taken);
+  const isHole = (index: number): boolean => !kept[index] && !reasons[index] && blocks[index]?.kind !== "image";
+  // A hole that nearly passed says little against its box.
+  const doubt = (index: number): number => Math.max(0, 1 - (scores[index] as number) / NEARLY);
+  const holes = new Totals(blocks.length, (index) =>
+    isHole(index) ? size.between(index, index + 1) * doubt(index) : 0,
+  );
+  const least = genre.isReference ? LEAST_KEPT.reference : LEAST_KEPT.other;
+  let done = 0;
+  for (const box of boxes) {
+    if (box.first < done || taken.in(box) === 0) continue;
+    let [first, end] = [box.first, box.end];
+    while (first < end && !canBound(draft, first)) first += 1;
+    while (first < end && !canBound(draft, end - 1)) end -= 1;
+    if (taken.in(box) < least * (taken.in(box) + holes.between(first, end))) continue;
+    for (let index = first; index < end; index++) if (isHole(index)) kept[index] = true;
+    done = box.end;
+  }
+}
+
+const LEAST_RUN = 3;
+const LEAST_RUN_SCORE = 0.25;
+
+/** Boxes from one template, such as a parts list's rows, are whole where the model wavers over them. */
+export function completeRuns(draft: Draft): void {
+  const { layout, kept, reasons, scores, genre } = draft;
+  const { blocks, boxes, size } = layout;
+  if (genre.isArticle) return;
+  const taken = keptTotals(draft);
+  const likely = new Totals(blocks.length, (index) => (scores[index] as number) * size.between(index, index + 1));
+  const runs = new Map<string, Box[]>();
+  for (const box of boxes) {
+    if (box.twins < LEAST_RUN || box.end - box.first < 2) continue;
+    const key = `${box.parent?.index} ${box.naming.signature}`;
+    if (!runs.get(key)?.push(box)) runs.set(key, [box]);
+  }
+  for (const run of runs.values()) {
+    const sum = (totals: Totals): number => run.reduce((total, box) => total + totals.in(box), 0);
+    const isWavering = run.filter((box) => taken.in(box) > 0).length >= 2 && sum(likely) >= LEAST_RUN_SCORE * sum(size);
+    // A page's sections share a template too, but they differ widely in score.
+    const isEven = run.every((box) => likely.in(box) * sum(size) >= 0.5 * sum(likely) * size.in(box));
+    if (run.length < LEAST_RUN || !isWavering || !isEven) continue;
+    for (const { first, end } of run)
+      for (let index = first; index < end; index++) kept[index] ||= !reasons[index] && blocks[index]?.kind !== "image";
+  }
+}
+
+const SURE = 0.6;
+
+/** Whether the content may begin or end at a block. An article's header and tail are not within it. */
+export function canBound({ layout, kept, scores, genre }: Draft, index: number): boolean {
+  if (!kept[index]) return false;
+  return (
+    !genre.isArticle ||
+    genre.isReference ||
+    ((scores[index] as number) > SURE && layout.prose.between(index, index + 1) > 0)
+  );
+}
+
+const LEAST_AT_EDGE = 0.1;
+/** A page with less text than this is there for its links. */
+const INDEX_PAGE_CHARS = 800;
+
+/** A manual's page runs from its title to the end of its box, and a section's index page on through its links. */
+export function reachEdges(draft: Draft): void {
+  const { layout, kept, reasons, scores, genre, titleIndex } = draft;
+  const root = contentRoot(layout, kept);
+  if (!root) return;
+  const isIndex = !genre.isArticle && !genre.isProduct && keptSize(draft) < INDEX_PAGE_CHARS;
+  if (!genre.isReference && !isIndex) return;
+  const [firstKept, lastKept] = [kept.indexOf(true), kept.lastIndexOf(true)];
+  const least = genre.isArticle ? 2 * LEAST_AT_EDGE : LEAST_AT_EDGE;
+  const isLink = (reason: Reason | undefined): boolean => reason === "link" || reason === "contents list";
+  const reach = (index: number): void => {
+    const { kind, frame, spans } = layout.blocks[index] as Block;
+    const isEntry =
+      isIndex &&
+      isLink(reasons[index]) &&
+      (frame !== undefined || kind === "term") &&
+      genre.isOnSite(spans.at(-1)?.href);
+    if ((!reasons[index] || isEntry) && kind !== "image" && (scores[index] as number) >= least) kept[index] = true;
+  };
+  const start = isContentTag(root.naming) ? root.first : titleIndex;
+  if (start >= root.first) for (let index = start; index < firstKept; index++) reach(index);
+  for (let index = lastKept + 1; index < root.end; index++) reach(index);
+}

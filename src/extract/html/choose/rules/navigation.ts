@@ -1,0 +1,74 @@
+// Bars and menus that stand close enough to the text for the model to take them for it.
+import { type Block, CODE } from "../../blocks/block.js";
+import { type Element, find } from "../../parse/element.js";
+import type { Box, Layout } from "../layout.js";
+import { type Draft, drop, isInPlay } from "./draft.js";
+
+const LONGEST_BAR = 300;
+const DIRECTION = /^\W*(?:Prev|Previous|Next|Up|PREV|PREVIOUS|NEXT|UP)(?:\W*$|:)/;
+
+/** A manual's Prev, Up and Next, with the titles that stand between them. */
+export function dropNavigationBars(draft: Draft): void {
+  const { layout } = draft;
+  layout.blocks.forEach(({ text, linkCount, table, kind }, index) => {
+    if (!isInPlay(draft, index) || linkCount === 0 || text.length > LONGEST_BAR || kind === "heading") return;
+    const isSentence = !table && layout.shapes[index]?.ending === 1;
+    if (!isSentence && (namesDirections(layout, index) || marksDirections(layout.owners[index] as Box)))
+      drop(draft, index, index + 1, "navigation bar");
+  });
+}
+
+/** One such link may be a member's name, in a table or a list of them. */
+function namesDirections(layout: Layout, index: number): boolean {
+  const { table, spans, frame } = layout.blocks[index] as Block;
+  const parts = table ? table.rows.flatMap((row) => row.flatMap((cell) => cell?.spans ?? [])) : spans;
+  const links = parts.filter(({ href, text, marks }) => href !== undefined && !(marks & CODE) && DIRECTION.test(text));
+  return links.length >= (table || frame || layout.linkShare(index) < 0.7 ? 2 : 1);
+}
+
+function marksDirections({ element, first, end }: Box): boolean {
+  const leadsToNeighbour = (link: Element): boolean =>
+    link.tag === "a" &&
+    (/^[npu]$/i.test(link.attribute("accesskey") ?? "") || /^(?:prev|next|up)$/.test(link.attribute("rel") ?? ""));
+  return end - first === 1 && (leadsToNeighbour(element) || find(element, leadsToNeighbour) !== undefined);
+}
+
+const LEAST_MENU_LINKS = 4;
+const LARGEST_SURE_MENU = 150;
+
+/** A run of bare links that ends before the page's title or its first prose. */
+export function dropMenus(draft: Draft): void {
+  const { layout, kept, scores, titleIndex } = draft;
+  const firstProse = layout.blocks.findIndex(
+    (_, index) => kept[index] && layout.linkShare(index) < 0.5 && layout.prose.between(index, index + 1) > 0,
+  );
+  const start = titleIndex >= 0 && titleIndex < firstProse ? titleIndex : (layout.headings[firstProse] ?? -1);
+  for (let first = 0, end = 0; first < start; first = end + 1) {
+    let links = 0;
+    for (end = first; end < start && layout.linkShare(end) > 0.8; ) links += layout.blocks[end++]?.linkCount ?? 0;
+    // A long run that the model is sure of is a listing, above the page's only prose.
+    const isListing =
+      layout.size.between(first, end) > LARGEST_SURE_MENU && scores.subarray(first, end).some((score) => score > 0.5);
+    if (links >= LEAST_MENU_LINKS && !isListing && kept.slice(first, end).includes(true))
+      drop(draft, first, end, "navigation bar");
+  }
+}
+
+/** A list of links to the page's own headings says nothing that they don't. A reference page's is its summary. */
+export function dropContents(draft: Draft): void {
+  const { layout, genre } = draft;
+  if (genre.isReference) return;
+  const entries = layout.blocks.flatMap(({ frame, kind, spans }, index) =>
+    frame?.kind === "item" &&
+    kind === "text" &&
+    layout.linkShare(index) > 0.9 &&
+    isInPlay(draft, index) &&
+    /^#./.test(spans[0]?.href ?? "")
+      ? index
+      : [],
+  );
+  if (entries.length < 2) return;
+  const headings = new Set(layout.blocks.flatMap(({ kind, text }) => (kind === "heading" ? text : [])));
+  for (const index of entries)
+    if (headings.has((layout.blocks[index] as Block).text)) drop(draft, index, index + 1, "contents list");
+}
