@@ -1,77 +1,156 @@
-// Joins each XQuAD language into one page, and asks web_fetch every question with max_chars 2000.
+// How often web_fetch's query brings back the evidence, and what it costs. --questions, --xquad or --cost runs one part.
 import { readdirSync } from "node:fs";
 import { createWebResearch, extractPage } from "../dist/index.js";
-import { dataFolder, elapsedMs, listen, mean, percent, percentile, printTable, tempFolder, unzip } from "./support.mjs";
+import { plainBm25, wordsOf } from "./bm25.mjs";
+import { dataFolder, listen, mean, percent, percentile, printTable, tempFolder, unzip } from "./support.mjs";
 
+const TYPES = { pdf: "application/pdf", txt: "text/plain; charset=utf-8", html: "text/html; charset=utf-8" };
+/** A filing's evidence is often a whole statement. */
+const budgetFor = (set) => (set === "filings" ? 8000 : 2000);
 const SURROUNDING_CHARS = 30;
 const COST_PAGE_BYTES = 200_000;
-const folder = dataFolder("xquad");
+
+const pages = new Map();
+const site = await listen((request, response) =>
+  response
+    .writeHead(200, { "content-type": TYPES[request.url.split(".").at(-1)] })
+    .end(pages.get(request.url.slice(1))),
+);
+const kit = createWebResearch({
+  env: { AGENT_WEB_STORE: tempFolder(), AGENT_WEB_ALLOW_HOSTS: site.host, AGENT_WEB_FETCH_TOTAL_WALL_MS: "300000" },
+});
+const read = async (file, args) => (await kit.call("web_fetch", { url: `${site.url}/${file}`, ...args })).details;
+
+async function wholeText(file) {
+  let part = await read(file, { max_chars: 40_000 });
+  let text = part.body;
+  while (part.nextOffset !== null) {
+    part = (await kit.call("read_artifact", { id: part.artifact, offset: part.nextOffset, max_chars: 40_000 })).details;
+    text += part.body;
+  }
+  return text;
+}
+
+/** Evidence of up to five words must be there whole, and of a longer one half of its runs of three words. */
+function hasEvidence(markdown, evidence) {
+  const given = ` ${wordsOf(markdown.replace(/\]\(\S*\)/g, "]").replaceAll("\\_", "_")).join(" ")} `;
+  const wanted = wordsOf(evidence);
+  const length = wanted.length > 5 ? 3 : wanted.length;
+  const runs = wanted.slice(length - 1).map((_, at) => ` ${wanted.slice(at, at + length).join(" ")} `);
+  return mean(runs.map((run) => given.includes(run))) >= 0.5;
+}
+
+const questionSets = () => JSON.parse(unzip(dataFolder("questions"), "questions.json.gz"));
+const documentOf = (file) => unzip(dataFolder("questions"), "documents", `${file}.gz`);
+
+async function questions() {
+  const scores = new Map();
+  for (const { set, file, questions } of questionSets()) {
+    pages.set(file, documentOf(file));
+    const max_chars = budgetFor(set);
+    const yardstick = plainBm25(await wholeText(file), max_chars);
+    for (const { question: query, also, evidence } of questions) {
+      const bodies = [
+        (await read(file, { query, max_chars })).body,
+        yardstick(query),
+        (await read(file, { query, also, max_chars })).body,
+        yardstick([query, ...also].join(" ")),
+      ];
+      const shares = bodies.map((body) => mean(evidence.map((text) => hasEvidence(body, text))));
+      scores.set(set, [...(scores.get(set) ?? []), shares]);
+    }
+    pages.delete(file);
+  }
+  const means = (rows) => rows[0].map((_, column) => mean(rows.map((row) => row[column])));
+  const row = (name, count, rows) => [name, count, ...means(rows).map((share) => share.toFixed(3))];
+  const sets = [...scores.values()];
+  console.log("Evidence found for real questions:");
+  printTable([
+    ["documents", "questions", "as asked", "plain BM25", "with also", "plain BM25 with also"],
+    ...[...scores].map(([set, rows]) => row(set, rows.length, rows)),
+    row("mean of sets", sets.flat().length, sets.map(means)),
+  ]);
+}
 
 const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
 const toHtml = (paragraphs) =>
   `<!doctype html><meta charset="utf-8"><title>Articles</title><main><article>${paragraphs.map(({ context }) => `<p>${context.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</p>`).join("\n")}</article></main>`;
 
-const pages = new Map();
-const site = await listen((request, response) =>
-  response.writeHead(200, { "content-type": "text/html" }).end(pages.get(request.url)),
-);
-const kit = createWebResearch({ env: { AGENT_WEB_STORE: tempFolder(), AGENT_WEB_ALLOW_HOSTS: site.host } });
-const read = async (path, args) => (await kit.call("web_fetch", { url: site.url + path, ...args })).details.body;
-
-const recall = [];
-const costs = [];
-for (const file of readdirSync(folder).sort()) {
-  const language = file.split(".")[1];
-  const paragraphs = JSON.parse(unzip(folder, file)).data.flatMap((article) => article.paragraphs);
-  const questions = paragraphs.flatMap(({ context, qas }) =>
-    qas.map(({ question, answers: [{ answer_start: start, text }] }) => ({
-      question,
-      wanted: letters(context.slice(Math.max(0, start - SURROUNDING_CHARS), start + text.length + SURROUNDING_CHARS)),
-    })),
-  );
-  pages.set(`/${language}`, toHtml(paragraphs));
-  const found = [];
-  for (const { question, wanted } of questions)
-    found.push(letters(await read(`/${language}`, { query: question, max_chars: 2000 })).includes(wanted));
-  const cuts = [];
-  for (const max_chars of [2000, 8000]) {
-    const opening = letters(await read(`/${language}`, { max_chars }));
-    cuts.push(mean(questions.map(({ wanted }) => opening.includes(wanted))));
-  }
-  recall.push([language, mean(found), ...cuts]);
-
-  let count = paragraphs.length;
-  while (Buffer.byteLength(toHtml(paragraphs.slice(0, count))) > COST_PAGE_BYTES) count -= 1;
-  const bytes = Buffer.from(toHtml(paragraphs.slice(0, count)));
-  pages.set(`/${language}-cost`, bytes);
-  const [queryMs, extractMs, firstMs] = [[], [], []];
-  // A new budget makes the query start again from the page's text, as a page's first query does.
-  for (const [index, { question }] of questions.slice(0, 50).entries())
-    firstMs.push(await elapsedMs(() => read(`/${language}-cost`, { query: question, max_chars: 2001 + index })));
-  for (const { question } of questions.slice(0, 300)) {
-    queryMs.push(await elapsedMs(() => read(`/${language}-cost`, { query: question, max_chars: 2000 })));
-    extractMs.push(await elapsedMs(() => extractPage(bytes, { url: site.url })));
-  }
-  const [query, extract] = [percentile(queryMs, 0.5), percentile(extractMs, 0.5)];
-  costs.push([
-    language,
-    Math.round(bytes.length / 1000),
-    query.toFixed(2),
-    extract.toFixed(2),
-    (query / extract).toFixed(2),
-    (percentile(firstMs, 0.5) / extract).toFixed(2),
-  ]);
+function xquadSets() {
+  const folder = dataFolder("xquad");
+  return readdirSync(folder)
+    .sort()
+    .map((file) => [file.split(".")[1], JSON.parse(unzip(folder, file)).data.flatMap(({ paragraphs }) => paragraphs)]);
 }
 
-console.log(`The answer with ${SURROUNDING_CHARS} characters on each side comes back:`);
-recall.push(["average", ...[1, 2, 3].map((column) => mean(recall.map((row) => row[column])))]);
-printTable([
-  ["language", "query, 2000", "cut at 2000", "cut at 8000"],
-  ...recall.map(([name, ...shares]) => [name, ...shares.map(percent)]),
-]);
-console.log(
-  "A whole web_fetch call with a new query on a cached page, beside extracting that page (medians, interleaved):",
-);
-printTable([["language", "KB", "query ms", "extract ms", "ratio", "ratio, first query"], ...costs]);
+/** Each language's paragraphs are joined into one page. */
+async function xquad() {
+  const rows = [];
+  for (const [language, paragraphs] of xquadSets()) {
+    pages.set(`${language}.html`, toHtml(paragraphs));
+    const found = [];
+    for (const { context, qas } of paragraphs) {
+      for (const { question, answers } of qas) {
+        const [{ answer_start: start, text }] = answers;
+        const wanted = context.slice(Math.max(0, start - SURROUNDING_CHARS), start + text.length + SURROUNDING_CHARS);
+        const { body } = await read(`${language}.html`, { query: question, max_chars: 2000 });
+        found.push(letters(body).includes(letters(wanted)));
+      }
+    }
+    rows.push([language, mean(found)]);
+  }
+  rows.push(["average", mean(rows.map(([, share]) => share))]);
+  console.log(`XQuAD: the answer with ${SURROUNDING_CHARS} characters on each side comes back:`);
+  printTable([["language", "found"], ...rows.map(([name, share]) => [name, percent(share)])]);
+}
+
+async function cpuMs(task) {
+  const before = process.cpuUsage();
+  await task();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+async function costOf(name, bytes, wordings) {
+  const file = `cost-${name}.html`;
+  pages.set(file, bytes);
+  const [later, first, extraction] = [[], [], []];
+  for (let round = 0; round < 120; round++) {
+    const [query, ...also] = [0, 1, 2, 3].map((step) => wordings[(4 * round + step) % wordings.length]);
+    // A new budget makes the query start again from the page's text, as a page's first query does.
+    first.push(await cpuMs(() => read(file, { query, also, max_chars: 2000 + round })));
+    later.push(
+      await cpuMs(() => read(file, { query: also[0], also: [query, ...also.slice(1)], max_chars: 2000 + round })),
+    );
+    extraction.push(await cpuMs(() => extractPage(bytes, { url: site.url })));
+  }
+  const [laterMs, firstMs, extractMs] = [later, first, extraction].map((times) => percentile(times, 0.5));
+  const figures = [extractMs, laterMs, laterMs / extractMs, firstMs / extractMs];
+  return [name, Math.round(bytes.length / 1000), ...figures.map((figure) => figure.toFixed(2))];
+}
+
+async function cost() {
+  const rows = [];
+  for (const [language, paragraphs] of xquadSets()) {
+    let count = paragraphs.length;
+    while (Buffer.byteLength(toHtml(paragraphs.slice(0, count))) > COST_PAGE_BYTES) count -= 1;
+    const wordings = paragraphs.flatMap(({ qas }) => qas.map(({ question }) => question));
+    rows.push(await costOf(language, Buffer.from(toHtml(paragraphs.slice(0, count))), wordings));
+  }
+  const { file, questions } = questionSets().find(({ set }) => set === "wikipedia");
+  rows.push(
+    await costOf(
+      "wikipedia",
+      documentOf(file),
+      questions.flatMap(({ question, also }) => [question, ...also]),
+    ),
+  );
+  console.log("A whole web_fetch call with four wordings on a cached page, beside extracting it (CPU, medians):");
+  printTable([["page", "KB", "extract ms", "query ms", "ratio", "ratio, first query"], ...rows]);
+}
+
+const parts = Object.entries({ questions, xquad, cost });
+const named = parts.filter(([name]) => process.argv.includes(`--${name}`));
+for (const [, run] of named.length > 0 ? named : parts) await run();
 await kit.close();
 site.close();

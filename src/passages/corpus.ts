@@ -36,7 +36,7 @@ export function corpusOf(texts: readonly string[], budget: number, wanted: reado
   const pieces: Piece[] = [];
   const textOf: number[] = [];
   const worth: number[] = [];
-  const terms = new TermList();
+  const terms = new TermList(wanted.length > 0 ? undefined : texts.reduce((sum, { length }) => sum + length, 0));
   for (const [number, text] of texts.entries()) {
     const own = piecesOf(text, budget, wanted[number]);
     const isOutside = number % 2 === 1;

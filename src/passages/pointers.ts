@@ -35,7 +35,7 @@ export function pointersIn(text: string, pieces: readonly Piece[], isOutside: bo
     const words = wordsOf(piece);
     if (isOnlyLinks(words) || (isOutside && !LONG_LINE.test(words))) pointers.add(piece);
     if (piece.start - (run.at(-1)?.end ?? piece.start) > LONGEST_ENTRY) endRun();
-    if (words.length < LONGEST_ENTRY && titles.has(lettersOf(words))) run.push(piece);
+    if (words.length < LONGEST_ENTRY && titles.size >= FEWEST_ENTRIES && titles.has(lettersOf(words))) run.push(piece);
     else if (/\d[ |]*$/m.test(words)) {
       const entries = words.match(INDEX_ENTRY);
       if (entries) run.push(...entries.map(() => piece));

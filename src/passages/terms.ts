@@ -18,10 +18,15 @@ export interface TermSink {
 
 /** The terms of some texts, in order. Kept for a page, it spares later queries from reading the text again. */
 export class TermList implements TermSink {
-  hashes = new Int32Array(1024);
+  hashes: Int32Array;
   /** Running totals of terms, with one entry more than there are texts. */
   readonly termStarts = [0];
   #count = 0;
+
+  /** Prose gives a little over one term for each character. */
+  constructor(expectedChars = 1000) {
+    this.hashes = new Int32Array(Math.ceil(expectedChars * 1.25));
+  }
 
   add(text: string, start = 0, end = text.length): this {
     // No character gives more than four terms.
