@@ -1,41 +1,15 @@
 // Extraction quality and CPU time, beside Readability + linkedom + Turndown and Defuddle.
-// Flags: --speed or --quality for one half; --every=N to time every Nth page instead of all.
+// Flags: --speed or --quality for one half; --every=N for a long run of every Nth page; --first for no long run.
 import { readFileSync } from "node:fs";
-import { Readability } from "@mozilla/readability";
-import { Defuddle } from "defuddle/node";
-import { parseHTML } from "linkedom";
-import TurndownService from "turndown";
 import { extractPage } from "../dist/index.js";
+import { extractor, OURS } from "./extractors.mjs";
 import { scorePage, summarize } from "./score.mjs";
-import { labelledPages, mean, percent, percentile, printTable } from "./support.mjs";
-
-const FALLBACK_URL = "https://example.com/";
-const turndown = new TurndownService({ headingStyle: "atx", codeBlockStyle: "fenced" });
-
-/** Each takes bytes and gives Markdown. */
-const EXTRACTORS = {
-  "web-research-kit": async (bytes, url) => (await extractPage(bytes, { url })).content,
-  Readability: async (bytes) =>
-    turndown.turndown(new Readability(parseHTML(bytes.toString()).document).parse()?.content ?? ""),
-  // `useAsync` would let it call other services.
-  Defuddle: async (bytes, url) =>
-    (await Defuddle(parseHTML(bytes.toString()).document, url ?? FALLBACK_URL, { markdown: true, useAsync: false }))
-      .content,
-};
-
-async function run(name, bytes, url) {
-  const { log, warn, error } = console;
-  Object.assign(console, { log() {}, warn() {}, error() {} });
-  try {
-    return await EXTRACTORS[name](bytes, url ?? undefined).catch(() => "");
-  } finally {
-    Object.assign(console, { log, warn, error });
-  }
-}
+import { speed } from "./speed.mjs";
+import { labelledPages, mean, percent, printTable } from "./support.mjs";
 
 async function scoresOf(name, pages) {
-  const scores = [];
-  for (const page of pages) scores.push(scorePage(await run(name, page.read(), page.url), page));
+  const [scores, extract] = [[], await extractor(name)];
+  for (const page of pages) scores.push(scorePage(await extract(page.read(), page.url), page));
   return summarize(scores);
 }
 
@@ -54,13 +28,13 @@ async function quality(pages) {
     `WCXB, ${pages.length} pages. The model was trained on these, so its accuracy is the held-out column, which \`npm run train\` writes.`,
     {
       "ours, held out": heldOut,
-      "ours, trained on (not accuracy)": await scoresOf("web-research-kit", pages),
+      "ours, trained on (not accuracy)": await scoresOf(OURS, pages),
       Readability: await scoresOf("Readability", pages),
     },
   );
   const multilingual = labelledPages("multilingual");
   printFigures(`Multilingual, ${multilingual.length} pages, never trained on. Readability is given UTF-8.`, {
-    ours: await scoresOf("web-research-kit", multilingual),
+    ours: await scoresOf(OURS, multilingual),
     Readability: await scoresOf("Readability", multilingual),
   });
 }
@@ -93,40 +67,9 @@ async function metadata(pages) {
   printTable([["", "labelled", "same", "different", "null", "given where unlabelled"], ...rows]);
 }
 
-/** CPU time on each page, for ours and for one rival. */
-async function race(rival, pages) {
-  const names = ["web-research-kit", rival];
-  const times = names.map(() => []);
-  for (const page of pages.slice(0, 20)) for (const name of names) await run(name, page.read(), page.url);
-  for (const [index, page] of pages.entries()) {
-    const bytes = page.read();
-    // The order turns, so that each pays equally for the other's garbage.
-    for (const turn of index % 2 === 0 ? [0, 1] : [1, 0]) {
-      const before = process.cpuUsage();
-      await run(names[turn], bytes, page.url);
-      const { user, system } = process.cpuUsage(before);
-      times[turn].push((user + system) / 1000);
-    }
-  }
-  const compare = (summary) => {
-    const [ours, theirs] = times.map(summary);
-    return [ours.toFixed(1), theirs.toFixed(1), `${(theirs / ours).toFixed(1)}×`];
-  };
-  return [rival, pages.length, ...compare(mean), ...compare((values) => percentile(values, 0.5))];
-}
-
-async function speed(pages) {
-  const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
-  const scripted = pages.filter((page) => page.read().includes("<script"));
-  const sample = (step) => scripted.filter((_, index) => index % step === 0);
-  // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
-  const rows = [await race("Readability", sample(every)), await race("Defuddle", sample(every * 3))];
-  console.log("CPU ms per page, bytes to Markdown, interleaved over pages that still have their scripts:");
-  printTable([["", "pages", "our mean", "their mean", "ratio", "our median", "their median", "ratio"], ...rows]);
-}
-
 const pages = labelledPages("wcxb");
-if (!process.argv.includes("--quality")) await speed(pages);
+const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
+if (!process.argv.includes("--quality")) speed(pages, { every, isShort: process.argv.includes("--first") });
 if (!process.argv.includes("--speed")) {
   await quality(pages);
   await metadata(pages);
