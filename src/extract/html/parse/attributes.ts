@@ -1,4 +1,4 @@
-import { decodeHTMLAttribute } from "entities/decode";
+import { decodeAttribute } from "./entities.js";
 import type { PageText } from "./page-text.js";
 
 /** Whether a stretch of text spells `lowerCaseName`, in any case. */
@@ -41,8 +41,7 @@ export class AttributeTable {
     const offsets = this.#offsets;
     for (let at = first * 4; at < end * 4; at += 4) {
       if (!spells(this.#source.markup, offsets[at] as number, offsets[at + 1] as number, name)) continue;
-      const value = this.#source.slice(offsets[at + 2] as number, offsets[at + 3] as number);
-      return value.includes("&") ? decodeHTMLAttribute(value) : value;
+      return decodeAttribute(this.#source.slice(offsets[at + 2] as number, offsets[at + 3] as number));
     }
     return undefined;
   }

@@ -2,6 +2,7 @@
 // change its meaning. Pages inline hundreds of kilobytes of other rules, which are only stepped over.
 import { type CSSToken, TokenType, tokenizer } from "@csstools/css-tokenizer";
 
+/** Its text may still need `plainCss`. */
 export interface Rule {
   selectors: string;
   declarations: string;
@@ -9,12 +10,22 @@ export interface Rule {
   isConditional: boolean;
 }
 
+interface Piece {
+  text: string;
+  /** The brace or semicolon that ends it, if any. */
+  end: string;
+  length: number;
+}
+
 const STRING = String.raw`"[^"{}\n]*(?<!\\)"|'[^'{}\n]*(?<!\\)'`;
-const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}]|/\*[^{}*]*\*/)[^{};"'\\/]*){0,500}`;
+const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0,500}`;
 const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,500}`;
 /** A rule whose only braces are its own two. */
 const FLAT_RULE = new RegExp(String.raw`${SELECTORS}\{${DECLARATIONS}\}`, "y");
-const NEEDS_TOKENS = /["'\\]|\/\*/;
+/** What stands between such rules: a comment, the opening of a group, or its end. */
+const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
+/** Most quotes are around a font's name or an address, and hold nothing to misread. */
+const NEEDS_TOKENS = /\\|\/\*|["'][^"';]*;[^"']{0,200}["']/;
 const ALWAYS_APPLIES = /^@(?:layer\b|media\s+(?:all|screen)$)/i;
 const DEEPEST_RULE = 32;
 
@@ -36,8 +47,9 @@ export class StyleSheet {
         at = FLAT_RULE.lastIndex;
         continue;
       }
-      const { text, end, length } = readPiece(source.slice(at));
+      const { text, end, length } = readPlainPiece(source, at) ?? readPiece(source.slice(at));
       at += length;
+      if (end === "" && at < source.length) continue;
       const rule = open.at(-1);
       if (end === "{") {
         if (open.length === DEEPEST_RULE) unopened += 1;
@@ -70,8 +82,8 @@ export class StyleSheet {
       if (start >= found) continue;
       const brace = source.indexOf("{", start);
       visit({
-        selectors: plainCss(source.slice(start, brace)),
-        declarations: plainCss(source.slice(brace + 1, end - 1)),
+        selectors: source.slice(start, brace),
+        declarations: source.slice(brace + 1, end - 1),
         isConditional: place < 0,
       });
       wanted.lastIndex = end;
@@ -83,7 +95,7 @@ export class StyleSheet {
   }
 }
 
-/** Selectors or declarations with no comments, empty strings, and each name in its plain spelling. */
+/** Selectors or declarations with no comment or misleading string, and each name in its plain spelling. */
 export function plainCss(source: string): string {
   if (!NEEDS_TOKENS.test(source)) return source;
   const tokens = tokenizer({ css: source });
@@ -92,8 +104,15 @@ export function plainCss(source: string): string {
   return pieces.join("");
 }
 
+function readPlainPiece(source: string, at: number): Piece | undefined {
+  PLAIN_PIECE.lastIndex = at;
+  const [whole, group] = PLAIN_PIECE.exec(source) ?? [];
+  if (!whole) return undefined;
+  return { text: group ?? "", end: group ? "{" : whole.trim() === "}" ? "}" : "", length: whole.length };
+}
+
 /** As `plainCss`, up to the first `{`, `}` or `;` that is outside any brackets. */
-function readPiece(source: string): { text: string; end: string; length: number } {
+function readPiece(source: string): Piece {
   const tokens = tokenizer({ css: source });
   const pieces: string[] = [];
   for (let depth = 0; !tokens.endOfFile(); ) {

@@ -1,7 +1,7 @@
-import { decodeHTML } from "entities/decode";
 import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
+import { decodeText } from "./entities.js";
 import { unmask } from "./masked.js";
 import { PageText } from "./page-text.js";
 import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
@@ -62,10 +62,6 @@ function rawTextEnd(html: string, tag: string, from: number): number {
   RAW_TEXT_ENDS.set(tag, end);
   end.lastIndex = from;
   return end.exec(html)?.index ?? html.length;
-}
-
-function decodeText(text: string): string {
-  return text.includes("&") ? decodeHTML(text) : text;
 }
 
 /** Feeds the tokenizer's events to the tree builder. */

@@ -1,4 +1,4 @@
-import { StyleSheet } from "./css.js";
+import { plainCss, StyleSheet } from "./css.js";
 
 /** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
 export type Hiding = "removed" | "faded" | "no-font" | "off-screen";
@@ -75,11 +75,11 @@ export class StyleRules {
     for (const sheet of this.#sheets) {
       sheet.eachRule(HIDING_DECLARATION, ({ selectors, declarations, isConditional }) => {
         if (isConditional) return;
-        const simple = selectors
+        const simple = plainCss(selectors)
           .split(",")
           .map((selector) => SIMPLE_SELECTOR.exec(selector.trim()))
           .filter((match) => match !== null);
-        const hiding = simple.length > 0 ? hidingOf(declarations) : undefined;
+        const hiding = simple.length > 0 ? hidingOf(plainCss(declarations)) : undefined;
         if (!hiding) return;
         for (const [, tag = "", name = ""] of simple) {
           this.hidden.set(name, [{ tag: tag.toLowerCase(), hiding }, ...(this.hidden.get(name) ?? []).slice(0, 8)]);
@@ -97,9 +97,11 @@ export class StyleRules {
 
   #findShown(): Set<string> {
     const shown = new Set<string>();
+    // Utility frameworks escape thousands of names, which matter only if such a name is hidden.
+    const hidesEscaped = [...this.hidden.keys()].some((name) => name.includes("%"));
     for (const sheet of this.#sheets) {
       sheet.eachRule(SHOWING_DECLARATION, ({ selectors, declarations, isConditional }) => {
-        for (const selector of selectors.split(",")) {
+        for (const selector of (hidesEscaped ? plainCss(selectors) : selectors.replace(/\\./g, "%")).split(",")) {
           const trimmed = selector.trim();
           const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];
           // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.

@@ -74,7 +74,7 @@ export class VisibilityJudge {
 
   #hidingOf(element: Element): Hiding | undefined {
     if (element.has & HAS_STYLE) {
-      const style = plainStyle(element.style ?? "");
+      const style = plainCss(element.style ?? "");
       const hiding =
         hidingOf(style) ??
         (isCamouflaged(style) && !element.children.some((child) => typeof child !== "string") ? "no-font" : undefined);
@@ -115,11 +115,6 @@ export class VisibilityJudge {
         previous.children.slice(0, 4).some((child) => typeof child !== "string" && isControl(child)))
     );
   }
-}
-
-/** Most quotes in a style attribute are around a font's name or an address, and hold nothing to misread. */
-function plainStyle(style: string): string {
-  return /\\|\/\*|["'][^"';]*;[^"']*["']/.test(style) ? plainCss(style) : style;
 }
 
 function hidingByRule(rules: readonly ClassRule[], tag: string): Hiding | undefined {
