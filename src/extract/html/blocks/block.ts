@@ -1,3 +1,4 @@
+import { objectList } from "../parse/lists.js";
 import type { Element } from "../parse/element.js";
 
 export const BOLD = 1;
@@ -72,7 +73,7 @@ export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | 
     kind,
     owner,
     frame,
-    spans: [],
+    spans: objectList(),
     text,
     linkChars: 0,
     linkCount: 0,

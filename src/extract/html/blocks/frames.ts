@@ -13,20 +13,23 @@ export class Frames {
   readonly footnotes = new Map<string, string>();
   readonly #next = new Map<Element, number>();
 
-  /** The frame that an element opens, if any. `previous` is the frame of the block before it. */
+  opens({ tag, id }: Element): boolean {
+    return tag === "li" || tag === "blockquote" || tag === "dd" || this.footnotes.has(id);
+  }
+
+  /** The frame that such an element opens. `previous` is the frame of the block before it. */
   open(
     element: Element,
     around: Frame | undefined,
     list: Element | undefined,
     previous: Frame | undefined,
-  ): Frame | undefined {
+  ): Frame {
     const { tag, id } = element;
-    const footnote = id && this.footnotes.size > 0 ? this.footnotes.get(id) : undefined;
-    if (!footnote && tag !== "li" && tag !== "blockquote" && tag !== "dd") return undefined;
+    const footnote = this.footnotes.get(id);
     // Editors often nest a list directly in a list, meaning it to belong to the item before.
     const outerList = tag === "li" ? element.parent?.parent : undefined;
     let parent = around;
-    if (outerList?.tag === "ul" || outerList?.tag === "ol") {
+    if (outerList && (outerList.tag === "ul" || outerList.tag === "ol")) {
       if (previous?.element.parent === outerList) parent = previous;
       else if (previous?.parent?.element.parent === outerList) parent = previous.parent;
     }
@@ -41,7 +44,7 @@ export class Frames {
 
   /** Numbers the items of an ordered list as a browser does. */
   #markerFor(item: Element, list: Element | undefined): string {
-    if (list?.tag !== "ol") return "- ";
+    if (!list || list.tag !== "ol") return "- ";
     const isReversed = list.attribute("reversed") !== undefined;
     const number =
       integer(item.attribute("value")) ??

@@ -1,3 +1,4 @@
+import { objectList } from "../parse/lists.js";
 import type { Element } from "../parse/element.js";
 import {
   type Block,
@@ -140,15 +141,16 @@ export class Line {
     const block = createBlock("text", this.#owner, frame, "");
     block.spans = spans;
     let lastHref: string | undefined;
-    for (const { text, marks, href } of spans) {
+    const texts = objectList<string>();
+    for (let index = 0; index < spans.length; index++) {
+      const { text, marks, href } = spans[index] as Span;
       if (marks & IMAGE) continue;
-      if (spans.length <= 3) block.text += text;
+      texts.push(text);
       if (href !== undefined) block.linkChars += text.length;
       if (href !== undefined && href !== lastHref) block.linkCount += 1;
       lastHref = href;
     }
-    // Joined at once where there are many spans: adding them one by one would keep a node for each.
-    if (spans.length > 3) block.text = spans.map(({ text, marks }) => (marks & IMAGE ? "" : text)).join("");
+    block.text = texts.join("");
     if (isBlank(block.text)) {
       block.kind = "image";
       block.text = "";

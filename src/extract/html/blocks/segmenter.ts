@@ -1,3 +1,4 @@
+import { objectList } from "../parse/lists.js";
 import { type Element, HAS_LABEL, HAS_STYLE, type Node } from "../parse/element.js";
 import { BLOCK, HEADING, MEANINGFUL, TABLE_PART, UNREAD } from "../parse/tags.js";
 import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, VERBATIM } from "./block.js";
@@ -33,15 +34,15 @@ const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace/;
 
 /** One walk over a page, which gathers its blocks. */
 export class Segmenter {
-  readonly blocks: Block[] = [];
-  readonly embeds: Embed[] = [];
+  readonly blocks = objectList<Block>();
+  readonly embeds = objectList<Embed>();
   readonly unseen: Unseen;
   readonly #allTables: boolean;
   readonly #line = new Line();
   readonly #frames = new Frames();
   readonly #tabs = new Tabs();
   /** By class number. */
-  readonly #isSpecialClass: (boolean | undefined)[] = [];
+  readonly #isSpecialClass = objectList<boolean | undefined>();
   #anchors: string[] | undefined;
   #marks = 0;
   #href: string | undefined;
@@ -126,10 +127,7 @@ export class Segmenter {
     if ((tag === "script" && !formula) || !this.#isRead(element, previous)) return;
     if (flags & BLOCK) this.endBlock();
     const anchor = element.id || (tag === "a" ? element.attribute("name") : undefined);
-    if (anchor) {
-      this.#anchors ??= [];
-      if (this.#anchors.push(anchor) > MOST_ANCHORS_PER_BLOCK) this.#anchors.shift();
-    }
+    if (anchor) this.#anchors = [...(this.#anchors ?? []).slice(1 - MOST_ANCHORS_PER_BLOCK), anchor];
 
     if (this.#table && (tag === "i" || tag === "span") && element.children.length === 0) {
       const label = element.attribute("aria-label")?.slice(0, 25) ?? iconSign(element);
@@ -208,11 +206,11 @@ export class Segmenter {
     const table = this.#table;
     const start = this.blocks.length;
 
-    const ownFrame = this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame);
+    const ownFrame = this.#frames.opens(element) ? this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame) : undefined;
     this.#frame = ownFrame ?? frame;
     if (element.flags & HEADING) this.#level = Number(tag[1]);
     else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
-    else if (tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
+    else if (level > 0 && tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
     if (tag === "dt" || tag === "summary") this.#inTerm = true;
     else if (tag === "ul" || tag === "ol" || tag === "menu") this.#list = element;
     else if (tag === "table") this.#table = { element, caption: [], rows: [] };

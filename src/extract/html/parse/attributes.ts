@@ -6,7 +6,8 @@ export function spells(text: string, start: number, end: number, lowerCaseName: 
   if (end - start !== lowerCaseName.length) return false;
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at);
-    if ((code >= 65 && code <= 90 ? code | 32 : code) !== lowerCaseName.charCodeAt(at - start)) return false;
+    const lowered = code | 32;
+    if ((code >= 65 && code <= 90 ? lowered : code) !== lowerCaseName.charCodeAt(at - start)) return false;
   }
   return true;
 }

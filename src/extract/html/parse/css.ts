@@ -129,7 +129,7 @@ function readPiece(source: string): Piece {
 
 /** A name as it stands in what `plainCss` returns, where a sign of its own is percent-encoded. */
 export function plainName(name: string): string {
-  return name.replace(/[^\w\u0080-\uffff-]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  return name.replace(/[^\w\u0080-\uffff-]/g, (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 
 function spelling(token: CSSToken): string {

@@ -1,3 +1,4 @@
+import { objectList } from "./lists.js";
 import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
@@ -28,28 +29,33 @@ export interface HtmlDocument {
   flattened: boolean;
 }
 
-type Use = "class" | "id" | "href" | "control" | "property" | "masked" | number;
+/** What to do with an attribute while parsing. The lower bits are flags for `Element.has`. */
+const [CLASS, ID, HREF, PROPERTY, CONTROL, MASKED] = [256, 512, 1024, 2048, 4096, 8192];
+const ELEMENT_FLAGS = 255;
 
-/** What to do with each attribute that matters while parsing, by the length of its name. A number is a flag to set. */
-const USES: [name: string, use: Use][][] = [];
+/** The attributes that matter while parsing, by the length of their names. */
+const USES = Array.from({ length: 16 }, () => objectList<{ name: string; use: number }>());
 for (const [names, use] of [
-  ["class", "class"],
-  ["id", "id"],
-  ["href", "href"],
-  ["itemprop", "property"],
-  ["aria-controls data-target data-bs-target data-tab popovertarget commandfor", "control"],
-  ["data-cfemail", "masked"],
+  ["class", CLASS],
+  ["id", ID],
+  ["href", HREF],
+  ["itemprop", PROPERTY | HAS_LABEL],
+  ["aria-controls data-target data-bs-target data-tab popovertarget commandfor", CONTROL],
+  ["data-cfemail", MASKED],
   ["style", HAS_STYLE],
   ["role", HAS_ROLE],
   ["hidden", HAS_HIDDEN],
   ["data-testid aria-hidden", HAS_LABEL],
 ] as const) {
-  for (const name of names.split(" ")) USES[name.length] = [...(USES[name.length] ?? []), [name, use]];
+  for (const name of names.split(" ")) USES[name.length]?.push({ name, use });
 }
 
-function useOf(html: string, start: number, end: number): Use {
-  const candidates = end - start < USES.length ? USES[end - start] : undefined;
-  if (candidates) for (const candidate of candidates) if (spells(html, start, end, candidate[0])) return candidate[1];
+function useOf(html: string, start: number, end: number): number {
+  const candidates = USES[end - start < USES.length ? end - start : 0] as { name: string; use: number }[];
+  for (let index = 0; index < candidates.length; index++) {
+    const { name, use } = candidates[index] as { name: string; use: number };
+    if (spells(html, start, end, name)) return use;
+  }
   return 0;
 }
 
@@ -68,9 +74,7 @@ function rawTextEnd(html: string, tag: string, from: number): number {
 class Reader {
   readonly tree = new TreeBuilder();
   readonly index = new Map<string, Element[]>();
-  readonly properties: Element[] = [];
-  readonly controlled = new Set<string>();
-  readonly masked: Element[] = [];
+  readonly noted = objectList<{ element: Element; use: number; start: number; end: number }>();
   readonly classNames = [""];
   readonly #source: PageText;
   readonly #html: string;
@@ -170,22 +174,16 @@ class Reader {
     const start = this.#valueStart;
     const end = this.#valueEnd;
     const use = useOf(html, this.#nameStart, this.#nameEnd);
-    if (use === "class") this.#setClass(element, start, end);
-    else if (use === "id") element.id ||= this.#source.slice(start, end);
+    if (use === CLASS) this.#setClass(element, start, end);
+    else if (use === ID) element.id ||= this.#source.slice(start, end);
     else {
       this.#attributes.add(this.#nameStart, this.#nameEnd, start, end);
       element.table = this.#attributes;
       element.endAttribute += 1;
-      if (typeof use === "number") element.has |= use;
-      else if (use === "control")
-        for (const id of this.#source.slice(start, end).split(/[\s#,]+/)) this.controlled.add(id);
-      else if (use === "href") {
-        if (end > start && html.charCodeAt(start) === 35) this.controlled.add(this.#source.slice(start + 1, end));
-      } else if (use === "masked") this.masked.push(element);
-      else {
-        element.has |= HAS_LABEL;
-        if (this.properties.at(-1) !== element) this.properties.push(element);
-      }
+      element.has |= use & ELEMENT_FLAGS;
+      // Looked at once the page is read, which keeps this small: it runs for every attribute.
+      if (use > ELEMENT_FLAGS && (use !== HREF || (end > start && html.charCodeAt(start) === 35)))
+        this.noted.push({ element, use, start, end });
     }
   }
 
@@ -221,10 +219,11 @@ class Reader {
     const isRaw = (element.flags & RAW_TEXT) !== 0 && !selfClosing && !inForeign;
     this.tree.open(element, selfClosing && (this.#xml || inForeign || (element.flags & RAW_TEXT) !== 0), selfClosing);
     const start = this.#base + end + 1;
-    // MathJax's drawings say what each of their parts is.
-    if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml && element.parent?.tag !== "mjx-container")
-      this.#skipDrawing(element, start);
-    if (!isRaw) return;
+    if (isRaw) this.#readRawText(element, start);
+    else if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml) this.#skipDrawing(element, start);
+  }
+
+  #readRawText(element: Element, start: number): void {
     let stop = rawTextEnd(this.#html, element.tag, start);
     if (stop === this.#html.length && element.tag === "title") {
       const next = this.#html.indexOf("<", start);
@@ -242,6 +241,8 @@ class Reader {
 
   /** An icon's shapes are many of a page's elements, and say nothing. Only its title is kept, as its text. */
   #skipDrawing(svg: Element, start: number): void {
+    // MathJax's drawings say what each of their parts is.
+    if (svg.parent?.tag === "mjx-container") return;
     SVG_EDGE.lastIndex = start;
     const edge = SVG_EDGE.exec(this.#html);
     if (edge?.[0].toLowerCase() !== "</svg") return;
@@ -271,14 +272,21 @@ class Reader {
 
 /** Reads any text as a tree, in time linear in its length. It never fails. */
 export function parseHtml(html: string | PageText, { xml = false }: { xml?: boolean } = {}): HtmlDocument {
-  const reader = new Reader(typeof html === "string" ? new PageText(html) : html, xml);
+  const source = typeof html === "string" ? new PageText(html) : html;
+  const reader = new Reader(source, xml);
   reader.read();
   const { root, body, elementCount, flattened } = reader.tree;
-  const { index, properties, controlled, masked, classNames } = reader;
-  for (const element of masked) {
-    element.children = [unmask(element.attribute("data-cfemail") ?? "")];
-    // The link to the CDN's explanation goes with the mask.
-    element.endAttribute = element.firstAttribute;
+  const { index, noted, classNames } = reader;
+  const properties: Element[] = [];
+  const controlled = new Set<string>();
+  for (const { element, use, start, end } of noted) {
+    if (use === HREF) controlled.add(source.slice(start + 1, end));
+    else if (use === CONTROL) for (const id of source.slice(start, end).split(/[\s#,]+/)) controlled.add(id);
+    else if (use === MASKED) {
+      element.children = [unmask(source.slice(start, end))];
+      // The link to the CDN's explanation goes with the mask.
+      element.endAttribute = element.firstAttribute;
+    } else if (properties.at(-1) !== element) properties.push(element);
   }
   return {
     root,

@@ -1,3 +1,4 @@
+import { percentDecode } from "../../../core/url.js";
 import { plainCss, StyleSheet } from "./css.js";
 
 /** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
@@ -49,6 +50,7 @@ export function showsElement(declarations: string): boolean {
   return SHOWS.test(declarations);
 }
 
+const SPACE = /\s/;
 const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w%-]+)$/i;
 /** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
 const HIDING_DECLARATION =
@@ -66,7 +68,8 @@ export interface ClassRule {
 export class StyleRules {
   /** By `.class` or `#id`. */
   readonly hidden = new Map<string, ClassRule[]>();
-  hidesIds = false;
+  /** The same names as the markup spells them. */
+  readonly #bareNames = new Set<string>();
   readonly #sheets: StyleSheet[];
   #shown: Set<string> | undefined;
 
@@ -83,10 +86,17 @@ export class StyleRules {
         if (!hiding) return;
         for (const [, tag = "", name = ""] of simple) {
           this.hidden.set(name, [{ tag: tag.toLowerCase(), hiding }, ...(this.hidden.get(name) ?? []).slice(0, 8)]);
-          this.hidesIds ||= name.startsWith("#");
+          this.#bareNames.add(percentDecode(name.slice(1)));
         }
       });
     }
+  }
+
+  /** A quick first test of an id or a list of classes. */
+  mayHide(names: string): boolean {
+    if (names === "" || this.#bareNames.size === 0) return false;
+    for (const name of names.split(SPACE)) if (this.#bareNames.has(name)) return true;
+    return false;
   }
 
   /** Whether any rule shows this `.class` or `#id` in some state or on some screen. */

@@ -47,6 +47,7 @@ const GROUPS: [flags: number, names: string][] = [
     "a br button code frame img input label math mjx-container mml:math noscript pre script sup template xmp",
   ],
   [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
+  [0, "bdi circle g head line rect slot time tt use var"],
 ];
 
 export interface Tag {
@@ -62,7 +63,8 @@ for (const [flags, names] of GROUPS) {
 
 export function tagNamed(spelling: string): Tag {
   const name = spelling.toLowerCase();
-  return KNOWN.get(name) ?? { name, flags: 0 };
+  // As a property's key it becomes the shared string, like the known ones.
+  return KNOWN.get(name) ?? { name: Object.keys({ [name]: true })[0] as string, flags: 0 };
 }
 
 /** Up to six letters and digits as one number, in any case; 0 for any other name. */

@@ -1,3 +1,4 @@
+import { objectList } from "./lists.js";
 import { Element, type Node } from "./element.js";
 import {
   BLOCK,
@@ -41,7 +42,7 @@ export class TreeBuilder {
   #current = this.#head;
   readonly #stack: Element[] = [this.#head];
   /** The open elements' children so far, and where each one's begin. A list cut to size at the end wastes no memory. */
-  readonly #children: Node[] = [];
+  readonly #children = objectList<Node>();
   readonly #childStarts = [0];
   /** Each tag's places in the stack, so that finding an open element takes one step at any depth. */
   readonly #places = new Map<string, number[]>();
@@ -52,7 +53,7 @@ export class TreeBuilder {
   readonly #overflow = new Map<string, number>();
   /** `<b><p>one</b>two</p>`: the inline element ends with the block, and does not run on over the page. */
   readonly #endsWithChild = new Set<Element>();
-  readonly #suspense: boolean[] = [];
+  readonly #suspense = objectList<boolean>();
 
   constructor() {
     this.root.children = [this.#head, this.body];

@@ -1,3 +1,4 @@
+import { memoList } from "./lists.js";
 import { plainCss, plainName } from "./css.js";
 import { type Element, find, HAS_HIDDEN, HAS_STYLE, textOf } from "./element.js";
 import type { HtmlDocument } from "./parse.js";
@@ -28,13 +29,14 @@ export class VisibilityJudge {
   readonly #rules: StyleRules;
   readonly #controlled: Set<string>;
   /** By class number: the rules that hide it, each for one tag or for any. */
-  #byClass: (readonly ClassRule[] | undefined)[] = [];
+  readonly #byClass: (readonly ClassRule[] | undefined)[];
 
   constructor(document: HtmlDocument) {
     const applies = (style: Element): boolean =>
       style.parent?.tag !== "noscript" && /^(all|screen|)$/.test(style.attribute("media")?.trim() ?? "");
     this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
     this.#controlled = document.controlled;
+    this.#byClass = memoList(document.classCount);
     for (const wrapper of pageWrappers(document)) this.uncloak(wrapper);
   }
 
@@ -50,7 +52,7 @@ export class VisibilityJudge {
     // A rule that fades the page is undone by a script wherever it applies.
     if (hiding === "faded")
       for (const name of wrapper.className.split(/\s+/)) this.#rules.hidden.delete(`.${plainName(name)}`);
-    this.#byClass = [];
+    this.#byClass.fill(undefined);
     return true;
   }
 
@@ -82,19 +84,17 @@ export class VisibilityJudge {
     }
     if (element.has & HAS_HIDDEN) return "removed";
     const { id, className, classNumber, tag } = element;
-    while (this.#byClass.length <= classNumber) this.#byClass.push(undefined);
     const byClass = this.#byClass[classNumber] ?? this.#rulesForClass(className);
     this.#byClass[classNumber] = byClass;
-    const byId = id && this.#rules.hidesIds ? hidingByRule(this.#rulesFor([`#${plainName(id)}`]), tag) : undefined;
+    const byId = this.#rules.mayHide(id) ? hidingByRule(this.#rulesFor([`#${plainName(id)}`]), tag) : undefined;
     return byId ?? (byClass === NO_RULES ? undefined : hidingByRule(byClass, tag));
   }
 
   #rulesForClass(className: string): readonly ClassRule[] {
     if (SPOKEN_CLASS.test(className)) return [{ tag: "", hiding: "off-screen" }];
     if (HOVER_CARD_CLASS.test(className)) return [{ tag: "span", hiding: "removed" }];
-    return this.#rules.hidden.size > 0 && className !== ""
-      ? this.#rulesFor(className.split(/\s+/).map((name) => `.${plainName(name)}`))
-      : NO_RULES;
+    if (!this.#rules.mayHide(className)) return NO_RULES;
+    return this.#rulesFor(className.split(/\s+/).map((name) => `.${plainName(name)}`));
   }
 
   #rulesFor(names: string[]): readonly ClassRule[] {

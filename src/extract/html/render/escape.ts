@@ -21,10 +21,13 @@ export function escapeText(text: string): string {
 export function flagSigns(text: string): string {
   if (!MAY_HAVE_SIGN.test(text)) return text;
   if (!/[$\\]/.test(text)) return text.replace(SIGN, "\0$&");
-  return text
-    .split(RAW_TEX)
-    .map((part, index) => (index % 2 === 1 ? normalizeTex(part) : part.replace(SIGN, "\0$&")))
-    .join("");
+  const parts = text.split(RAW_TEX);
+  let flagged = "";
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index] as string;
+    flagged += index % 2 === 1 ? normalizeTex(part) : part.replace(SIGN, "\0$&");
+  }
+  return flagged;
 }
 
 function normalizeTex(tex: string): string {

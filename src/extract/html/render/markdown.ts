@@ -128,18 +128,19 @@ function separatorBetween(previous: Block, block: Block, frames: Frame[], opened
     block.kind !== "table"
   )
     return "\n";
-  return `\n${frames
-    .filter((frame) => earlier.includes(frame))
-    .map(continuation)
-    .join("")
-    .trimEnd()}\n`;
+  let blank = "";
+  for (const frame of frames) if (earlier.includes(frame)) blank += continuation(frame);
+  return `\n${blank.trimEnd()}\n`;
 }
 
 function indent(body: string, frames: Frame[], opened: Set<Frame>): string {
   if (frames.length === 0) return body;
-  const first = frames.map((frame) => (opened.has(frame) ? continuation(frame) : frame.marker)).join("");
-  for (const frame of frames) opened.add(frame);
+  let [first, rest] = ["", ""];
+  for (const frame of frames) {
+    first += opened.has(frame) ? continuation(frame) : frame.marker;
+    rest += continuation(frame);
+    opened.add(frame);
+  }
   if (!body.includes("\n")) return first + body;
-  const rest = frames.map(continuation).join("");
   return first + body.replaceAll("\n", `\n${rest}`).replaceAll(`\n${rest}\n`, `\n${rest.trimEnd()}\n`);
 }

@@ -13,10 +13,14 @@ const LEADING_PUNCTUATION = /^(?:(?![*_[\]{}\\])[\p{P}\s]){1,9}/u;
 const TRAILING_PUNCTUATION = /(?:(?<!\0)(?![*_[\]{}\\])[\p{P}\s]){1,9}$/u;
 const ON_THE_LINE = /^(?:st|nd|rd|th|er|re|(?:\0?[®™©*†‡$€£]){1,9}|TM|\0?\[.*\])$/;
 
-/** The Markdown for some of a line's spans, with the page's signs flagged. `depth` is a place in `NESTING`. */
-export function renderMarks(spans: readonly Span[], from: number, to: number, depth = 0): string {
+/** The Markdown for some of a line's spans, with the page's signs flagged. `outer` is a place in `NESTING`. */
+export function renderMarks(spans: readonly Span[], from: number, to: number, outer = 0): string {
   const first = spans[from] as Span;
   if (to === from + 1 && first.marks === 0) return flagSigns(first.text);
+  let present = 0;
+  for (let index = from; index < to; index++) present |= (spans[index] as Span).marks;
+  let depth = outer;
+  while (depth < NESTING.length && !(present & (NESTING[depth] as number))) depth += 1;
   const mark = NESTING[depth];
   let markdown = "";
   for (let start = from, end = from; start < to; start = end) {
@@ -30,6 +34,7 @@ export function renderMarks(spans: readonly Span[], from: number, to: number, de
     const inner = renderMarks(spans, start, end, depth + 1);
     if (!(marks & mark)) markdown += inner;
     else if (mark & SHIFTED) markdown += shifted(inner, mark, spans[start - 1], spans[end]);
+    else if (!inner.includes("\n")) markdown += emphasised(inner, mark, spans[start - 1], spans[end]);
     else {
       const lines = inner.split("\n");
       const [before, after] = [spans[start - 1], spans[end]];
