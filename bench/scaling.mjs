@@ -23,6 +23,16 @@ const SHAPES = {
   attributes: (size) => `<p ${fill(size, (n) => `a${n}="${n}" `)}>pear`,
   "style rules": (size) =>
     `<style>${fill(size / 2, (n) => `.c${n}{display:none}.d .c${n * 2}{display:block}`)}</style>${fill(size / 2, (n) => `<p class=c${n}>pear ${n}</p>`)}`,
+  "odd style rules": (size) =>
+    `<style>${fill(size, (n) => `.a\\:${n}{content:"{";b{d\\69splay:none}}`)}</style><p class="a:1">pear`,
+  "nested marks": (size) =>
+    `${'<sup><code class=hljs><span class=sidenote><label class=note><a href="#n"></a>'.repeat(100)}${fill(size, (n) => `<i>${n}</i>`)}`,
+  "nested tables": (size) => `${"<table><tr><td class=gutter>".repeat(150)}${fill(size, (n) => `<p>${n}`)}x`,
+  formulas: (size) => fill(size, (n) => `<math>${"<msqrt>".repeat(90)}<mi>x${n}</mi></math>`),
+  "long addresses": (size) => `<base href="/${"a".repeat(1900)}/">${fill(size, (n) => `<a href=${n}>a</a> `)}`,
+  "deep indents": (size) => `${"<ol start=999999999><li>".repeat(9)}<pre>${"a\n".repeat(size / 2)}`,
+  slots: (size) =>
+    `<p><template shadowrootmode=open>${fill(size / 2, (n) => `<slot name=${n}></slot>`)}</template>${fill(size / 2, (n) => `<b slot=${n}>pear</b>`)}`,
   code: (size) => `<pre>${fill(size, (n) => `<span class=line>pear(${n})\`</span>`)}`,
 };
 

@@ -45,12 +45,17 @@ export function speed(pages, { every, isShort }) {
   const sample = (step, first = 0) => scripted.filter((_, index) => index % step === first);
   // Different hundreds, each spread over the whole set, since it is sorted by kind of page.
   const step = Math.floor(scripted.length / FIRST_PAGES);
-  const hundreds = Array.from({ length: Math.min(SAMPLES, step) }, (_, first) => sample(step, first).slice(0, FIRST_PAGES));
+  const hundreds = Array.from({ length: Math.min(SAMPLES, step) }, (_, first) =>
+    sample(step, first).slice(0, FIRST_PAGES),
+  );
   const pooled = (races) => [0, 1].map((side) => races.flatMap((times) => times[side]));
   const names = [OURS, "Readability"];
   const rows = [
     row("Readability, pages 21 to 100", pooled(hundreds.map((hundred) => raceAfresh(names, hundred)))),
-    row("  with a process each", pooled(hundreds.map((hundred) => names.flatMap((name) => raceAfresh([name], hundred))))),
+    row(
+      "  with a process each",
+      pooled(hundreds.map((hundred) => names.flatMap((name) => raceAfresh([name], hundred)))),
+    ),
   ];
   // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
   if (!isShort)

@@ -7,7 +7,9 @@ const MOST_BYTES_HERE = 2 * MEGABYTE;
 /** A document is compressed, and costs about what this many times as much markup would. */
 const DOCUMENT_FACTOR = 8;
 const SHORT_DOCUMENT_BYTES = 64 * 1024;
-const MOST_TAGS_HERE = 20_000;
+const MOST_TAGS_HERE = 15_000;
+/** Signs to escape, references to decode, lines to break and objects to build, which need no tags. */
+const MOST_SIGNS_HERE = 100_000;
 const MOST_PIECES_HERE = 10_000;
 
 /** A text's cost goes by how many pieces it falls into, not by its bytes: tags, or else lines, cells and values. */
@@ -19,7 +21,9 @@ export function weighReading({ format, source }: ReadRequest): Weight {
   }
   const isCostly =
     source.length > MOST_BYTES_HERE ||
-    (markup ? hasMore(source, "<", MOST_TAGS_HERE) : hasMore(source, "\n,;\t|[*_`<", MOST_PIECES_HERE));
+    (markup
+      ? hasMore(source, "<", MOST_TAGS_HERE) || hasMore(source, "*_`[]\\~&{\n", MOST_SIGNS_HERE)
+      : hasMore(source, "\n,;\t|[*_`<", MOST_PIECES_HERE));
   return isCostly ? weighInWorker(source.length) : "light";
 }
 

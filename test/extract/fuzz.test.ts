@@ -120,3 +120,28 @@ it("keeps the text of nesting past the limit, in order and apart", () => {
   expect(text.split("\n\n")).toEqual([...Array.from({ length: 2000 }, (_, index) => `w${index}`), "end"]);
   expect(notes.join()).toContain("flattened");
 });
+
+it.each([
+  ["one long base", `<base href="/${"a".repeat(1900)}/">${"<a href=b>a</a> x ".repeat(5000)}`],
+  ["one long link", `<a href="/${"a".repeat(1900)}">${"<p><b>x</b> y".repeat(5000)}`],
+  ["deep indents", `${"<ol start=999999999><li>".repeat(9)}<pre>${"a\n".repeat(50_000)}`],
+])("stops repeating %s before the output is out of proportion, and says so", (_name, html) => {
+  const { text, notes } = readHtml(html, { url: "https://a.test/", mode: "full", isBare: true }).reading;
+  expect(text.length).toBeLessThan(1_000_000 + 10 * html.length);
+  expect(notes.map((note) => note.text).join()).toContain("outgrew");
+});
+
+it.each([
+  '<span class="mfrac"><span class="vlist"><span>',
+  '<span class="munder"><span class="vlist"><span>',
+  "<mjx-munderover><mjx-base><mjx-under>",
+])("writes each part of a formula once, however %s is nested", (level) => {
+  const opening = level.includes("mjx") ? "<mjx-container>" : '<span class="katex">';
+  const { text } = readHtml(`${opening}${level.repeat(30)}<mjx-mi>Q</mjx-mi>`, { mode: "full" }).reading;
+  expect(text.match(/Q/g)).toHaveLength(1);
+});
+
+it("gives no name a meaning in XML", () => {
+  const { body } = parseHtml("<note><head>a</head><body>b</body></note>", { xml: true });
+  expect(body.children[0].children.map(({ tag }) => tag)).toEqual(["head", "body"]);
+});

@@ -14,6 +14,7 @@ import { type Element, textOf } from "./parse/element.js";
 import type { PageText } from "./parse/page-text.js";
 import { type HtmlDocument, parseHtml } from "./parse/parse.js";
 import { applyStreamedContent } from "./parse/streaming.js";
+import { LONGEST_ADDRESS } from "./render/links.js";
 import { renderBlocks } from "./render/markdown.js";
 
 export type PageOptions = Pick<ReadRequest, "url" | "mode" | "withAssets" | "withOutside" | "isBare">;
@@ -38,6 +39,7 @@ export interface AnalysedPage extends Segmented {
 /** The model's features take about a kilobyte a block, and no page that it has seen comes near this. */
 const MOST_BLOCKS_CHOSEN_FROM = 40_000;
 
+const PLAIN_END = "Link addresses and indents far outgrew the text, so its last part is written without them.";
 const PLAIN_LINKS =
   'Links in the prose are plain text, since their addresses would take over a quarter of it; include_assets or mode: "full" gives them.';
 
@@ -47,7 +49,7 @@ export function baseUrlOf(document: HtmlDocument, url: string | undefined): stri
     .map((base) => base.attribute("href"))
     .find(Boolean);
   const base = declared === undefined ? undefined : URL.parse(declared, url);
-  return base && /^https?:$/.test(base.protocol) ? base.href : url;
+  return base && /^https?:$/.test(base.protocol) && base.href.length <= LONGEST_ADDRESS ? base.href : url;
 }
 
 /** Everything up to the choice of content. Training starts from here too. */
@@ -78,11 +80,15 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
   const choice = choose(page, options, probe);
   const isWhole = mode === "full" || !choice.kept.includes(true);
   const kept = isWhole ? blocks : arrange(blocks, choice);
-  const { markdown, anchors, droppedLinks } = renderBlocks(kept, { base, links: mode === "full" ? "all" : "sparing" });
+  const { markdown, anchors, droppedLinks, isPlainAtEnd } = renderBlocks(kept, {
+    base,
+    links: mode === "full" ? "all" : "sparing",
+  });
 
   const notes = [!isWhole && choice.note, droppedLinks && PLAIN_LINKS].flatMap((text) =>
     text ? noteOf("omission", text, { mode: "full" }) : [],
   );
+  if (isPlainAtEnd) notes.push(noteOf("omission", PLAIN_END));
   notes.push(...page.notes);
   const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
   if (withOutside && !isWhole)

@@ -1,4 +1,4 @@
-import { childElements, type Element, find, textOf } from "../parse/element.js";
+import { childElements, type Element, find, findNear, textOf } from "../parse/element.js";
 import { BLOCK } from "../parse/tags.js";
 import { isLine, isNamedLine } from "./code.js";
 import { keepsLines } from "./inline.js";
@@ -29,6 +29,8 @@ export function isCodeContainer(element: Element, inTable: boolean): boolean {
 
 function isBlockOfCode(code: Element, inTable: boolean): boolean {
   const children = childElements(code);
+  if (children.length === 0 && code.className === "" && code.style === undefined) return false;
+  if (findNear(code, ({ tag }) => tag === "code") || code.parent?.tag === "code") return false;
   if (children.filter(isLine).length > 1) return true;
   const hasBreaks = children.some(({ tag }) => tag === "br");
   if (keepsLines(code) || /(?:^|\s)(?:language-|hljs|block(?:\s|$))/.test(code.className)) {

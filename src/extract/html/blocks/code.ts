@@ -1,4 +1,4 @@
-import { type Element, find, shortText, textOf } from "../parse/element.js";
+import { type Element, find, shortText } from "../parse/element.js";
 import { BLOCK, UNREAD } from "../parse/tags.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
 import { keepsLines } from "./inline.js";
@@ -13,7 +13,18 @@ const LINE = /(?:^|[\s_-])(?:line|codeLine)(?:[\s_]|$)/;
 export function isGutter(element: Element): boolean {
   const isMarked =
     (element.className !== "" && GUTTER.test(element.className)) || /user-select: ?none/.test(element.style ?? "");
-  return isMarked && /^[\d\s.:|]*$/.test(textOf(element));
+  return isMarked && !hasOtherThanNumbers(element, 0);
+}
+
+function hasOtherThanNumbers(parent: Element, depth: number): boolean {
+  return (
+    depth > 8 ||
+    parent.children.some((child) =>
+      typeof child === "string"
+        ? /[^\d\s.:|]/.test(child)
+        : !(child.flags & UNREAD) && hasOtherThanNumbers(child, depth + 1),
+    )
+  );
 }
 
 /** Whether a text counts up from line to line, as an unmarked column of line numbers does. */
@@ -146,7 +157,7 @@ function isSkipped(element: Element): boolean {
     CHROME.test(element.className) &&
     element.tag !== "code" &&
     element.tag !== "pre" &&
-    textOf(element).trim().length < 30 &&
+    shortText(element, 30) !== undefined &&
     !find(element, ({ tag }) => tag === "code")
   );
 }

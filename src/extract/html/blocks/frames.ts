@@ -18,12 +18,7 @@ export class Frames {
   }
 
   /** The frame that such an element opens. `previous` is the frame of the block before it. */
-  open(
-    element: Element,
-    around: Frame | undefined,
-    list: Element | undefined,
-    previous: Frame | undefined,
-  ): Frame {
+  open(element: Element, around: Frame | undefined, list: Element | undefined, previous: Frame | undefined): Frame {
     const { tag, id } = element;
     const footnote = this.footnotes.get(id);
     // Editors often nest a list directly in a list, meaning it to belong to the item before.
@@ -44,7 +39,7 @@ export class Frames {
 
   /** Numbers the items of an ordered list as a browser does. */
   #markerFor(item: Element, list: Element | undefined): string {
-    if (!list || list.tag !== "ol") return "- ";
+    if (list?.tag !== "ol") return "- ";
     const isReversed = list.attribute("reversed") !== undefined;
     const number =
       integer(item.attribute("value")) ??

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../core/text.js";
 import { percentDecode } from "../../../core/url.js";
-import { type Element, find, shortText, textOf } from "../parse/element.js";
+import { type Element, findNear, shortText, textOf } from "../parse/element.js";
 import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "./block.js";
 
 const MARKS = new Map<string, number>([
@@ -43,7 +43,7 @@ function localTarget(link: Element): string | undefined {
 
 /** The label and the target of a footnote mark, if this `sup` or link is one. */
 export function footnoteMark(element: Element): { label: string; target: string } | undefined {
-  const link = element.tag === "a" ? element : find(element, ({ tag }) => tag === "a");
+  const link = element.tag === "a" ? element : findNear(element, ({ tag }) => tag === "a");
   const target = link && localTarget(link);
   if (!target) return undefined;
   const isMark =
@@ -52,7 +52,7 @@ export function footnoteMark(element: Element): { label: string; target: string 
     /footnote-ref/.test(link.className) ||
     link.children.some((child) => typeof child !== "string" && child.tag === "sup");
   const label = isMark
-    ? /^[[(]?\s*((?:\p{L}{1,5} ?)?\d{1,4}|\p{L}|[*†‡]{1,3})\s*[\])]?$/u.exec(oneLine(textOf(element)))?.[1]
+    ? /^[[(]?\s*((?:\p{L}{1,5} ?)?\d{1,4}|\p{L}|[*†‡]{1,3})\s*[\])]?$/u.exec(shortText(element, 16) ?? "")?.[1]
     : undefined;
   return label ? { label: label.replace(" ", "-"), target } : undefined;
 }
@@ -65,7 +65,7 @@ export function isSideNote(element: Element): boolean {
     (element.tag === "span" || element.tag === "small") &&
     SIDE_NOTE_CLASS.test(element.className) &&
     shortText(element, 12) === undefined &&
-    !find(
+    !findNear(
       element,
       ({ tag, className }) => tag === "span" && SIDE_NOTE_CLASS.test(className) && !/num|ref/.test(className),
     )
@@ -84,9 +84,11 @@ export function isFurniture(element: Element): boolean {
       shortText(element, 4) !== undefined
     );
   if (element.tag === "button")
-    return /^(?:copy|copied!?)(?: (?:code|to clipboard|link))?$/i.test(oneLine(textOf(element)));
+    return /^(?:copy|copied!?)(?: (?:code|to clipboard|link))?$/i.test(shortText(element, 20) ?? "");
   if (element.tag !== "a" || !element.attribute("href")?.includes("#")) return false;
-  return element.children.length < 4 && /^\s*(?:[#¶§^↑↩⚓🔗◆]\ufe0e?\ufe0f?|\u200b)\s*$/u.test(textOf(element));
+  return (
+    element.children.length < 4 && /^\s*(?:[#¶§^↑↩⚓🔗◆]\ufe0e?\ufe0f?|\u200b)\s*$/u.test(shortText(element, 5) ?? "")
+  );
 }
 
 /** An image worth a mention: described, and not an icon or a tracker. Emoji and ticks are returned as text. */
@@ -99,12 +101,15 @@ export function describeImage(image: Element, inCell: boolean): { alt: string; s
   return isTiny || !source || alt.length < 4 || /avatar|icon|logo/i.test(image.className) ? undefined : { alt, source };
 }
 
+const SOURCE_ATTRIBUTES = ["data-src", "data-lazy-src", "src", "srcset"];
+
 /** Lazy loaders keep the real address in a data attribute, with a placeholder in `src`. */
 export function imageSource(image: Element): string | undefined {
-  const fromSet = image.attribute("srcset")?.trim().split(/\s/, 1)[0];
-  return [image.attribute("data-src"), image.attribute("data-lazy-src"), image.attribute("src"), fromSet].find(
-    (source) => source && !/^\s*data:/i.test(source),
-  );
+  for (const name of SOURCE_ATTRIBUTES) {
+    const source = image.attribute(name);
+    if (source && !/^\s*data:/i.test(source)) return name === "srcset" ? /\S+/.exec(source)?.[0] : source;
+  }
+  return undefined;
 }
 
 /** What a drawn icon, such as a tick in a table, says that it means. */

@@ -1,5 +1,5 @@
-import { objectList } from "../parse/lists.js";
 import type { Element } from "../parse/element.js";
+import { objectList } from "../parse/lists.js";
 import {
   type Block,
   CODE,

@@ -1,5 +1,5 @@
-import { objectList } from "../parse/lists.js";
 import { type Element, HAS_LABEL, HAS_STYLE, type Node } from "../parse/element.js";
+import { objectList } from "../parse/lists.js";
 import { BLOCK, HEADING, MEANINGFUL, TABLE_PART, UNREAD } from "../parse/tags.js";
 import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, VERBATIM } from "./block.js";
 import { codeText, countsUp, isGutter } from "./code.js";
@@ -206,7 +206,9 @@ export class Segmenter {
     const table = this.#table;
     const start = this.blocks.length;
 
-    const ownFrame = this.#frames.opens(element) ? this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame) : undefined;
+    const ownFrame = this.#frames.opens(element)
+      ? this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame)
+      : undefined;
     this.#frame = ownFrame ?? frame;
     if (element.flags & HEADING) this.#level = Number(tag[1]);
     else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);

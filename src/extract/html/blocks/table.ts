@@ -58,6 +58,7 @@ export function buildTable({ rows: sourceRows, caption }: SourceTable): Table {
   const rows: Table["rows"] = sourceRows.map(() => []);
   // Spans multiply cells, so a hostile table could ask for billions.
   let spare = 1000 + 8 * sourceRows.reduce((cells, row) => cells + row.length, 0);
+  let spareChars = 3 * spare;
   let width = 0;
   sourceRows.forEach((sourceRow, top) => {
     let left = 0;
@@ -69,7 +70,11 @@ export function buildTable({ rows: sourceRows, caption }: SourceTable): Table {
       const cost = across * down - 1 + (down - 1) * left;
       if (cost > spare) [across, down] = [1, 1];
       else spare -= cost;
-      const repeat = cell.text.length <= LONGEST_REPEATED_CELL ? cell : { ...cell, spans: [], text: "" };
+      spareChars += 8 * cell.text.length;
+      const repeatedChars = (across * down - 1) * cell.text.length;
+      const isRepeated = cell.text.length <= LONGEST_REPEATED_CELL && repeatedChars <= spareChars;
+      if (isRepeated) spareChars -= repeatedChars;
+      const repeat = isRepeated ? cell : { ...cell, spans: [], text: "" };
       for (const row of rows.slice(top, top + down)) {
         for (let column = left; column < left + across; column++)
           row[column] = row === rows[top] && column === left ? cell : repeat;

@@ -10,13 +10,14 @@ export function jsonLdSources(document: HtmlDocument): string[] {
   return document
     .indexed("script")
     .filter((script) => /ld\+json/i.test(script.attribute("type") ?? ""))
-    .map((script) =>
-      textOf(script)
-        .trim()
-        .replace(
-          /^(?:<!--|(?:\/\/|\/\*)?\s{0,9}<!\[CDATA\[(?:\s{0,9}\*\/)?)|(?:-->|(?:\/\/|\/\*)?\s{0,9}\]\]>(?:\s{0,9}\*\/)?|;)$/g,
-          "",
-        ),
+    .map((script) => textOf(script).trim())
+    .map((source) =>
+      /^[{[]/.test(source) && /[}\]]/.test(source.slice(-1))
+        ? source
+        : source.replace(
+            /^(?:<!--|(?:\/\/|\/\*)?\s{0,9}<!\[CDATA\[(?:\s{0,9}\*\/)?)|(?:-->|(?:\/\/|\/\*)?\s{0,9}\]\]>(?:\s{0,9}\*\/)?|;)$/g,
+            "",
+          ),
     );
 }
 

@@ -10,6 +10,11 @@ export interface Rule {
   isConditional: boolean;
 }
 
+/** Shared by a page's sheets. Rules past its end hide nothing, like those of a sheet in another file. */
+export interface Budget {
+  tokens: number;
+}
+
 interface Piece {
   text: string;
   /** The brace or semicolon that ends it, if any. */
@@ -35,19 +40,19 @@ export class StyleSheet {
   readonly #flat: number[] = [];
   readonly #tokenized: Rule[] = [];
 
-  constructor(source: string) {
+  constructor(source: string, budget: Budget) {
     this.#source = source;
     const open: Rule[] = [];
     let unopened = 0;
     let isConditional = false;
-    for (let at = 0; at < source.length; ) {
+    for (let at = 0; at < source.length && budget.tokens > 0; ) {
       FLAT_RULE.lastIndex = at;
       if (FLAT_RULE.test(source)) {
         this.#flat.push(isConditional ? ~at : at, FLAT_RULE.lastIndex);
         at = FLAT_RULE.lastIndex;
         continue;
       }
-      const { text, end, length } = readPlainPiece(source, at) ?? readPiece(source.slice(at));
+      const { text, end, length } = readPlainPiece(source, at) ?? readPiece(source.slice(at), budget);
       at += length;
       if (end === "" && at < source.length) continue;
       const rule = open.at(-1);
@@ -112,10 +117,10 @@ function readPlainPiece(source: string, at: number): Piece | undefined {
 }
 
 /** As `plainCss`, up to the first `{`, `}` or `;` that is outside any brackets. */
-function readPiece(source: string): Piece {
+function readPiece(source: string, budget: Budget): Piece {
   const tokens = tokenizer({ css: source });
   const pieces: string[] = [];
-  for (let depth = 0; !tokens.endOfFile(); ) {
+  for (let depth = 0; !tokens.endOfFile() && budget.tokens-- > 0; ) {
     const token = tokens.nextToken();
     const [type, written, , last] = token;
     if (type === TokenType.Function || type === TokenType.OpenParen || type === TokenType.OpenSquare) depth += 1;

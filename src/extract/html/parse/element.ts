@@ -74,6 +74,13 @@ export function find(root: Element, matches: (element: Element) => boolean): Ele
   return undefined;
 }
 
+/** As `find`, among the first elements only. Asked at every level of deep nesting, a whole search would be quadratic. */
+export function findNear(root: Element, matches: (element: Element) => boolean, most = 40): Element | undefined {
+  let left = most;
+  const found = find(root, (element) => left-- === 0 || matches(element));
+  return left < 0 ? undefined : found;
+}
+
 export function childElements(parent: Element): Element[] {
   return parent.children.filter((child) => typeof child !== "string");
 }
@@ -98,6 +105,7 @@ export function shortText(element: Element, limit: number): string | undefined {
     for (const child of parent.children) {
       if (steps-- < 0) return false;
       if (typeof child === "string") {
+        if (child.length > 1000 + limit) return false;
         const words = oneLine(child);
         text += words === "" ? " " : child;
         steps -= words.length;

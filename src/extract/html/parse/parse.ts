@@ -1,8 +1,8 @@
-import { objectList } from "./lists.js";
 import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
 import { decodeText } from "./entities.js";
+import { objectList } from "./lists.js";
 import { unmask } from "./masked.js";
 import { PageText } from "./page-text.js";
 import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
@@ -32,6 +32,8 @@ export interface HtmlDocument {
 /** What to do with an attribute while parsing. The lower bits are flags for `Element.has`. */
 const [CLASS, ID, HREF, PROPERTY, CONTROL, MASKED] = [256, 512, 1024, 2048, 4096, 8192];
 const ELEMENT_FLAGS = 255;
+/** An attribute is found by looking through them all, and a parent is asked again for each of its children. */
+const MOST_ATTRIBUTES = 200;
 
 /** The attributes that matter while parsing, by the length of their names. */
 const USES = Array.from({ length: 16 }, () => objectList<{ name: string; use: number }>());
@@ -72,7 +74,7 @@ function rawTextEnd(html: string, tag: string, from: number): number {
 
 /** Feeds the tokenizer's events to the tree builder. */
 class Reader {
-  readonly tree = new TreeBuilder();
+  readonly tree: TreeBuilder;
   readonly index = new Map<string, Element[]>();
   readonly noted = objectList<{ element: Element; use: number; start: number; end: number }>();
   readonly classNames = [""];
@@ -93,6 +95,7 @@ class Reader {
   #valueEnd = 0;
 
   constructor(source: PageText, xml: boolean) {
+    this.tree = new TreeBuilder(xml);
     this.#source = source;
     this.#html = source.markup;
     this.#xml = xml;
@@ -176,7 +179,7 @@ class Reader {
     const use = useOf(html, this.#nameStart, this.#nameEnd);
     if (use === CLASS) this.#setClass(element, start, end);
     else if (use === ID) element.id ||= this.#source.slice(start, end);
-    else {
+    else if (element.endAttribute - element.firstAttribute < MOST_ATTRIBUTES) {
       this.#attributes.add(this.#nameStart, this.#nameEnd, start, end);
       element.table = this.#attributes;
       element.endAttribute += 1;

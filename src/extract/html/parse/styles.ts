@@ -50,6 +50,7 @@ export function showsElement(declarations: string): boolean {
   return SHOWS.test(declarations);
 }
 
+const MOST_TOKENS = 200_000;
 const SPACE = /\s/;
 const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w%-]+)$/i;
 /** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
@@ -74,7 +75,8 @@ export class StyleRules {
   #shown: Set<string> | undefined;
 
   constructor(sheets: string[]) {
-    this.#sheets = sheets.map((source) => new StyleSheet(source));
+    const budget = { tokens: MOST_TOKENS };
+    this.#sheets = sheets.map((source) => new StyleSheet(source, budget));
     for (const sheet of this.#sheets) {
       sheet.eachRule(HIDING_DECLARATION, ({ selectors, declarations, isConditional }) => {
         if (isConditional) return;

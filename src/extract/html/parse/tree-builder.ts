@@ -1,5 +1,5 @@
-import { objectList } from "./lists.js";
 import { Element, type Node } from "./element.js";
+import { objectList } from "./lists.js";
 import {
   BLOCK,
   CLOSES_PARAGRAPH,
@@ -39,6 +39,7 @@ export class TreeBuilder {
   readonly #head = new Element(tagNamed("head"), 2);
   elementCount = 3;
   flattened = false;
+  readonly #xml: boolean;
   #current = this.#head;
   readonly #stack: Element[] = [this.#head];
   /** The open elements' children so far, and where each one's begin. A list cut to size at the end wastes no memory. */
@@ -55,7 +56,9 @@ export class TreeBuilder {
   readonly #endsWithChild = new Set<Element>();
   readonly #suspense = objectList<boolean>();
 
-  constructor() {
+  /** In XML no name is special. */
+  constructor(xml: boolean) {
+    this.#xml = xml;
     this.root.children = [this.#head, this.body];
     this.#head.parent = this.root;
     this.body.parent = this.root;
@@ -78,8 +81,8 @@ export class TreeBuilder {
 
   open(element: Element, isEmpty: boolean, selfClosing: boolean): void {
     const { tag, flags } = element;
-    if (tag === "head") return;
-    if (tag === "html" || tag === "body") {
+    if (tag === "head" && !this.#xml) return;
+    if ((tag === "html" || tag === "body") && !this.#xml) {
       this.#adoptAttributes(element);
       return;
     }
@@ -117,7 +120,8 @@ export class TreeBuilder {
         ? this.#placeOf("table")
         : ((flags & BLOCK || tag.includes("-") || flags & SCOPE ? this.#scopes : this.#blocks).at(-1) ?? 0);
     if (place > 0 && (place >= barrier || tag === "template")) this.#closeFrom(place);
-    else if (tag === "br" || tag === "p") this.open(new Element(tagNamed(tag), this.elementCount++), true, false);
+    else if ((tag === "br" || tag === "p") && !this.#xml)
+      this.open(new Element(tagNamed(tag), this.elementCount++), true, false);
     else if (place > (this.#scopes.at(-1) ?? 0)) this.#endsWithChild.add(this.#stack[place] ?? this.body);
   }
 

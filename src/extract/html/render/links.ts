@@ -3,7 +3,7 @@ import { unmaskLink } from "../parse/masked.js";
 const PLAIN_ABSOLUTE = /^https?:\/\/[a-z\d.-]+\/[\w\-./~%?=&#+,:;@]*$/;
 /** Another page of an app, where any other fragment is a place in this one. */
 const ROUTE = /^#(?:!\/?|\/)\w/;
-const LONGEST_ADDRESS = 2000;
+export const LONGEST_ADDRESS = 2000;
 
 /** An absolute address that is safe inside a Markdown link, or undefined where a link would be of no use. */
 export function resolveLink(href: string, base: string | undefined): string | undefined {

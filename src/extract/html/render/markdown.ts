@@ -10,6 +10,8 @@ export interface Rendered {
   anchors: Map<string, number>;
   /** Links in prose were written as plain text, to save their addresses' tokens. */
   droppedLinks: boolean;
+  /** Addresses and indents grew out of all proportion to the text, so the rest of it has none. */
+  isPlainAtEnd: boolean;
 }
 
 export interface RenderOptions {
@@ -21,14 +23,24 @@ export interface RenderOptions {
 /** Below this, addresses cost too little to be worth losing. */
 const CHEAP_ADDRESS_CHARS = 600;
 
+/** One long address or deep indent can be repeated for every few bytes of a page, so together they are limited. */
+const FREE_MARKUP_CHARS = 1_000_000;
+const MARKUP_PER_CHAR = 8;
+
 /** Writes blocks as GitHub's Markdown. It makes no choice about which belong. */
 export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOptions): Rendered {
   const addresses = new Map<string, string | undefined>();
+  const allowance = blocks.reduce((chars, { text }) => chars + MARKUP_PER_CHAR * text.length, FREE_MARKUP_CHARS);
+  let spare = allowance;
   const address = (href: string): string | undefined => {
+    if (spare < 0) return undefined;
     if (!addresses.has(href)) addresses.set(href, resolveLink(href, base));
-    return addresses.get(href);
+    const resolved = addresses.get(href);
+    spare -= resolved?.length ?? 0;
+    return resolved;
   };
   const droppedLinks = links === "sparing" && addressesCrowdProse(blocks, address);
+  spare = allowance;
   const anchors = new Map<string, number>();
   const opened = new Set<Frame>();
   const pieces: string[] = [];
@@ -43,7 +55,9 @@ export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOp
     const isPlain = links === "none" || repeatsLink || (droppedLinks && (isProse(block) || block.kind === "table"));
     const body = renderBody(block, { address: isPlain ? () => undefined : address, ignore: 0 });
     if (body === "") continue;
-    const frames = framesOf(block);
+    let frames = framesOf(block);
+    if (frames.length > 0 && spare >= 0) spare -= indentChars(body, frames);
+    if (spare < 0) frames = [];
     const separator = previous ? separatorBetween(previous, block, frames, opened) : "";
     for (const anchor of block.anchors ?? []) if (!anchors.has(anchor)) anchors.set(anchor, length + separator.length);
     const piece = separator + indent(body, frames, opened);
@@ -53,7 +67,7 @@ export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOp
     length += piece.length;
     previous = block;
   }
-  return { markdown: [...joined, ...pieces].join(""), anchors, droppedLinks };
+  return { markdown: [...joined, ...pieces].join(""), anchors, droppedLinks, isPlainAtEnd: spare < 0 };
 }
 
 function isProse({ kind, text, linkChars }: Block): boolean {
@@ -131,6 +145,12 @@ function separatorBetween(previous: Block, block: Block, frames: Frame[], opened
   let blank = "";
   for (const frame of frames) if (earlier.includes(frame)) blank += continuation(frame);
   return `\n${blank.trimEnd()}\n`;
+}
+
+function indentChars(body: string, frames: Frame[]): number {
+  let lines = 1;
+  for (let at = body.indexOf("\n"); at >= 0; at = body.indexOf("\n", at + 1)) lines += 1;
+  return lines * frames.reduce((chars, { marker }) => chars + marker.length, 0);
 }
 
 function indent(body: string, frames: Frame[], opened: Set<Frame>): string {

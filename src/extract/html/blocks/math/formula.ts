@@ -16,6 +16,7 @@ export const MATH_CLASS = /katex|MathJax|math|latex|(?:^|\s)(?:tex|equation|form
 const MATHJAX_2 = /(?:^|\s)MathJax(?:_Preview|_Display|_SVG|_SVG_Display|_CHTML)?(?:\s|$)/;
 const TYPESET = /(?:^|\s)(?:katex|katex-display|mwe-math-element)(?:\s|$)/;
 const SOURCE_ATTRIBUTES = ["data-latex", "data-tex", "data-math", "data-formula", "data-expr"];
+const DEEPEST_FORMULA = 100;
 const DELIMITED = /^(\\\(|\\\[|\$\$?)([\s\S]+?)(?:\\\)|\\\]|\$\$?)$/;
 
 /** The formula that an element shows, however it was typeset. */
@@ -58,18 +59,27 @@ function fromMathml(math: Element, isDisplay: boolean): Formula {
   const alt = math.attribute("alttext");
   const stated = annotation ? textOf(annotation) : /^[^\\]*[a-z]{3} [a-z]{3}/i.test(alt ?? "") ? "" : alt;
   const block = isDisplay || math.attribute("display") === "block";
-  return formula(stated ? (delimited(stated)?.tex ?? stated) : finished(mathmlToTex(math)), block);
+  return formula(stated ? (delimited(stated)?.tex ?? stated) : converted(math, mathmlToTex), block);
 }
 
 /** The source where the page has it, or else what the drawing shows. */
-function fromDrawing(drawing: Element): Formula | undefined {
+function fromDrawing(drawing: Element): Formula {
   const isDisplay = /display|block/i.test(drawing.className) || drawing.attribute("display") === "true";
   const math = find(drawing, ({ tag }) => tag === "math");
   if (math) return fromMathml(math, isDisplay);
-  const source = statedSource(drawing);
+  const image = find(drawing, ({ tag }) => tag === "img");
+  const source = statedSource(drawing) ?? (image && texOfImage(image, true));
   if (source) return formula(delimited(source)?.tex ?? source, isDisplay);
-  const tex = drawing.className.includes("katex") ? katexToTex(drawing) : mathJaxToTex(drawing);
-  return tex === "" ? undefined : formula(finished(tex), isDisplay);
+  const tex = converted(drawing, drawing.className.includes("katex") ? katexToTex : mathJaxToTex);
+  const plain = tex || textOf(drawing);
+  return delimited(plain) ?? formula(plain, isDisplay);
+}
+
+/** Each level copies the text of those inside it, so nesting far past any real formula's is given as plain text. */
+function converted(root: Element, toTex: (root: Element) => string): string {
+  const isDeep = ({ children }: Element, depth: number): boolean =>
+    depth > DEEPEST_FORMULA || children.some((child) => typeof child !== "string" && isDeep(child, depth + 1));
+  return isDeep(root, 0) ? textOf(root) : finished(toTex(root));
 }
 
 function statedSource(drawing: Element): string | undefined {

@@ -40,7 +40,7 @@ export function katexToTex(element: Element): string {
   if (is("mspace")) return "";
   if (is("mfrac")) {
     const layers = layersOf(element);
-    return fraction(layers.at(-1)?.tex ?? "", layers[0]?.tex ?? "", layers.length > 2);
+    return fraction(layers.slice(1).at(-1)?.tex ?? "", layers[0]?.tex ?? "", layers.length > 2);
   }
   if (is("msupsub")) {
     const layers = layersOf(element);
@@ -54,8 +54,7 @@ export function katexToTex(element: Element): string {
   if (is("munder") || is("mover")) {
     const [lower, upper] = layersOf(element).map(({ tex }) => tex);
     // A brace is a picture, so its layer is empty.
-    if (upper !== undefined)
-      return is("munder") ? stacked(upper, lower || "⏟") : stacked(lower ?? "", "", upper || "⏞");
+    return is("munder") ? stacked(upper ?? "", lower || "⏟") : stacked(lower ?? "", "", upper || "⏞");
   }
   if (is("llap") && textOf(element).trim() === "/") return "\u0338";
   if (is("op-limits")) {

@@ -42,7 +42,10 @@ export function mathJaxToTex(element: Element): string {
   if (/^m[ino]$/.test(name)) return symbol(wholeBracket(glyphs(element)));
   if (name === "mtable") return matrix(within(element, /^mtr$/).map((line) => within(line, /^mtd$/).map(mathJaxToTex)));
   if (/^m(?:under|over)/.test(name) && element.tag !== "g") {
-    const [base, below, above] = [/^(?:base|op)$/, /^under$/, /^over$/].map((side) => within(element, side)[0]);
+    const sides = within(element, /^(?:base|op|under|over)$/);
+    const [base, below, above] = [/base|op/, /under/, /over/].map((name) =>
+      sides.find((side) => name.test(nameOf(side))),
+    );
     if (base) return stacked(mathJaxToTex(base), below && mathJaxToTex(below), above && mathJaxToTex(above));
   }
   const children = within(element, PART);
