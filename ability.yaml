@@ -90,7 +90,12 @@ settings:
     AGENT_WEB_MAX_CONCURRENCY:
       { type: integer, default: 32, min: 1, description: Pages being downloaded or parsed at once. }
     AGENT_WEB_MAX_PER_SITE:
-      { type: integer, default: 6, min: 1, description: "The same, for one host name. Wikipedia gets at most 3." }
+      {
+        type: integer,
+        default: 6,
+        min: 1,
+        description: "The same, for one host name, also after a redirect to it. Wikipedia gets at most 3.",
+      }
 
   Policy:
     AGENT_WEB_ROBOTS: { type: switch, default: false, description: Obey robots.txt. }
@@ -195,7 +200,7 @@ settings:
       {
         type: url,
         restricted: true,
-        description: "Proxy for http URLs, and for https ones when HTTPS_PROXY is unset. Lower case works too.",
+        description: "Proxy for http URLs, and for https ones when HTTPS_PROXY is unset. Lower case works too. One that is not http or https fails only the requests that would use it.",
       }
     HTTPS_PROXY: { type: url, restricted: true, description: Proxy for https URLs. }
     NO_PROXY:

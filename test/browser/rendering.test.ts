@@ -149,6 +149,15 @@ describe("what is read", () => {
     expect(body).not.toMatch(/your notes|plain edition/);
   });
 
+  it.each([
+    ["text/html", "utf8"],
+    ["text/html; charset=iso-8859-1", "latin1"],
+  ])("has its accents when it is sent as %s", async (type, encoding) => {
+    const page = `<div id="app"></div><script>app.append("${TEXT} Crème.")</script>`;
+    const { fetch } = await setUp(sendAs(type, Buffer.from(page, encoding)));
+    expect((await fetch()).body).toContain("Crème");
+  });
+
   it("is where a script leads: another site, a file or an error", async () => {
     const go = (target) => app(`if (navigator) location.href = "${target}"`);
     const { web, fetch } = await setUp({

@@ -185,6 +185,7 @@ it.each([
   ["a carousel", (now) => ({ signature: now % 300 }), 600],
   ["a ticker", (now) => ({ signature: now }), 5000],
   ["a request held open", () => ({ pending: 1 }), 5000],
+  ["a few words", () => ({ start: "Wird geladen" }), 2000],
   ["nothing", () => ({ start: "" }), 5000],
   [
     "a spinner, and a request of seven seconds",
@@ -195,7 +196,7 @@ it.each([
   const settling = new Settling();
   const times = Array.from({ length: 200 }, (_, step) => step * 100);
   const doneAt = times.find((now) => {
-    const state = { signature: 0, start: "Pears keep.", isBusy: false, pending: 0, lastAnsweredAt: 0, ...stateAt(now) };
+    const state = { signature: 0, start: paragraph(1), isBusy: false, pending: 0, lastAnsweredAt: 0, ...stateAt(now) };
     return settling.isDone(state, state, now);
   });
   expect(doneAt).toBe(expected);

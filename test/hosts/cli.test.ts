@@ -219,6 +219,20 @@ describe("doctor", () => {
     expect(stdout).not.toContain(BRAVE_KEY);
   });
 
+  test("shows the browser and each credential's origin, and warns of what cannot work", async () => {
+    const { cli, cwd } = await createWorld();
+    const { stdout } = await cli(["doctor"], {
+      AGENT_WEB_BROWSER: join(cwd, "chrome"),
+      AGENT_WEB_CREDENTIALS: "http://wiki.test Authorization: Bearer wiki-secret",
+      HTTPS_PROXY: "socks5://127.0.0.1:1080",
+    });
+    expect(stdout).toMatch(/^Browser: none\. .*\nCredentials: http:\/\/wiki\.test \(authorization\)$/m);
+    expect(stdout.match(/^Warning: .*/gm)).toEqual(
+      ["unencrypted", "HTTPS_PROXY is not", "names no executable"].map((words) => expect.stringContaining(words)),
+    );
+    expect(stdout).not.toContain("wiki-secret");
+  });
+
   test("warns of likely mistakes", async () => {
     const { cli, cwd } = await createWorld();
     writeFileSync(join(cwd, "file"), "");

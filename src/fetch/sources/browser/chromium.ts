@@ -63,6 +63,7 @@ const PREFERENCES = { policy: { url_blocklist: ["mailto:*", "news:*", "snews:*"]
 /** All that it inherits, so that no key of the host's is within a page's reach. */
 const INHERITED =
   /^(?:PATH|HOME|USER|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX|SYSTEMROOT|WINDIR|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA|PROGRAM\w+)$/i;
+const LONGEST_START_MS = 30_000;
 const PROFILE_PREFIX = "wrk-browser-";
 const REMOVAL = { recursive: true, force: true, maxRetries: 5 };
 
@@ -120,7 +121,9 @@ export class Chromium {
       .catch((error: unknown) => diagnose("The browser's profile stayed", error))
       .finally(() => process.off("exit", atExit));
 
+    const patience = setTimeout(() => this.stop(), LONGEST_START_MS).unref();
     this.started = this.#refuseStrays(diagnose).then(() => {
+      clearTimeout(patience);
       hasStarted = true;
     });
     removeOrphanedProfiles().catch((error: unknown) => diagnose("An earlier browser's profile stayed", error));
@@ -176,7 +179,7 @@ export function crashed(cause?: unknown): WebError {
 function notStarted(cause: Error): WebError {
   const reason = /sandbox|namespace/i.test(cause.message)
     ? "this machine does not allow its sandbox (user namespaces)"
-    : (systemCode(cause) ?? "it ended at once");
+    : (systemCode(cause) ?? "it ended, or never answered");
   return new WebError(
     "needs_javascript",
     `This page needs a browser, which could not be started: ${reason}. Use another source; the operator can check AGENT_WEB_BROWSER with web-research doctor --live.`,

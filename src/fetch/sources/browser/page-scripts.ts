@@ -21,8 +21,8 @@ const ROOTS = `
 
 export const GLANCE = String.raw`{
   ${ROOTS}
-  const shown = (element) => element.checkVisibility?.() ?? true;
-  const tops = roots.flatMap((root) => (root === document ? (document.body ?? []) : [...root.children].filter(shown)));
+  const shown = (element) => element.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }) ?? true;
+  const tops = roots.flatMap((root) => (root === document ? (document.body ?? []) : [...root.children].filter((child) => getComputedStyle(child).display !== "none")));
   const text = tops.map((element) => element.innerText ?? "").join("\n").trim();
   let signature = 0;
   for (const sign of text.replace(/\d+/g, "0")) signature = (signature * 31 + sign.codePointAt(0)) | 0;

@@ -4,6 +4,8 @@ import type { Glance } from "./page-scripts.js";
 
 /** With nothing in flight, text that has stood for this long is final. */
 const QUIET_MS = 400;
+/** Text this short may be a menu, or a word of waiting in another language, so it must stand for longer. */
+const SPARSE = { chars: 200, quietMs: 2000 };
 /** The wait on a sign that more may come, which may be false: a request held open, a spinner, a ticker. */
 const PATIENCE_MS = 5000;
 
@@ -26,6 +28,7 @@ export class Settling {
     const networkStill = pending > 0 ? 0 : now - lastAnsweredAt;
     const bothStill = Math.min(textStill, networkStill);
     if (isBusy || isShellText(start)) return bothStill >= PATIENCE_MS;
-    return bothStill >= QUIET_MS || Math.max(textStill, networkStill) >= PATIENCE_MS;
+    const quietMs = start.length < SPARSE.chars ? SPARSE.quietMs : QUIET_MS;
+    return bothStill >= quietMs || Math.max(textStill, networkStill) >= PATIENCE_MS;
   }
 }

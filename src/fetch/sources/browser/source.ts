@@ -2,6 +2,7 @@ import { WebError } from "../../../core/errors.js";
 import { lazy } from "../../../core/lazy.js";
 import { noteOf } from "../../../core/notes.js";
 import { isRoute, isWebUrl, percentDecode, withoutFragment } from "../../../core/url.js";
+import { decodeUnlessUtf8 } from "../../../extract/decode.js";
 import { tooManyRedirects } from "../../../net/redirects.js";
 import { leavesOrigin } from "../../download.js";
 import { direct, downloadPage } from "../direct.js";
@@ -75,10 +76,12 @@ export const browser: Source = {
 };
 
 async function replyOf({ body, headers = {} }: Delivery, page: URL, { visit }: Attempt): Promise<Reply> {
-  // We took it for HTML, whatever it was sent as.
   const { "content-disposition": _, "content-type": type = "", ...kept } = headers;
-  const shown = { ...kept, "content-type": /html/i.test(type) ? type : "text/html" };
-  return { status: 200, headers: shown, cookieLines: await visit.cookies.linesFor(page), bytes: Buffer.from(body) };
+  const bytes = Buffer.from(body);
+  // It is to be read as we read it: as HTML whatever it was sent as, and as UTF-8 where that is so but not declared.
+  const charset = typeof decodeUnlessUtf8(bytes, type, true) !== "string" ? "; charset=utf-8" : "";
+  const shown = { ...kept, "content-type": (/html/i.test(type) ? type : "text/html") + charset };
+  return { status: 200, headers: shown, cookieLines: await visit.cookies.linesFor(page), bytes };
 }
 
 function deliveryOf({ html, address, hasRows, hops, isNoStore, notes }: Drawn, sent: Delivery): Delivery {

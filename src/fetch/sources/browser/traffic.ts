@@ -10,7 +10,7 @@ import { count } from "../../../core/text.js";
 import { mediaType } from "../../../extract/formats/sample.js";
 import type { HttpResponse } from "../../../net/client.js";
 import { userAgent } from "../../../net/headers.js";
-import { isRedirect } from "../../../net/redirects.js";
+import { isRedirect, MOST_REDIRECTS } from "../../../net/redirects.js";
 import { sendToSite } from "../../download.js";
 import { type Attempt, staysInMemory } from "../source.js";
 import type { Session } from "./devtools.js";
@@ -104,7 +104,7 @@ export class Traffic {
     const first = this.#firstReply;
     this.#firstReply = undefined;
     if (first) return first;
-    if (request.method !== "GET" || this.#isSpent()) return undefined;
+    if (request.method !== "GET" || this.documents.length >= MOST_REDIRECTS) return undefined;
     const leave = (): undefined => {
       this.leftFor ??= new URL(request.url.href + hash);
     };
