@@ -49,7 +49,7 @@ export async function presentArtifact(
 
   const { nextPage } = artifact;
   if (nextPage && !request.offset)
-    context.note("omission", "This is one page of several. pages: 5 joins it with those that follow.", { pages: 5 });
+    context.note("omission", "It goes on in a next page, which is not in this text. pages: 5 reads on.", { pages: 5 });
   // An address that the caller did not give is a site's choice of words, and stands inside the fence.
   const isCallers = !request.isById && finalUrl === url.split("#")[0];
   const source = clip(finalUrl, LONGEST_ADDRESS);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { paragraph } from "../support/pages.js";
 import { send, serve } from "../support/web.js";
-import { ROOT } from "./support/processes.js";
+import { CLI, mustRun, ROOT } from "./support/processes.js";
 import { commandDoor, expectScenario } from "./support/scenario.js";
 import { BRAVE_KEY, createWorld, PAGE, PAGE_FACT, PDF, PDF_FACT, post, SNIPPET, startServer } from "./support/world.js";
 
@@ -39,6 +39,16 @@ describe("the command line", () => {
     const { details } = JSON.parse((await cli(["--json", "fetch", `${site.url}/long`, "--max-chars", "900"])).stdout);
     expect(details).toMatchObject({ title: "Orchard year", truncated: true, notes: [expect.any(String)] });
     expect(details.body.length).toBeLessThanOrEqual(900);
+  });
+
+  test("words a note's next step as a command that works as typed, in the same scope", async () => {
+    const { cli, site, cwd, env } = await createWorld();
+    const first = await cli(["--scope", "it's mine", "fetch", `${site.url}/long`, "--max-chars", "900"]);
+    const [, command] = /`web-research (read .*?)`/.exec(first.stdout);
+    const next = JSON.parse(
+      await mustRun("sh", ["-c", `"$0" "$1" ${command} --json`, process.execPath, CLI], { cwd, env }),
+    );
+    expect(next.details).toMatchObject({ title: "Orchard year", body: expect.stringContaining("estate book") });
   });
 
   test("serve outlives the reader of its log", async () => {
