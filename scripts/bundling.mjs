@@ -1,7 +1,8 @@
 // What the package's build and loopengine's have in common.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { unzipSync } from "fflate";
 
 const htmlparser2 = join(dirname(createRequire(import.meta.url).resolve("htmlparser2")), "..");
 
@@ -43,7 +44,12 @@ export function bundledLicences() {
     const texts = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice)/i.test(file))
       .map((file) => readFileSync(join(folder, file), "utf8").trim());
+    // For a package that ships without its own.
+    const kept = new URL(`licences/${basename(folder)}.txt`, import.meta.url);
+    if (existsSync(kept)) texts.push(readFileSync(kept, "utf8").trim());
     return [`== ${name} ${version} (${license}) ==`, ...texts].join("\n\n");
   });
+  const { LICENSE } = unzipSync(readFileSync(new URL("../src/extract/formats/pdf/cmaps.zip", import.meta.url)));
+  notices.push(`== Adobe's CMap resources (BSD-3-Clause) ==\n\n${Buffer.from(LICENSE).toString().trim()}`);
   return `The files in this folder hold code from these packages.\n\n${notices.join("\n\n")}\n`;
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -52,6 +52,11 @@ describe.each(Object.entries(folders))("installed in an empty folder from %s", (
     expect(
       ["esbuild", "typescript", "@modelcontextprotocol"].filter((name) => existsSync(join(modules, name))),
     ).toEqual([]);
+  });
+
+  test("its notices have the licences of the PDF readers that loopengine's file holds", () => {
+    const notices = readFileSync(join(modules, "web-research-kit/dist/THIRD-PARTY-LICENSES.txt"), "utf8");
+    expect(notices).toMatch(/== @llamaindex\/liteparse-wasm .*Apache License.*PDFium Authors.*== Adobe's CMap/s);
   });
 
   test("npx finds the command", async () => {

@@ -1,21 +1,23 @@
 import { expect } from "vitest";
-import { BRAVE_KEY, PAGE_FACT, PDF_FACT, SNIPPET } from "./world.js";
+import { BRAVE_KEY, DOCX_FACT, PAGE_FACT, PDF_TABLE, SNIPPET } from "./world.js";
 
 /**
- * What every door must do: search, read a page and a PDF, and refuse a private address.
+ * What every door must do: search, read a page, a PDF's table and a Word file, and refuse a private address.
  * `door` takes a list of `[tool, arguments]`, and gives `{ failed, text }` for each.
  */
 export async function expectScenario({ site, brave, forbidden }, door) {
   const outcomes = await door([
     ["web_search", { query: "keeping pears" }],
     ["web_fetch", { url: `${site.url}/pears` }],
-    ["web_fetch", { url: `${site.url}/harvest.pdf` }],
+    ["web_fetch", { url: `${site.url}/crates.pdf` }],
+    ["web_fetch", { url: `${site.url}/dues` }],
     ["web_fetch", { url: `${forbidden.url}/admin` }],
   ]);
   expect(outcomes).toEqual([
     { failed: false, text: expect.stringContaining(SNIPPET) },
     { failed: false, text: expect.stringContaining(PAGE_FACT) },
-    { failed: false, text: expect.stringContaining(PDF_FACT) },
+    { failed: false, text: expect.stringContaining(PDF_TABLE) },
+    { failed: false, text: expect.stringContaining(DOCX_FACT) },
     { failed: true, text: expect.stringMatching(/blocked_address: .*loopback/) },
   ]);
 

@@ -2,8 +2,9 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { strToU8, zipSync } from "fflate";
 import { listTools } from "../../../src/kit.js";
-import { articlePage, paragraph, pdfOf } from "../../support/pages.js";
+import { articlePage, paragraph, pdfOf, pdfTable } from "../../support/pages.js";
 import { createWeb, send, serve, tempFolder } from "../../support/web.js";
 import { CLI, ROOT, run, start } from "./processes.js";
 
@@ -19,6 +20,24 @@ export const PNG = Buffer.from(
   "base64",
 );
 export const PDF = pdfOf([[[72, 700, 12, PDF_FACT]]]);
+const TABLE_PDF = pdfOf([
+  pdfTable([
+    ["Tree", "Rows", "Crates"],
+    ["Pear", "4", "310"],
+    ["Plum", "", "120"],
+  ]),
+]);
+export const PDF_TABLE = "| Tree | Rows | Crates |\n| --- | --- | --- |\n| Pear | 4 | 310 |\n| Plum |  | 120 |";
+export const DOCX_FACT = "The tenants' dues are paid in perry.";
+const OOXML = "http://schemas.openxmlformats.org";
+const DOCX = Buffer.from(
+  zipSync({
+    "[Content_Types].xml": strToU8(`<Types xmlns="${OOXML}/package/2006/content-types"/>`),
+    "word/document.xml": strToU8(
+      `<w:document xmlns:w="${OOXML}/wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>${DOCX_FACT}</w:t></w:r></w:p></w:body></w:document>`,
+    ),
+  }),
+);
 export const PAGE = articlePage(`<p>${PAGE_FACT}</p><p>See the <a href="/racks">plan of the racks</a> for more.</p>`);
 
 const LONG_PAGE = articlePage(Array.from({ length: 40 }, (_, index) => `<p>${paragraph(index + 2)}</p>`).join(""));
@@ -30,6 +49,8 @@ export async function createWorld(routes = {}) {
     "/pears": send(PAGE),
     "/long": send(LONG_PAGE),
     "/harvest.pdf": send(PDF, { headers: { "content-type": "application/pdf" } }),
+    "/crates.pdf": send(TABLE_PDF, { headers: { "content-type": "application/pdf" } }),
+    "/dues": send(DOCX, { headers: { "content-type": "application/octet-stream" } }),
     "/dot.png": send(PNG, { headers: { "content-type": "image/png" } }),
     "/held": (request, response) => held.push({ response, release: () => send(PAGE)(request, response) }),
     ...routes,
