@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { MEGABYTE, outOfMemory } from "./limits.js";
 import { type PackagedName, packagedFile } from "./packaged.js";
 
@@ -5,6 +6,7 @@ export const WASM_MEMORY_MB = 224;
 
 const WASM_PAGE_BYTES = 65_536;
 const MEMORY_SECTION = 5;
+const NODE_20_TIERING_BUDGET = 1_800_000;
 
 interface Memory {
   buffer: ArrayBufferLike;
@@ -30,7 +32,7 @@ export async function withWasm<Result>(
   init: Init,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
-  const memory = memories.get(name) ?? init({ module: capMemory(packagedFile(name), WASM_MEMORY_MB) }).memory;
+  const memory = memories.get(name) ?? start(init, capMemory(packagedFile(name), WASM_MEMORY_MB));
   memories.set(name, memory);
   let onTrap: (error: unknown) => void = () => {};
   try {
@@ -48,6 +50,20 @@ export async function withWasm<Result>(
     throw outOfMemory(WASM_MEMORY_MB, error);
   } finally {
     process.off("uncaughtException", onTrap);
+  }
+}
+
+/**
+ * Node 20 optimises a function so soon that, for a library this large, compiling costs more CPU than it
+ * saves. A module takes the threshold as it is started, so the host's own modules are left as they were.
+ */
+function start(init: Init, module: Uint8Array): Memory {
+  if (!process.versions.v8.startsWith("11.")) return init({ module }).memory;
+  setFlagsFromString(`--wasm-tiering-budget=${NODE_20_TIERING_BUDGET * 200}`);
+  try {
+    return init({ module }).memory;
+  } finally {
+    setFlagsFromString(`--wasm-tiering-budget=${NODE_20_TIERING_BUDGET}`);
   }
 }
 

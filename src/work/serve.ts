@@ -15,7 +15,7 @@ type Result = { output: Tasks[TaskName][1] } | { message: string; cause: string;
 export type Outcome = Result & { isLean: boolean; diagnostics?: Diagnostic[] };
 
 /** A worker that has grown past this is ended, since nothing else gives its memory back. */
-const LEAN_BYTES = 64 * 1024 * 1024;
+const LEAN_BYTES = 96 * 1024 * 1024;
 
 const MOST_DIAGNOSTICS = 20;
 

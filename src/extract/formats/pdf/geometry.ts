@@ -48,7 +48,9 @@ export function boxAround(boxes: readonly Box[]): Box {
 }
 
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
-  return items.length === 0 ? 0 : items.filter(test).length / items.length;
+  let count = 0;
+  for (const item of items) if (test(item)) count += 1;
+  return count / (items.length || 1);
 }
 
 /** Cuts a list wherever `isBreak` says that an item does not belong to the group before it. */
@@ -75,8 +77,14 @@ export function usualSize(texts: readonly { text: string; size: number }[]): num
   return [...chars].sort((a, b) => b[1] - a[1])[0]?.[0] || 10;
 }
 
+export function textOf(texts: readonly { text: string }[]): string {
+  let whole = "";
+  for (const { text } of texts) whole += text;
+  return whole;
+}
+
 export function countLetters(texts: readonly { text: string }[]): number {
-  return texts.reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]+/gu, "").length, 0);
+  return textOf(texts).replace(/[^\p{L}\p{N}]+/gu, "").length;
 }
 
 /** Groups boxes along one axis, with a break wherever none reaches more than `slack` past the next one's start. */

@@ -1,6 +1,6 @@
 // From runs to pieces (text with no wide gap in it), and from pieces to lines.
 import { cleanText } from "../../invisible.js";
-import { type Box, boxAround, gapX, isUpright, middleX, middleY, type Run, splitWhere, widthOf } from "./geometry.js";
+import { type Box, boxAround, gapX, isUpright, middleX, middleY, type Run, splitWhere, textOf, widthOf } from "./geometry.js";
 
 /** Runs that read as one: a line of a column, or of a table's cell. */
 export interface Piece extends Run {
@@ -24,7 +24,7 @@ const OVERPRINTS: Record<string, (base: string) => string | undefined> = {
 };
 
 export function isRightToLeft(texts: readonly { text: string }[]): boolean {
-  const text = texts.map((item) => item.text).join("");
+  const text = textOf(texts);
   const count = text.match(RIGHT_TO_LEFT)?.length ?? 0;
   return count > 0 && count * 2 >= (text.match(/\p{L}/gu)?.length ?? 0);
 }
@@ -127,7 +127,7 @@ export function pieceOf(drawn: readonly [Run, ...Run[]], separator = " "): Piece
     right,
     bottom,
     runs,
-    text: textOf(runs, main, separator),
+    text: joinRuns(runs, main, separator),
     baseline: main.baseline,
     size: main.size,
     order: drawn.reduce((least, { order }) => Math.min(least, order), Infinity),
@@ -153,7 +153,7 @@ function fromTheRight(runs: readonly Run[]): Run[] {
     .flat();
 }
 
-function textOf(runs: readonly Run[], line: Run, separator: string): string {
+function joinRuns(runs: readonly Run[], line: Run, separator: string): string {
   let text = "";
   let inExponent = false;
   let previous: Run | undefined;

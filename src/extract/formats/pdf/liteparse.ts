@@ -11,6 +11,7 @@ import {
 } from "@llamaindex/liteparse-wasm";
 import { isWasmSpent, withWasm } from "../../../core/wasm.js";
 import { type Box, heightOf, type Run, widthOf } from "./geometry.js";
+import { isRightToLeft } from "./lines.js";
 
 export interface Region extends Box {
   kind: string;
@@ -105,16 +106,17 @@ function regionOf({ kind, bbox }: LayoutBlock): Region[] {
 }
 
 function runOf(item: TextItem, order: number): Run {
-  const box = boxOf(item);
+  const { left, top, right, bottom } = boxOf(item);
   // A font may be set at size 1 and scaled by the page.
   const size = item.fontSize && item.fontSize > 2 ? item.fontSize : item.height || 1;
   const isBold = BOLD_FONT.test(item.fontName ?? "");
   return {
-    ...box,
-    text: item.text,
+    left, top, right, bottom,
+    // liteparse spells right-to-left words rightly, but lists them from the left.
+    text: isRightToLeft([item]) ? item.text.split(" ").reverse().join(" ") : item.text,
     size,
     order,
-    baseline: box.bottom - size * 0.2,
+    baseline: bottom - size * 0.2,
     isBold,
     isTurned: item.rotation > 2,
   };

@@ -1,6 +1,6 @@
 // Reads pages with both libraries, and checks each one's reading against the other's.
 import type { Diagnose } from "../../../core/diagnostics.js";
-import { countLetters, gapX, type Run, shareOf } from "./geometry.js";
+import { countLetters, gapX, type Run, shareOf, textOf } from "./geometry.js";
 import { type Block, layOutPage } from "./layout.js";
 import { sharesLine } from "./lines.js";
 import { type PageLayout, readLayouts } from "./liteparse.js";
@@ -62,8 +62,8 @@ export async function readPages(file: PdfFile, { first, last }: PageRange): Prom
  * One column, in fonts that both libraries have already read alike, with no gaps but before bullets' text and figures.
  * A second reading would double such a page's cost and change nothing.
  */
-function isPlain({ runs, fields }: PageText, fonts: Fonts): boolean {
-  if (fields.length > 0 || countLetters(runs) < 200 || !runs.every(({ font }) => fonts.has(font))) return false;
+function isPlain({ runs, fields, letters, unmapped }: PageText, fonts: Fonts): boolean {
+  if (fields.length > 0 || unmapped > 0 || letters < 200 || !runs.every(({ font }) => fonts.has(font))) return false;
   const surprises = runs.filter((run, index) => {
     const previous = runs[index - 1];
     if (!previous) return false;
@@ -79,14 +79,12 @@ function pageOf(number: number, text: PageText | undefined, layout: PageLayout |
   const { runs: first = [], fields = [] } = text ?? {};
   const second = layout?.runs ?? [];
   // PDF.js has the more exact characters, so its reading stands unless the other has clearly more.
-  const isShort = countLetters(first) + countLetters(fields) < countLetters(second) * 0.95;
+  const counts = { first: text?.letters ?? 0, second: countLetters(second), fields: countLetters(fields) };
+  const isShort = counts.first + counts.fields < counts.second * 0.95;
   if (layout && !isShort) learnFonts(first, second, fonts);
-  const runs = isShort ? second : first.map((run) => ({ ...run, isBold: fonts.get(run.font) }));
-  const letters = countLetters(runs);
-  const unreadable = runs.reduce(
-    (sum, run) => sum + (run.text.match(UNREADABLE)?.length ?? 0),
-    isShort ? 0 : (text?.unmapped ?? 0),
-  );
+  for (const run of first) run.isBold = fonts.get(run.font) ?? false;
+  const [runs, letters, unmapped] = isShort ? [second, counts.second, 0] : [first, counts.first, text?.unmapped ?? 0];
+  const unreadable = unmapped + (textOf(runs).match(UNREADABLE)?.length ?? 0);
   return {
     number,
     blocks: layOutPage(
@@ -94,7 +92,7 @@ function pageOf(number: number, text: PageText | undefined, layout: PageLayout |
       layout?.regions,
       layout?.rules,
     ),
-    letters: letters + countLetters(fields),
+    letters: letters + counts.fields,
     fault: unreadable > 20 && unreadable > letters * 0.2 ? "garbled" : undefined,
     hasFields: fields.length > 0,
   };

@@ -21,7 +21,7 @@ const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p
 
 /** Joins lines that are in reading order. */
 export function paragraphsOf(ordered: readonly Piece[]): Paragraph[] {
-  const lines = ordered.map((line) => ({ ...line, text: tidy(line.text) }));
+  const lines = ordered.map((line) => withText(line, tidy(line.text)));
   const drops = lines
     .map((line, index) => (line.baseline - (lines[index - 1]?.baseline ?? Infinity)) / line.size)
     .filter((drop) => drop > 0.8 && drop < 2.6);
@@ -29,13 +29,17 @@ export function paragraphsOf(ordered: readonly Piece[]): Paragraph[] {
   return splitWhere(lines, (line, previous, group) => !continues(previous, line, leading, group.length)).map(
     (group) => ({
       ...boxAround(group),
-      text: joinLines(group.map((line) => ({ ...line, text: line.text.replace(BULLET, "- ") }))),
+      text: joinLines(group.map((line) => withText(line, line.text.replace(BULLET, "- ")))),
       size: group[0].size,
       lineCount: group.length,
       isBold: group.every(({ isBold }) => isBold),
       looksLikeHeading: group.every(({ looksLikeHeading }) => looksLikeHeading),
     }),
   );
+}
+
+function withText(line: Piece, text: string): Piece {
+  return text === line.text ? line : { ...line, text };
 }
 
 /** The gap after a bullet or a section's number is no column's. */

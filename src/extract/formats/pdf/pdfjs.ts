@@ -6,7 +6,7 @@ import { WebError } from "../../../core/errors.js";
 import { packagedFile } from "../../../core/packaged.js";
 import { isRecord } from "../../../core/text.js";
 import { headerText, type Metadata } from "../../metadata.js";
-import { boxAround, type Run } from "./geometry.js";
+import { boxAround, countLetters, type Run } from "./geometry.js";
 import { hasRightToLeftWord, ligatureMender } from "./ligatures.js";
 
 export type PdfDocument = Awaited<ReturnType<typeof import("unpdf").getDocumentProxy>>;
@@ -20,6 +20,8 @@ export interface PageText {
   fields: Run[];
   /** How far clockwise most of the text is turned. The runs are placed as if the page had been turned to read it. */
   turn: number;
+  /** How many letters and digits the runs have. */
+  letters: number;
   /** How many glyphs have no Unicode meaning, and so are in no run. */
   unmapped: number;
 }
@@ -139,7 +141,7 @@ export async function readPageText(pdf: PdfDocument, number: number, hasForm: bo
     }
   }
   const fields = widgets.flatMap((widget) => fieldRun(widget, viewport, runs.length) ?? []);
-  return { runs, fields, turn: (page.rotate - rotation + 360) % 360, unmapped };
+  return { runs, fields, turn: (page.rotate - rotation + 360) % 360, letters: countLetters(runs), unmapped };
 }
 
 function uprightRotation(items: readonly TextItem[]): number | undefined {
@@ -167,6 +169,7 @@ function runOf(
     size,
     order,
     font,
+    isBold: false,
     baseline,
     left: Math.min(startX, endX),
     right: Math.max(startX, endX),
