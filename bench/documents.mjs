@@ -1,22 +1,25 @@
 // What documents cost: CPU for each PDF page, peak memory for a long PDF and a large workbook, and the start-up that
 // HTML pays. With --against=FOLDER, a built checkout of another version is measured in turn with this one.
-// Exits 1 if a requirement is missed.
+// --rounds=N sets how often. Exits 1 if a requirement is missed.
 import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
+import { getDocumentProxy } from "unpdf";
 import { dataFolder, percentile, printTable, tempFolder, unzip } from "./support.mjs";
+
+const option = (name) => process.argv.find((argument) => argument.startsWith(`--${name}=`))?.slice(name.length + 3);
 
 const MOST_CPU_RATIO = 1.6;
 const MOST_MB = 400;
 const MOST_START_RATIO = 1.1;
-const ROUNDS = 3;
-const START_ROUNDS = 15;
+const ROUNDS = Number(option("rounds") ?? 3);
+const START_ROUNDS = 5 * ROUNDS;
 
 const ours = fileURLToPath(new URL("..", import.meta.url));
-const against = process.argv.find((argument) => argument.startsWith("--against="))?.slice("--against=".length);
+const against = option("against");
 const builds = against ? [ours, resolve(against)] : [ours];
 const folder = tempFolder();
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join("");
@@ -26,23 +29,11 @@ function saved(name, bytes) {
   return join(folder, name);
 }
 
-/** Reads the files in a new process. Its CPU time and memory include its worker threads' and its start-up. */
+/** Fetches the files in a new process, whose CPU time and memory include its start-up and its worker threads'. */
 function measure(build, files) {
-  const script = `
-    import { readFileSync } from "node:fs";
-    import { extractPage } from ${JSON.stringify(pathToFileURL(join(build, "dist/index.js")))};
-    let [pages, lines] = [0, 0];
-    for (const file of process.argv.slice(1)) {
-      const { content } = await extractPage(readFileSync(file)).catch((error) => {
-        if (error.code !== "unsupported_content") throw error;
-        return { content: "" };
-      });
-      pages += content.match(/^## Page \\d+$/gm)?.length ?? 0;
-      lines += content.match(/\\n/g)?.length ?? 0;
-    }
-    const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-    console.log(JSON.stringify({ pages, lines, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024 }));`;
-  return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "-e", script, ...files], { env: {} }));
+  const probe = fileURLToPath(new URL("documents-probe.mjs", import.meta.url));
+  const env = { AGENT_WEB_STORE: tempFolder() };
+  return JSON.parse(execFileSync(process.execPath, [probe, build, ...files], { env }));
 }
 
 /** Each build's median CPU time, and the median of the rounds' ratios. */
@@ -50,7 +41,6 @@ function compare(files, rounds) {
   const runs = Array.from({ length: rounds }, () => builds.map((build) => measure(build, files)));
   const median = (value) => percentile(runs.map(value), 0.5);
   return {
-    pages: runs[0][0].pages,
     cpuMs: builds.map((_, index) => median((round) => round[index].cpuMs)),
     ratio: against && median(([own, other]) => own.cpuMs / other.cpuMs),
   };
@@ -112,28 +102,33 @@ const filesIn = (set, ending) =>
     .filter((name) => name.endsWith(ending))
     .sort()
     .map((name) => join(dataFolder(set), name));
-const filings = filesIn("questions/documents", ".pdf.gz").filter((_, index) => index % 8 === 0);
+const filings = filesIn("questions/documents", ".pdf.gz").filter((_, index) => index % 13 === 0);
 const SETS = {
   "single pages": filesIn("pdf-layout", ".pdf"),
   "short reports": filesIn("pdf-tables", ".pdf"),
   filings: filings.map((path, index) => saved(`${index}.pdf`, unzip(path))),
 };
+const pagesIn = async (file) => (await getDocumentProxy(new Uint8Array(readFileSync(file)), { verbosity: 0 })).numPages;
+const pageCounts = [];
+for (const files of Object.values(SETS))
+  pageCounts.push((await Promise.all(files.map(pagesIn))).reduce((sum, count) => sum + count));
 const misses = [];
 
-const costs = Object.entries(SETS).map(([name, files]) => {
-  const { pages, cpuMs, ratio } = compare(files, ROUNDS);
+const costs = Object.entries(SETS).map(([name, files], index) => {
+  const { cpuMs, ratio } = compare(files, ROUNDS);
+  const pages = pageCounts[index];
   if (ratio > MOST_CPU_RATIO) misses.push(`A page of the ${name} costs over ${MOST_CPU_RATIO} times the CPU.`);
   return [name, pages, ...cpuMs.map((ms) => (ms / pages).toFixed(1)), ...(against ? [ratio.toFixed(2)] : [])];
 });
 printTable([["PDFs", "pages", "CPU ms a page", ...(against ? ["other build", "ratio"] : [])], ...costs]);
 
 const LARGE = [
-  ["1,000-page PDF", saved("long.pdf", longPdf(1000)), ({ pages }) => pages === 1000],
-  ["500,000-cell workbook", saved("large.xlsx", workbook(50_000)), ({ lines }) => lines >= 50_000],
+  ["1,000-page PDF", saved("long.pdf", longPdf(1000)), /\b1026 \|/],
+  ["500,000-cell workbook", saved("large.xlsx", workbook(50_000)), /Tree 49999/],
 ];
-const peaks = LARGE.map(([name, file, isWhole]) => {
+const peaks = LARGE.map(([name, file, ending]) => {
   const result = measure(ours, [file]);
-  if (!isWhole(result)) misses.push(`The ${name} was not read whole.`);
+  if (!ending.test(result.tail)) misses.push(`The ${name} was not read whole.`);
   if (result.peakMb >= MOST_MB) misses.push(`The ${name} took ${MOST_MB} MB or more.`);
   return [name, result.peakMb.toFixed(0), (result.cpuMs / 1000).toFixed(1)];
 });

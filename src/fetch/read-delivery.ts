@@ -26,11 +26,12 @@ export function formatOfDelivery(delivery: Delivery): Format {
 
 export function readRequestOf(
   { body, contentType, finalUrl, baseUrl, isBare, isRendered, fragment: redirectedTo }: Delivery,
-  { fragment, mode, withAssets, render }: PageRequest,
+  { url, fragment, mode, withAssets, render }: PageRequest,
   context: CallContext,
 ): Omit<ReadRequest, "format"> {
   return {
     source: body,
+    askedUrl: url.href,
     contentType,
     url: baseUrl ?? finalUrl,
     fragment: fragment ?? redirectedTo,

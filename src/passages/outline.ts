@@ -16,7 +16,8 @@ function titleAt(text: string, start: number, end: number): string {
 }
 
 /** At most `most` places to jump to, spread over the whole text. The deepest headings are the first to go. */
-export function outlineOf(text: string, most: number): OutlineEntry[] {
+export function outlineOf(text: string, most: number, own?: readonly OutlineEntry[]): OutlineEntry[] {
+  if (own) return shortened(own, most);
   // Counted first, since a text may have more headings than are worth holding.
   const upToLevel = [0, 0, 0, 0, 0, 0, 0];
   let pages = 0;
@@ -44,6 +45,16 @@ export function outlineOf(text: string, most: number): OutlineEntry[] {
     level,
     title: clip(titleAt(text, start, end), LONGEST_TITLE),
   }));
+}
+
+/** A file's own outline, such as a PDF's bookmarks. */
+function shortened(entries: readonly OutlineEntry[], most: number): OutlineEntry[] {
+  let kept = entries;
+  for (let deepest = 6; deepest > 1 && kept.length > most; deepest--) {
+    const shallower = kept.filter(({ level }) => level < deepest);
+    if (shallower.length >= Math.min(FEWEST_ENTRIES, most)) kept = shallower;
+  }
+  return kept.filter((_, index) => index % Math.ceil(kept.length / most) === 0);
 }
 
 function everyNth(blocks: Iterable<TextBlock>, step: number, counts: (block: TextBlock) => boolean): TextBlock[] {

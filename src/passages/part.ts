@@ -5,6 +5,8 @@ import { pageAt, type TextPage } from "./paging.js";
 export interface PartRequest {
   text: string;
   anchors: readonly [string, number][];
+  /** Where the file has an outline of its own. */
+  own?: readonly OutlineEntry[];
   /** It overrides `fragment`. */
   offset?: number;
   fragment?: string;
@@ -17,10 +19,10 @@ export interface TextPart extends TextPage {
   outline?: OutlineEntry[];
 }
 
-export function partOf({ text, anchors, offset, fragment, maxChars }: PartRequest): TextPart {
+export function partOf({ text, anchors, own, offset, fragment, maxChars }: PartRequest): TextPart {
   const start = offset ?? (fragment ? fragmentOffset(text, anchors, fragment) : 0);
   const page = pageAt(text, start ?? 0, maxChars);
   const entries = Math.max(8, Math.min(30, Math.floor(maxChars / 250)));
-  const outline = page.end < text.length && !offset ? outlineOf(text, entries) : undefined;
+  const outline = page.end < text.length && !offset ? outlineOf(text, entries, own) : undefined;
   return { ...page, lacksFragment: start === undefined, outline };
 }

@@ -14,12 +14,12 @@ const nameOf = ({ kind }: TextBlock): string => (kind === "code" ? "code block" 
 
 /** One stretch of an artifact, from its top, an offset or a `#fragment`. */
 export async function pageOf(
-  { id, text, anchors }: Artifact,
+  { id, text, anchors, outline: own }: Artifact,
   { offset, fragment, maxChars }: { offset?: number; fragment?: string; maxChars: number },
   context: CallContext,
 ): Promise<PageExcerpt> {
   const note = (words: string): void => context.note("excerpt", words);
-  const request = { text, anchors, offset, fragment, maxChars };
+  const request = { text, anchors, own, offset, fragment, maxChars };
   const { start, end, startsInside, endsInside, lacksFragment, outline } = await runTask("part", request, context);
   // A redirect may have chosen the fragment, so it is not repeated here.
   if (lacksFragment)

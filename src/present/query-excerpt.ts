@@ -8,7 +8,7 @@ const OUTLINE_ENTRIES = 20;
 
 /** The passages of an artifact that best answer a question. */
 export async function passagesOf(
-  { id, text, outside }: Artifact,
+  { id, text, outside, outline: own }: Artifact,
   question: Question,
   context: CallContext,
 ): Promise<ExcerptDetails> {
@@ -18,7 +18,7 @@ export async function passagesOf(
   if (body === "") {
     const fromTop = context.phrase("read_artifact", { id, offset: 0 });
     note(`No passage matches the query. Give also in the page's own words and language, or read it: ${fromTop}`);
-    const outline = await runTask("outline", { text, most: OUTLINE_ENTRIES }, context);
+    const outline = await runTask("outline", { text, most: OUTLINE_ENTRIES, own }, context);
     return { body, truncated: text.length > 0, nextOffset: text.length > 0 ? 0 : null, passages: [], outline };
   }
 

@@ -57,8 +57,8 @@ const part: Task<PartRequest, TextPart> = {
   weigh: ({ text }) => weighLines([text], PAGED),
 };
 
-const outline: Task<{ text: string; most: number }, OutlineEntry[]> = {
-  run: async ({ text, most }) => (await outlines()).outlineOf(text, most),
+const outline: Task<{ text: string; most: number; own?: OutlineEntry[] }, OutlineEntry[]> = {
+  run: async ({ text, most, own }) => (await outlines()).outlineOf(text, most, own),
   weigh: ({ text }) => weighLines([text], PAGED),
 };
 

@@ -23,6 +23,8 @@ const MOST_DIAGNOSTICS = 20;
 export function serveTasks(): void {
   // PDF.js reports through the console, and under MCP our stdout is the protocol.
   for (const level of ["log", "info", "warn", "error"] as const) console[level] = () => {};
+  // It then inflates by itself, which for a page's small streams saves a tenth of its time.
+  Reflect.deleteProperty(globalThis, "DecompressionStream");
   const diagnostics: Diagnostic[] = [];
   const diagnose: Diagnose = (message, cause) => {
     if (diagnostics.length < MOST_DIAGNOSTICS) diagnostics.push({ message, cause: describeCause(cause) });

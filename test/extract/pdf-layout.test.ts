@@ -7,7 +7,7 @@ import { pdfTable } from "../support/pages.js";
 const lines = (...texts) => texts.map((text, index) => [72, 700 - 12 * index, 10, text]);
 
 // Every character is half as wide as it is tall, unless a run gives its width.
-function layOut(runs, { regions = [], rules = [] } = {}) {
+function layOut(runs, rules = []) {
   const placed = runs.map(([left, y, size, text, width = (text.trim().length * size) / 2], order) => {
     const baseline = 792 - y;
     return {
@@ -21,7 +21,7 @@ function layOut(runs, { regions = [], rules = [] } = {}) {
       bottom: baseline + size * 0.2,
     };
   });
-  return markdownOf([{ number: 1, blocks: layOutPage(placed, regions, rules) }], []).text.replace("## Page 1\n\n", "");
+  return markdownOf([{ number: 1, blocks: layOutPage(placed, rules) }], []).text.replace("## Page 1\n\n", "");
 }
 
 describe("a page's layout", () => {
@@ -200,8 +200,8 @@ describe("a table with no rules", () => {
         ["20", "", "57"],
       ],
     ],
-  ])("is not made of %s, even if liteparse says so", (_, rows) => {
-    const text = layOut(pdfTable(rows), { regions: [{ kind: "table", left: 0, top: 0, right: 612, bottom: 792 }] });
+  ])("is not made of %s", (_, rows) => {
+    const text = layOut(pdfTable(rows));
     expect(rowsOf(text)).toEqual([]);
     for (const cell of rows.flat()) expect(text).toContain(cell);
   });
@@ -224,7 +224,7 @@ it("loses no word of a page, wherever its runs and rules are", () => {
     fc.property(runs, fc.array(rule, { maxLength: 12, size: "max" }), (places, rules) => {
       const text = layOut(
         places.map(([left, at, words], index) => [left, at, 10, `${words}${7000 + index}`]),
-        { rules },
+        rules,
       );
       expect(places.map((_, index) => `${7000 + index}`).filter((word) => !text.includes(word))).toEqual([]);
     }),

@@ -129,6 +129,13 @@ describe("a PDF's text", () => {
     expect(notes).toEqual([expect.stringContaining("form fields")]);
   });
 
+  it("is taken from the second reading where the first has lost some", async () => {
+    // PDF.js gives up on a page at so many operands. By the third page, a sound one would not be read twice.
+    const broken = [...prose(3), "1 2 3 4 5 6 7 8 9 ".repeat(5), [72, 600, 10, "Plums come after the fault"]];
+    const text = await read(pdfOf([prose(1), prose(2), broken]));
+    expect(text).toContain("Plums come after the fault");
+  });
+
   it("is read on a page that is turned on its side", async () => {
     const rows = [
       ["Tree", "Crop"],
@@ -215,7 +222,7 @@ describe("a long PDF", () => {
   it("gives the pages that it has when time runs out, the named one first", async () => {
     const request = {
       source: pdfOf(numbered(9)),
-      url: "https://orchard.test/a.pdf",
+      askedUrl: "https://orchard.test/a.pdf",
       fragment: "page=4",
       endsAt: Date.now(),
     };
@@ -227,6 +234,41 @@ describe("a long PDF", () => {
         text: expect.stringMatching(/page 4 of 9 .*time ran out.*#page=5-9/),
         retryWith: { url: "https://orchard.test/a.pdf#page=5-9" },
       },
+    ]);
+  });
+
+  const outlineOf = async (file) => {
+    const { fetch } = await serve(file);
+    const { outline } = (await fetch("", { max_chars: 500 })).details;
+    const opened = await fetch("", { offset: outline.at(-1).offset, max_chars: 500 });
+    return [outline.map(({ title }) => title), opened.details.body.split("\n")[0]];
+  };
+
+  it("has its bookmarks for an outline", async () => {
+    const marks = [
+      ["Planting", 4],
+      ["Grafting", 8],
+      ["Harvest", 12],
+    ].map(
+      ([title, page], index) =>
+        `<</Title(${title})/Dest[${page} 0 R/Fit]${index < 2 ? `/Next ${18 + index} 0 R` : ""}>>`,
+    );
+    const pages = [1, 2, 3, 4, 5, 6].map((number) => prose(number));
+    const file = pdfOf(pages, { catalog: "/Outlines 16 0 R", extra: ["<</First 17 0 R/Last 19 0 R>>", ...marks] });
+    expect(await outlineOf(file)).toEqual([
+      ["Planting (page 1)", "Grafting (page 3)", "Harvest (page 5)"],
+      "## Page 5",
+    ]);
+  });
+
+  it("has its chapters for an outline if it has no bookmarks", async () => {
+    const pages = [1, 2, 3].flatMap((number) => [
+      [[72, 730, 16, `Chapter ${number}`], ...prose(number)],
+      prose(number + 3),
+    ]);
+    expect(await outlineOf(pdfOf(pages))).toEqual([
+      ["Chapter 1 (page 1)", "Chapter 2 (page 3)", "Chapter 3 (page 5)"],
+      "### Chapter 3",
     ]);
   });
 

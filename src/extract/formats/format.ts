@@ -29,6 +29,8 @@ export interface ReadRequest {
   format: string;
   contentType?: string;
   url?: string;
+  /** The address that the caller gave, with no fragment. A note may name it, but not `url`, which a site chose. */
+  askedUrl?: string;
   /** What followed `#` in the URL, decoded. */
   fragment?: string;
   mode?: Mode;

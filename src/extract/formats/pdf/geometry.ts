@@ -103,3 +103,7 @@ export function apart<Item extends Box>(
     },
   );
 }
+
+export function isBetween(rule: Box, above: readonly Box[], below: readonly Box[]): boolean {
+  return above.every((box) => middleY(box) < rule.top) && below.every((box) => middleY(box) > rule.top);
+}

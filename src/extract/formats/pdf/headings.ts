@@ -1,5 +1,6 @@
 import { usualSize } from "./geometry.js";
 import { type Block, isTable } from "./layout.js";
+import { CHAPTER } from "./outline.js";
 import { GAP, type Paragraph } from "./paragraphs.js";
 import { CAPTION } from "./tables/table.js";
 
@@ -40,6 +41,7 @@ function isHeading(
   bodySize: number,
 ): boolean {
   const { text, size, lineCount, isBold, looksLikeHeading } = paragraph;
+  if (isBold && lineCount < 3 && CHAPTER.test(text) && !text.includes(GAP)) return true;
   if (text.length > LONGEST_HEADING || lineCount > 3 || !/\p{L}{2}/u.test(text)) return false;
   if (text.includes(GAP) || text.startsWith("- ") || CAPTION.test(text)) return false;
   if (isContents(previous) && isContents(next)) return false;

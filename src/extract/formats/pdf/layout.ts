@@ -1,7 +1,6 @@
 // One page's runs as paragraphs and tables. Every run ends up in one of them, so no guess at the layout can lose text.
 import { type Box, boxAround, gapX, holdsMiddle, overlapX, type Run, splitWhere, widthOf } from "./geometry.js";
 import { isRightToLeft, joinPieces, type Piece, piecesOf, sharesLine } from "./lines.js";
-import type { Region } from "./liteparse.js";
 import { inReadingOrder } from "./order.js";
 import { GAP, type Paragraph, paragraphsOf } from "./paragraphs.js";
 import { findTables, isProseLine } from "./tables/find.js";
@@ -18,36 +17,18 @@ interface Stack extends Box {
 
 export const isTable = (block: Block | Stack): block is Table => "rows" in block;
 
-export function layOutPage(
-  runs: readonly Run[],
-  regions: readonly Region[] = [],
-  strokes: readonly Box[] = [],
-): Block[] {
+/** `strokes` are the page's level and upright lines, and `headings` the places where liteparse saw one. */
+export function layOutPage(runs: readonly Run[], strokes: readonly Box[] = [], headings: readonly Box[] = []): Block[] {
   const rules = mergeRules(strokes);
   const pieces = piecesOf(runs, rules).filter(({ text }) => text !== "");
-  const found = findTables(
-    pieces,
-    rules,
-    regions.filter(({ kind }) => kind === "table"),
-  );
+  const found = findTables(pieces, rules);
   const inTables = new Set(found.flatMap((table) => table.pieces));
   const stacks = stacksOf(pieces.filter((piece) => !inTables.has(piece)));
-  const parts = [...stacks, ...found.map(({ table }) => table)];
-  const ordered = inReadingOrder(parts, isRightToLeft(pieces));
-  const headings = regions.filter(({ kind }) => kind === "heading");
-  return splitWhere(ordered, (part, previous) => isTable(part) || isTable(previous)).flatMap((group): Block[] =>
-    isTable(group[0])
-      ? [group[0]]
-      : paragraphsOf(
-          group
-            .flatMap((part) => (isTable(part) ? [] : part.lines))
-            .map((line) => ({
-              ...line,
-              looksLikeHeading: headings.some(
-                (region) => holdsMiddle(region, line) && widthOf(region) > widthOf(line) * 0.8,
-              ),
-            })),
-        ),
+  for (const line of stacks.flatMap(({ lines }) => lines))
+    line.looksLikeHeading = headings.some((box) => holdsMiddle(box, line) && widthOf(box) > widthOf(line) * 0.8);
+  const parts = inReadingOrder([...stacks, ...found.map(({ table }) => table)], isRightToLeft(pieces));
+  return splitWhere(parts, (part, previous) => isTable(part) || isTable(previous)).flatMap((group): Block[] =>
+    isTable(group[0]) ? [group[0]] : paragraphsOf(group.flatMap((part) => (isTable(part) ? [] : part.lines))),
   );
 }
 

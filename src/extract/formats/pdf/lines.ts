@@ -1,6 +1,17 @@
 // From runs to pieces (text with no wide gap in it), and from pieces to lines.
 import { cleanText } from "../../invisible.js";
-import { type Box, boxAround, gapX, isUpright, middleX, middleY, type Run, splitWhere, textOf, widthOf } from "./geometry.js";
+import {
+  type Box,
+  boxAround,
+  gapX,
+  isUpright,
+  middleX,
+  middleY,
+  type Run,
+  splitWhere,
+  textOf,
+  widthOf,
+} from "./geometry.js";
 
 /** Runs that read as one: a line of a column, or of a table's cell. */
 export interface Piece extends Run {
@@ -133,6 +144,7 @@ export function pieceOf(drawn: readonly [Run, ...Run[]], separator = " "): Piece
     order: drawn.reduce((least, { order }) => Math.min(least, order), Infinity),
     isBold: runs.every(({ isBold, text }) => isBold || !/\p{L}/u.test(text)) && main.isBold,
     isTurned: main.isTurned,
+    looksLikeHeading: false,
   };
 }
 

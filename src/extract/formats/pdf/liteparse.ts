@@ -1,8 +1,7 @@
-// liteparse (PDFium) gives a page's regions in reading order, its ruled lines, a second reading of its text, and pictures.
+// liteparse (PDFium) gives a second reading of a page's text, its fonts, rules and headings, and pictures of it.
 import {
   type AnnotationRect,
   initSync,
-  type LayoutBlock,
   LiteParse,
   type LiteParseInit,
   type ParsedPage,
@@ -13,12 +12,8 @@ import { isWasmSpent, withWasm } from "../../../core/wasm.js";
 import { type Box, heightOf, type Run, widthOf } from "./geometry.js";
 import { isRightToLeft } from "./lines.js";
 
-export interface Region extends Box {
-  kind: string;
-}
-
 export interface PageLayout {
-  regions: Region[];
+  headings: Box[];
   /** Horizontal and vertical lines. */
   rules: Box[];
   runs: Run[];
@@ -49,12 +44,13 @@ function parse(bytes: Uint8Array, pages: readonly number[], options: LiteParseIn
 export async function readLayouts(
   bytes: Uint8Array,
   pages: { page: number; angle: number }[],
+  withHeadings: boolean,
 ): Promise<Map<number, PageLayout>> {
   const result = await parse(
     bytes,
     pages.map(({ page }) => page),
     {
-      extractBlocks: true,
+      extractBlocks: withHeadings,
       extractVectorGraphics: true,
       pageOrientationCorrections: pages.filter(({ angle }) => angle !== 0),
     },
@@ -94,15 +90,10 @@ function layoutOf({ blocks = [], textItems, vectorGraphics }: ParsedPage): PageL
   const isRule = (box: Box): boolean =>
     Math.min(widthOf(box), heightOf(box)) <= THICKEST_RULE && Math.max(widthOf(box), heightOf(box)) > THICKEST_RULE;
   return {
-    regions: blocks.flatMap(regionOf),
+    headings: blocks.flatMap(({ kind, bbox }) => (kind === "heading" && bbox ? boxOf(bbox) : [])),
     rules: [...strokes, ...bars].filter(isRule),
     runs: textItems.filter(({ text }) => text.trim() !== "").map(runOf),
   };
-}
-
-function regionOf({ kind, bbox }: LayoutBlock): Region[] {
-  if (!bbox || kind === "rule" || kind === "figure") return [];
-  return [{ ...boxOf(bbox), kind }];
 }
 
 function runOf(item: TextItem, order: number): Run {
@@ -111,7 +102,10 @@ function runOf(item: TextItem, order: number): Run {
   const size = item.fontSize && item.fontSize > 2 ? item.fontSize : item.height || 1;
   const isBold = BOLD_FONT.test(item.fontName ?? "");
   return {
-    left, top, right, bottom,
+    left,
+    top,
+    right,
+    bottom,
     // liteparse spells right-to-left words rightly, but lists them from the left.
     text: isRightToLeft([item]) ? item.text.split(" ").reverse().join(" ") : item.text,
     size,

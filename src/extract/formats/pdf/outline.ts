@@ -12,7 +12,7 @@ export interface Place {
 }
 
 const LONGEST_TITLE = 60;
-const CHAPTER =
+export const CHAPTER =
   /^(?:chapter|part|item|appendix|annex|article|section|schedule|kapitel|chapitre|capítulo) (?:\d+[A-Z]?|[IVXL]+|[A-Z])\b|^第.{1,4}[章部]/i;
 
 const keyOf = (text: string): string => text.toLowerCase().replace(/\P{L}+/gu, "");

@@ -38,6 +38,8 @@ export async function readPages(file: PdfFile, { first, last }: PageRange): Prom
   const pages: Page[] = [];
   const fonts: Fonts = new Map();
   const skip = (error: unknown): undefined => void file.diagnose("Part of a PDF could not be read", error);
+  // A longer file has enough text to tell its headings by their type, and liteparse then sees too many.
+  const isShortFile = file.pdf.numPages <= 2;
   let number = first;
   for (
     let size = 2;
@@ -52,18 +54,19 @@ export async function readPages(file: PdfFile, { first, last }: PageRange): Prom
 
     const doubtful = [...texts].filter(([, text]) => !text || !isPlain(text, fonts));
     const turns = doubtful.map(([page, text]) => ({ page, angle: text?.turn ?? 0 }));
-    const layouts = turns.length > 0 ? await readLayouts(file.bytes, turns).catch(skip) : undefined;
+    const layouts = turns.length > 0 ? await readLayouts(file.bytes, turns, isShortFile).catch(skip) : undefined;
     for (const [page, text] of texts) pages.push(pageOf(page, text, layouts?.get(page), fonts));
   }
   return pages;
 }
 
 /**
- * One column, in fonts that both libraries have already read alike, with no gaps but before bullets' text and figures.
+ * Read without a fault, in one column, in fonts that both libraries have already read alike, with no gaps but before bullets' text and figures.
  * A second reading would double such a page's cost and change nothing.
  */
-function isPlain({ runs, fields, letters, unmapped }: PageText, fonts: Fonts): boolean {
-  if (fields.length > 0 || unmapped > 0 || letters < 200 || !runs.every(({ font }) => fonts.has(font))) return false;
+function isPlain({ runs, fields, letters, unmapped, hasWarned }: PageText, fonts: Fonts): boolean {
+  if (hasWarned || fields.length > 0 || unmapped > 0 || letters < 200 || !runs.every(({ font }) => fonts.has(font)))
+    return false;
   const surprises = runs.filter((run, index) => {
     const previous = runs[index - 1];
     if (!previous) return false;
@@ -89,8 +92,8 @@ function pageOf(number: number, text: PageText | undefined, layout: PageLayout |
     number,
     blocks: layOutPage(
       [...runs, ...fields.map((field) => besideLabel(field, runs))].sort((a, b) => a.order - b.order),
-      layout?.regions,
       layout?.rules,
+      layout?.headings,
     ),
     letters: letters + counts.fields,
     fault: unreadable > 20 && unreadable > letters * 0.2 ? "garbled" : undefined,

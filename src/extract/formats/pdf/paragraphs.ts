@@ -45,7 +45,10 @@ function withText(line: Piece, text: string): Piece {
 /** The gap after a bullet or a section's number is no column's. */
 function tidy(text: string): string {
   return text
-    .replace(/^([^\p{L}\p{N}]|\(?[\dA-Za-z]{1,3}[.)]|\d{1,2}(?:\.\d+)*\.?) \| (?=\D)/u, "$1 ")
+    .replace(
+      /^([^\p{L}\p{N}]|\(?[\dA-Za-z]{1,3}[.)]|(?:\p{Lu}\p{L}{2,8} )?\d{1,2}[A-Z]?(?:\.\d+)*\.?) \| (?=\p{L}|["“(])/u,
+      "$1 ",
+    )
     .replace(LEADER, GAP);
 }
 
@@ -64,6 +67,7 @@ function continues(previous: Piece, line: Piece, leading: number, linesSoFar: nu
     (line.isBold ? /[.!?:]$/.test(previous.text) : linesSoFar < 3)
   )
     return false;
+  if (previous.isBold && line.isBold && drop > 1.5 && !runsOn) return false;
   if (previous.looksLikeHeading && !line.looksLikeHeading && linesSoFar < 3 && widthOf(previous) < widthOf(line) * 0.7)
     return false;
   const indent = isRightToLeft([line]) ? previous.right - line.right : line.left - previous.left;

@@ -24,6 +24,8 @@ export interface PageText {
   letters: number;
   /** How many glyphs have no Unicode meaning, and so are in no run. */
   unmapped: number;
+  /** PDF.js met a fault, and may have skipped text. */
+  hasWarned: boolean;
 }
 
 export interface Bookmark {
@@ -60,7 +62,7 @@ export async function openPdf(bytes: Uint8Array): Promise<PdfDocument> {
   const { getDocumentProxy } = await import("unpdf");
   // No picture is decoded here: liteparse renders pages.
   const options = {
-    verbosity: 0,
+    verbosity: 1,
     maxImageSize: 0,
     useSystemFonts: false,
     cMapPacked: true,
@@ -120,7 +122,8 @@ export async function readBookmarks(pdf: PdfDocument, diagnose: Diagnose): Promi
 
 export async function readPageText(pdf: PdfDocument, number: number, hasForm: boolean): Promise<PageText> {
   const page = await pdf.getPage(number);
-  const items = (await page.getTextContent()).items.filter((item) => "str" in item);
+  const [content, hasWarned] = await noticingWarnings(() => page.getTextContent());
+  const items = content.items.filter((item) => "str" in item);
   const widgets: Widget[] = hasForm ? await page.getAnnotations() : [];
   if (items.some(({ str }) => hasRightToLeftWord(str))) {
     const mend = await ligatureMender(page);
@@ -141,7 +144,21 @@ export async function readPageText(pdf: PdfDocument, number: number, hasForm: bo
     }
   }
   const fields = widgets.flatMap((widget) => fieldRun(widget, viewport, runs.length) ?? []);
-  return { runs, fields, turn: (page.rotate - rotation + 360) % 360, letters: countLetters(runs), unmapped };
+  return { runs, fields, turn: (page.rotate - rotation + 360) % 360, letters: countLetters(runs), unmapped, hasWarned };
+}
+
+/** The console is the only place where PDF.js says that it has skipped a font, a drawing or the rest of a page. */
+async function noticingWarnings<Result>(work: () => Promise<Result>): Promise<[Result, boolean]> {
+  const { warn } = console;
+  let hasWarned = false;
+  console.warn = () => {
+    hasWarned = true;
+  };
+  try {
+    return [await work(), hasWarned];
+  } finally {
+    console.warn = warn;
+  }
 }
 
 function uprightRotation(items: readonly TextItem[]): number | undefined {

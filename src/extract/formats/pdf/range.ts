@@ -26,15 +26,3 @@ export function planOf(fragment: string | undefined, pageCount: number, render =
   const last = wantsStart ? pageCount : Number(to ?? first + window - 1);
   return { first, last: Math.min(pageCount, Math.max(first, last)), named: first, wantsStart };
 }
-
-/** Such as "page 3" or "pages 1-4, 9". */
-export function pagesInWords(numbers: readonly number[]): string {
-  const ranges: PageRange[] = [];
-  for (const number of numbers) {
-    const range = ranges.at(-1);
-    if (range?.last === number - 1) range.last = number;
-    else ranges.push({ first: number, last: number });
-  }
-  const listed = ranges.slice(0, 12).map(({ first, last }) => (first === last ? first : `${first}-${last}`));
-  return `${numbers.length === 1 ? "page" : "pages"} ${listed.join(", ")}${ranges.length > 12 ? " and others" : ""}`;
-}

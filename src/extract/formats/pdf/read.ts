@@ -1,21 +1,19 @@
 import type { Diagnose } from "../../../core/diagnostics.js";
 import { WebError } from "../../../core/errors.js";
-import { type Note, noteOf } from "../../../core/notes.js";
 import type { ImageContent } from "../../../core/types.js";
 import type { ReadOutcome, ReadRequest } from "../format.js";
 import { markdownOf } from "./markdown.js";
+import { notesOn } from "./notes.js";
 import { findTesseract } from "./ocr.js";
 import { type Page, type PdfFile, readPages } from "./pages.js";
 import { openPdf, readBookmarks, readInfo } from "./pdfjs.js";
-import { type Plan, pagesInWords, planOf } from "./range.js";
+import { type Plan, planOf } from "./range.js";
 import { findScans, pictureOf, recogniseScans } from "./scans.js";
 
 /** The rest of the call's time is for putting the text together, storing it and searching it. */
 const SHARE_OF_TIME = 0.7;
 /** Each takes seconds, and a caller is waiting. */
 const MOST_OCR_PAGES = 10;
-
-const inWords = (pages: readonly Page[]): string => pagesInWords(pages.map(({ number }) => number));
 
 export async function readPdf(bytes: Uint8Array, request: ReadRequest, diagnose: Diagnose): Promise<ReadOutcome> {
   const { endsAt = Infinity, fragment, render } = request;
@@ -54,66 +52,17 @@ export async function readPdf(bytes: Uint8Array, request: ReadRequest, diagnose:
         ...(images.length > 0 ? [fragment ?? ""] : []),
       ];
 
-    const addressOf = (pages: string): Note["retryWith"] =>
-      request.url ? { url: `${request.url.replace(/#.*/s, "")}#page=${pages}` } : undefined;
-    const unread = scans.filter((page) => !recognised.includes(page) && !page.fault);
-    const faulty = (fault: Page["fault"]): Page[] =>
-      pages.filter((page) => page.fault === fault && !recognised.includes(page));
-    const blank = pages.filter((page) => page.blocks.length === 0 && !page.fault && !scans.includes(page));
-    const tell = (
-      kind: Note["kind"],
-      about: readonly Page[],
-      text: (pages: string) => string,
-      retryWith?: Note["retryWith"],
-    ): void => {
-      if (about.length > 0) reading.notes.push(noteOf(kind, text(inWords(about)), retryWith));
-    };
-    if (!isWhole) reading.notes.push(partNote(pages, plan, pdf.numPages, addressOf));
-    tell(
-      "caveat",
+    const found = {
+      pageCount: pdf.numPages,
+      plan,
+      pages,
+      scans,
       recognised,
-      (which) => `The text of ${which} was read from a scan by OCR, so names and figures may be wrong.`,
-    );
-    tell(
-      "omission",
       waiting,
-      (which) => `OCR has not reached ${which}; add #page=${waiting[0]?.number} to the URL to go on.`,
-      addressOf(`${waiting[0]?.number}`),
-    );
-    tell(
-      "omission",
-      unread.filter((page) => !waiting.includes(page)),
-      (which) =>
-        `No text could be read from the scans or pictures on ${which} of ${pdf.numPages}.${request.withPictures ? " A URL that ends in #page=N gives that page as an image." : ""}`,
-    );
-    tell(
-      "caveat",
-      faulty("garbled"),
-      (which) => `The fonts on ${which} do not say which characters they show, so text there is garbled or missing.`,
-    );
-    tell(
-      "omission",
-      faulty("damaged"),
-      (which) => `The PDF is damaged: ${which} of ${pdf.numPages} could not be read.`,
-    );
-    tell(
-      "omission",
-      blank,
-      (which) => `No text was found on ${which} of ${pdf.numPages}, which ${blank.length === 1 ? "is" : "are"} blank.`,
-    );
-    tell(
-      "caveat",
-      pages.filter(({ hasFields }) => hasFields),
-      (which) => `The text of ${which} includes what is entered in its form fields.`,
-    );
-    if (request.withPictures && render && images.length === 0)
-      reading.notes.push(noteOf("omission", `Page ${plan.first} could not be rendered.`));
-    if (images.length > 0) reading.notes.push(noteOf("caveat", `The image is page ${plan.first}.`));
-    if (isXfa) reading.notes.push(noteOf("omission", "This is an XFA form, whose content only Adobe's reader shows."));
-    if (metadata.published)
-      reading.notes.push(
-        noteOf("caveat", "The date is when the PDF file was made, which may not be when it was published."),
-      );
+      hasImage: images.length > 0,
+      isXfa,
+    };
+    reading.notes = notesOn({ ...found, hasDate: metadata.published !== null }, request);
     return { reading, images, dependsOnFragment: !isWhole || waiting.length > 0 };
   } finally {
     await pdf.loadingTask.destroy();
@@ -136,13 +85,16 @@ async function readScans(
 ): Promise<{ recognised: Page[]; waiting: Page[] }> {
   const tesseract = scans.length > 0 && findTesseract(request.programPath);
   if (!tesseract) return { recognised: [], waiting: [] };
-  const queue = [...scans.filter(({ number }) => number >= first), ...scans.filter(({ number }) => number < first)];
+  const queue = scans.filter(({ number }) => number >= first || !request.endsAt);
   const { tried, read } = await recogniseScans(
     file,
     queue.slice(0, request.endsAt ? MOST_OCR_PAGES : undefined),
     tesseract,
   );
-  return { recognised: scans.filter((page) => read.includes(page)), waiting: queue.slice(tried.length) };
+  return {
+    recognised: scans.filter((page) => read.includes(page)),
+    waiting: scans.filter((page) => !tried.includes(page)),
+  };
 }
 
 function show(file: PdfFile, { number }: Page): Promise<ImageContent[]> {
@@ -152,25 +104,6 @@ function show(file: PdfFile, { number }: Page): Promise<ImageContent[]> {
       file.diagnose("A PDF's page could not be rendered", error);
       return [];
     },
-  );
-}
-
-function partNote(
-  pages: readonly Page[],
-  plan: Plan,
-  count: number,
-  addressOf: (pages: string) => Note["retryWith"],
-): Note {
-  const read = new Set(pages.map(({ number }) => number));
-  const last = pages.at(-1)?.number ?? 0;
-  let gap = 1;
-  while (read.has(gap)) gap++;
-  const rest = last < count ? `${last + 1}-${count}` : `${gap}-${plan.first - 1}`;
-  const reason = last < plan.last || plan.wantsStart ? ", as time ran out" : "";
-  return noteOf(
-    "warning",
-    `Only ${inWords(pages)} of ${count} ${pages.length === 1 ? "was" : "were"} read${reason}. To read ${last < count ? "on" : "the rest"}, fetch the URL with #page=${rest}.`,
-    addressOf(rest),
   );
 }
 

@@ -1,5 +1,8 @@
-import { apart, type Box, boxAround, middleX, splitWhere } from "../geometry.js";
-import type { Piece } from "../lines.js";
+import { apart, type Box, boxAround, gapX, middleX, type Run, splitWhere } from "../geometry.js";
+import { type Piece, pieceOf } from "../lines.js";
+
+/** For each column, the pieces in it. */
+export type Row = Piece[][];
 
 export type Column = Pick<Box, "left" | "right">;
 
@@ -44,4 +47,37 @@ export function columnsUnder(box: Column, columns: readonly Column[]): [number, 
     index === best || (shared[index] ?? 0) > Math.min(right - left, box.right - box.left) * 0.25 ? index : [],
   );
   return [first, ...rest];
+}
+
+/** Cells that are set close together come as one piece. */
+export function divided(piece: Piece, columns: readonly Column[], isCell: (text: string) => boolean): Piece[] {
+  const under = columnsUnder(piece, columns);
+  if (under.length < 2) return [piece];
+  const words = piece.text.split(/(?<![$£¥€]) /);
+  const each = words.length / under.length;
+  const evenly = under.map((_, index) => words.slice(index * each, (index + 1) * each).join(" "));
+  const columnOf = (run: Run): number => columnsUnder(run, columns)[0];
+  const asDrawn = splitWhere(
+    piece.runs,
+    (run, previous) => columnOf(run) !== columnOf(previous) && gapX(previous, run) > run.size * 0.3,
+  );
+  const texts =
+    asDrawn.length === under.length
+      ? asDrawn.map((runs) => pieceOf(runs).text)
+      : Number.isInteger(each) && evenly.every((text) => /\d/.test(text))
+        ? evenly
+        : [];
+  return texts.length > 0 && texts.every(isCell)
+    ? texts.map((text, index) => partOf(piece, text, columns[under[index] ?? 0] ?? piece))
+    : [piece];
+}
+
+export function partOf(piece: Piece, text: string, { left, right }: Column): Piece {
+  return pieceOf([{ ...piece, text, left, right }]);
+}
+
+export function inColumns(line: readonly Piece[], columns: readonly Column[]): Row {
+  const row: Row = columns.map(() => []);
+  for (const piece of line) row[columnsUnder(piece, columns)[0]]?.push(piece);
+  return row;
 }

@@ -15,33 +15,38 @@ import { alignedTable } from "./aligned.js";
 import { ruledTables } from "./ruled.js";
 import { CAPTION, type FoundTable, isFigure, isValue } from "./table.js";
 
-/** `suggested` are liteparse's tables. Their cells are worked out again here, and many turn out to be no table. */
-export function findTables(pieces: readonly Piece[], rules: readonly Box[], suggested: readonly Box[]): FoundTable[] {
+/** Tables with drawn cells first, then text between level rules, then whatever else lines up. */
+export function findTables(pieces: readonly Piece[], rules: readonly Box[]): FoundTable[] {
   const found = ruledTables(pieces, rules);
   const rest = (): Piece[] => {
     const taken = new Set(found.flatMap((table) => table.pieces));
     return pieces.filter((piece) => !taken.has(piece) && !piece.isTurned);
   };
-  const prose = proseOf(rest());
-  const isSuggested = (piece: Piece): boolean => suggested.some((box) => holdsMiddle(box, piece));
   for (const frame of framesOf(rules)) {
-    const inside = rest().filter((piece) => holdsMiddle(frame, piece));
+    const box = boxAround(frame);
+    const inside = rest().filter((piece) => holdsMiddle(box, piece));
     // Figures are found by their alignment, along with a header that stands above the first rule.
-    if (shareOf(inside, isSuggested) < 0.5 || shareOf(inside, ({ text }) => isFigure(text)) > 0.4) continue;
-    const [block, ...others] = blocksOf(inside, [], 4);
-    const table = block && others.length === 0 && alignedTable(block, rules, true);
-    if (table) found.push(table);
+    if (shareOf(inside, ({ text }) => isFigure(text)) > 0.4) continue;
+    for (const block of blocksOf(inside, [], 4))
+      if (isFramed(block, frame)) found.push(...[alignedTable(block, rules, true) ?? []].flat());
   }
+  const left = rest();
+  const prose = proseOf(left);
   const barriers = [...prose, ...found.map(({ table }) => table)];
-  for (const block of blocksOf(
-    rest().filter((piece) => !prose.has(piece)),
-    barriers,
-    2.6,
-  )) {
-    const table = alignedTable(block, rules, false);
-    if (table) found.push(table);
-  }
-  return found;
+  const others = left.filter((piece) => !prose.has(piece));
+  return [...found, ...blocksOf(others, barriers, 2.6).flatMap((block) => alignedTable(block, rules, false) ?? [])];
+}
+
+/** It has a rule just above, one below, and one under its header. */
+function isFramed(block: readonly Piece[], frame: readonly Box[]): boolean {
+  const { top, bottom } = boxAround(block);
+  const size = block[0]?.size ?? 0;
+  const hasRule = (from: number, to: number): boolean => frame.some((rule) => rule.top > from && rule.top < to);
+  return (
+    hasRule(top - size * 2, top + 1) &&
+    hasRule(top + 1, Math.min(bottom - 1, top + size * 7)) &&
+    hasRule(bottom - 1, bottom + size * 4)
+  );
 }
 
 export function isProseLine(piece: Piece): boolean {
@@ -79,15 +84,14 @@ function proseOf(pieces: readonly Piece[]): Set<Piece> {
   );
 }
 
-/** The areas between three or more level rules of one length. */
-function framesOf(rules: readonly Box[]): Box[] {
+/** The sets of three or more level rules of one length. */
+function framesOf(rules: readonly Box[]): Box[][] {
   const level = rules.filter((rule) => !isUpright(rule) && widthOf(rule) > 100).sort((a, b) => a.top - b.top);
   const matches = (a: Box, b: Box): boolean => Math.abs(a.left - b.left) < 5 && Math.abs(a.right - b.right) < 5;
   return level
     .filter((rule) => level.find((other) => matches(rule, other)) === rule)
     .map((first) => level.filter((rule) => matches(first, rule)))
-    .filter(({ length }) => length > 2)
-    .map(boxAround);
+    .filter(({ length }) => length > 2);
 }
 
 /** Stretches of lines with gaps in them, that no paragraph, caption or blank of over `widestDrop` font sizes interrupts. */

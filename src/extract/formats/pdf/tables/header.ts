@@ -1,0 +1,111 @@
+// The header of a table that has no drawn cells.
+import { type Box, boxAround, isBetween, middleX, middleY, overlapX, shareOf, widthOf } from "../geometry.js";
+import type { Piece } from "../lines.js";
+import { type Column, columnsUnder, divided, type Row } from "./columns.js";
+import { cellText, isValue } from "./table.js";
+
+const DEEPEST_HEADER = 8;
+
+/** How many lines come before the first row. */
+export function headerDepth(lines: readonly Piece[][], floors: readonly Box[]): number {
+  const box = boxAround(lines.flat());
+  const secondColumn = Math.min(...lines.map((line) => line[1]?.left ?? Infinity));
+  const isLabelled = (line: Piece[] = []): boolean => (line[0]?.right ?? Infinity) <= secondColumn;
+  const counts = (line: Piece[]): boolean =>
+    line.length > 3 && line.slice(2).every(({ text }, index) => Number(text) === Number(line[index + 1]?.text) + 1);
+  const isData = (line: Piece[], index: number): boolean =>
+    shareOf(line.slice(1), ({ text }) => isValue(text)) >= 0.5 &&
+    !counts(line) &&
+    (isLabelled(line) ||
+      line.some(({ text }) => /\d[.,]\d|\$/.test(text)) ||
+      lines.slice(0, index).some(({ length }) => length > line.length));
+  let depth = lines.findIndex(isData);
+  const ruled = lines.findIndex(
+    (line, index) =>
+      lines.slice(0, index).some(({ length }) => length > 1) &&
+      isLabelled(line) &&
+      floors.some((rule) => overlapX(rule, box) > widthOf(box) * 0.9 && isBetween(rule, lines[index - 1] ?? [], line)),
+  );
+  if (ruled > 0 && ruled <= DEEPEST_HEADER && (depth < 0 || ruled <= depth)) return ruled;
+  if (depth === 0 && lines[0]?.every(({ isBold }) => isBold) && !lines[1]?.some(({ isBold }) => isBold)) return 1;
+  const first = lines.findIndex(({ length }) => length > 1);
+  if (depth < 0 || depth > DEEPEST_HEADER) {
+    depth = lines.findIndex(
+      (line, index) => index > first && isLabelled(line) && !/^[\p{Ll}(]/u.test(line[0]?.text ?? ""),
+    );
+    return depth < 0 || depth > DEEPEST_HEADER ? first + 1 : depth;
+  }
+  // What is in the first column alone, below the other columns' names, heads a group of rows or begins the first.
+  while (depth > 0 && lines[depth - 1]?.length === 1 && isLabelled(lines[depth - 1])) depth--;
+  return depth;
+}
+
+/** One row of names over groups of columns, and one of the columns' own. */
+export function headersOf(lines: readonly Piece[][], columns: readonly Column[], floors: readonly Box[]): string[][] {
+  const groups: string[][] = [];
+  const own: Row = columns.map(() => []);
+  lines.forEach((line, index) => {
+    const names = columns.map(() => "");
+    const below = lines.slice(index + 1).flat();
+    for (const piece of below.length > 0 ? line : line.flatMap((whole) => divided(whole, columns, () => true))) {
+      const spanned =
+        below.length > 0 || line.length === 1 ? spanOf(piece, line, lines[index + 1], columns, floors) : [];
+      if (spanned.length > 1) for (const column of spanned) names[column] = `${names[column]} ${piece.text}`.trim();
+      else own[columnsUnder(piece, columns)[0]]?.push(piece);
+    }
+    const last = groups.at(-1);
+    const wraps = last?.every(
+      (name, column) =>
+        (name === last[column - 1]) === (names[column] === names[column - 1]) && !name === !names[column],
+    );
+    if (last && wraps) groups[groups.length - 1] = last.map((name, column) => `${name} ${names[column]}`.trim());
+    else groups.push(names);
+  });
+  // A line below the columns' own names gives their unit.
+  const unit = lines.length > 1 && lines.at(-1)?.length === 1 ? groups.splice(-1) : [];
+  return [...groups, own.map(cellText), ...unit];
+}
+
+/** The columns that a name stands over: those of the rule beneath it, or as many as it is centred on. */
+function spanOf(
+  piece: Piece,
+  line: readonly Piece[],
+  next: readonly Piece[] | undefined,
+  columns: readonly Column[],
+  floors: readonly Box[],
+): number[] {
+  const under = columnsUnder(piece, columns);
+  if (under[0] === 0) return [];
+  const covers = (rule: Box, other: Piece): boolean => rule.left < middleX(other) && rule.right > middleX(other);
+  const rule = floors.find(
+    (rule) => rule.top > middleY(piece) && rule.top < piece.bottom + piece.size && covers(rule, piece),
+  );
+  const ruled = rule && line.filter((other) => covers(rule, other)).length === 1 ? columnsUnder(rule, columns) : [0];
+  if (ruled[0] !== 0) return ruled;
+  const miss = (from: number, to: number): number =>
+    Math.abs(((columns[from]?.left ?? 0) + (columns[to]?.right ?? 0)) / 2 - middleX(piece));
+  const [first, last = first] = [under[0], under.at(-1)];
+  const own = columns[first];
+  if (first === last && own && (Math.abs(own.right - piece.right) < 4 || Math.abs(own.left - piece.left) < 4))
+    return under;
+  // It may reach as far as halfway to its neighbours.
+  const others = line.filter((other) => other !== piece && columnsUnder(other, columns)[0] > 0);
+  const free = columns.flatMap(({ left, right }, column) => {
+    const distance = (other: Piece): number => Math.abs(middleX(other) - (left + right) / 2);
+    return column > 0 && others.every((other) => distance(other) > distance(piece)) ? column : [];
+  });
+  if (first === last && line.length * 2 > columns.length && miss(first, last) < piece.size) return under;
+  const spans = free.flatMap((from) =>
+    free
+      .filter((to) => from <= first && to >= last && miss(from, to) < piece.size * 1.5)
+      .map((to) => free.filter((column) => column >= from && column <= to)),
+  );
+  // Otherwise it is the first line of one column's name, above shorter names.
+  const isNamedBelow = (column?: number): boolean =>
+    !next || line.length === 1 || next.some((other) => columnsUnder(other, columns).includes(column ?? -1));
+  return (
+    spans
+      .filter((span) => under.length > 1 || (isNamedBelow(span[0]) && isNamedBelow(span.at(-1))))
+      .sort((a, b) => b.length - a.length)[0] ?? under
+  );
+}
