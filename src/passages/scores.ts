@@ -3,11 +3,11 @@ import { asShares, type Hits } from "./hits.js";
 import type { Piece } from "./piece-list.js";
 import type { Wording } from "./query.js";
 
-const SENTENCE = 0.5;
-const PARAGRAPH = 0.4;
+const SENTENCE = 0.4;
+const PARAGRAPH = 0.5;
 /** A region counts for 1 at this budget. The more room there is, the more a whole section beats scattered sentences. */
 const REGION_BUDGET = 2000;
-const MOST_REGION = 4;
+const MOST_REGION = 2.5;
 /** An owner's words count among all sentences, and a title's again among titles, where other words are rare. */
 const OWNER = 0.7;
 const TITLE = 0.5;
