@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/core/settings.js";
-import { articlePage } from "../support/pages.js";
+import { articlePage, pdfOf, pdfStream } from "../support/pages.js";
 import { send, serve, tempFolder } from "../support/web.js";
 import { addAbility, createProject, loopengineDoor, runHost, unpack } from "./support/loopengine-installer.js";
 import { mustRun, pack, ROOT, run, TSC } from "./support/processes.js";
@@ -122,6 +122,24 @@ describe("in a host with no package installed", () => {
       "new-key-of-ann",
       BRAVE_KEY,
     ]);
+  });
+
+  test("reads a scan with the tesseract on the host's PATH", { timeout: 60_000 }, async () => {
+    const { env } = await createWorld();
+    const programs = tempFolder();
+    const word = [5, 1, 1, 1, 1, 1, 100, 100, 200, 40, 96, "Worcestershire"].join("\t");
+    writeFileSync(join(programs, "tesseract"), `#!/bin/sh\ncat >/dev/null\necho head\necho '${word}'\n`, {
+      mode: 0o755,
+    });
+    const picture = pdfStream(
+      "\x00\xff\xff\x80",
+      "/Subtype/Image/BitsPerComponent 8/Width 2/Height 2/ColorSpace/DeviceGray",
+    );
+    const scan = pdfOf([["612 0 0 792 0 0 cm /I Do"]], { resources: "/XObject<</I 6 0 R>>", extra: [picture] });
+    const site = await serve(send(scan, { headers: { "content-type": "application/pdf" } }));
+    const settings = { ...env, AGENT_WEB_ALLOW_HOSTS: `127.0.0.1:${site.port}`, PATH: programs };
+    const [{ text }] = await runHost(project, [fetchStep(site.url)], settings);
+    expect(text).toMatch(/Worcestershire[\s\S]*OCR/);
   });
 
   test("rests a refused key for every agent in the process", async () => {

@@ -47,11 +47,13 @@ export function createRuntime(source: string, files: PackedFiles): Run {
   return async (tool, input, context) => {
     const read = (name: string): string | undefined => (context?.env ? context.env.get(name) : process.env[name]);
     try {
-      const kit = kitFor(
-        Object.fromEntries(
+      const kit = kitFor({
+        ...Object.fromEntries(
           [...SETTING_NAMES, ...LOWER_CASE_PROXIES, "XDG_STATE_HOME"].map((name) => [name, read(name)]),
         ),
-      );
+        // Where tesseract is looked for. This host takes no images, so a scan cannot be read without it.
+        PATH: process.env.PATH,
+      });
       const scope = context && JSON.stringify([context.tenant ?? "", context.agentName ?? ""]);
       return toText(tool, await kit.call(tool, input, { scope, session: context?.sessionId }));
     } catch (error) {
