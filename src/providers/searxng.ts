@@ -14,12 +14,12 @@ import {
 import { quoteCommands, withSiteOperators } from "./query.js";
 import { Items, MaybeItems, MaybeText } from "./shapes.js";
 
-const SearchBody = Type.Object({
-  results: Items,
-  answers: MaybeItems,
-  infoboxes: MaybeItems,
-  unresponsive_engines: MaybeItems,
-});
+const LISTS = { results: MaybeItems, answers: MaybeItems, infoboxes: MaybeItems, unresponsive_engines: MaybeItems };
+const SearchBody = Type.Union([
+  Type.Object({ ...LISTS, results: Items }),
+  Type.Object({ ...LISTS, answers: Items }),
+  Type.Object({ ...LISTS, infoboxes: Items }),
+]);
 const Result = Type.Object({ url: Type.String(), title: MaybeText, content: MaybeText, publishedDate: MaybeText });
 const Link = Type.Object({ url: Type.String() });
 const Infobox = Type.Object({ infobox: MaybeText, id: MaybeText, content: MaybeText, urls: MaybeItems });
@@ -68,7 +68,8 @@ export const searxng: SearchProvider = {
     const { locale, recency } = request;
     const query = quoteCommands(request.query, /^[!:<]/);
     const q = withSiteOperators({ ...request, query }, { label: "SearXNG", chars: Infinity }, "-", call);
-    const language = locale && [locale.language, locale.country].filter(Boolean).join("-");
+    const language =
+      locale && [locale.language, locale.country ?? (locale.isTraditional && "TW")].filter(Boolean).join("-");
     const reply = await call.send({
       path: "/search",
       query: { q, format: "json", time_range: recency, language },

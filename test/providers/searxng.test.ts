@@ -25,6 +25,12 @@ describe("SearXNG", () => {
     expect((await search()).provider).toBe("searxng");
   });
 
+  it("takes a reply that has only answers, and asks for traditional Chinese by its country", async () => {
+    const { search, requests } = await alone("searxng", { answers: ["Nine"] });
+    expect((await search({ locale: "zh-Hant" })).answer).toBe("Nine");
+    expect(requests[0].query.get("language")).toBe("zh-TW");
+  });
+
   it("keeps the results, with their dates, when only some engines failed", async () => {
     const { search } = await alone("searxng", {
       results: [
