@@ -68,6 +68,18 @@ export function isRoute(fragment = ""): boolean {
   return /^[!/]/.test(fragment);
 }
 
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+/** The lines that a fragment such as `L10`, `L10-L20` or `L10C3-L20C9` names. */
+export function linesIn(fragment = ""): LineRange | undefined {
+  const [, from, to = from] = /^L([1-9]\d{0,6})(?:C\d+)?(?:-L?([1-9]\d{0,6})(?:C\d+)?)?$/.exec(fragment) ?? [];
+  const ends = [Number(from), Number(to)];
+  return from ? { first: Math.min(...ends), last: Math.max(...ends) } : undefined;
+}
+
 /** The host as a resolver or an address parser wants it: no IPv6 brackets and no final dot. */
 export function bareHost(hostname: string): string {
   return hostname.replace(/^\[|\]$|\.{1,9}$/g, "");

@@ -45,6 +45,8 @@ export interface Composition {
 }
 
 const FENCE = /^(\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)/;
+/** In a post this is a screenshot that the text relies on, and no ornament. */
+const UNNAMED_IMAGE = /<img(?=\s)(?![^<>]*\salt\b)/gi;
 const LINK = /(!?)\[([^[\]]{0,300})\]\((https?:(?:[^\s()[\]]|\([^\s()]{0,200}\)){1,2000})[ )]/g;
 
 export function compose(composition: Composition): Reading {
@@ -56,7 +58,9 @@ export function compose(composition: Composition): Reading {
     if ("list" in piece) return piece.list.flatMap((item) => (item ? `- ${line(item)}` : [])).join("\n");
     if ("code" in piece) return fenceCode(cleanText(piece.code).trimEnd(), piece.language?.replace(/[^\w+#-]/g, ""));
     if ("markdown" in piece) return prose(cleanText(piece.markdown), 0, piece.base ?? url);
-    const segmented = segment(parseHtml("jats" in piece ? jatsToHtml(piece.jats) : piece.html));
+    const segmented = segment(
+      parseHtml("jats" in piece ? jatsToHtml(piece.jats) : piece.html.replace(UNNAMED_IMAGE, '$& alt="image"')),
+    );
     hiddenChars += segmented.unseenChars;
     const { markdown } = renderBlocks(segmented.blocks, { base: url, links: "all" });
     // Otherwise a post that is only a picture would read as an empty one.

@@ -7,9 +7,9 @@ import type { Verdict } from "../extract/formats/format.js";
 import { formatOfExtension } from "../extract/formats/list.js";
 import { extensionOf } from "../extract/formats/sample.js";
 import { MOST_REDIRECTS, refreshIn, tooManyRedirects } from "../net/redirects.js";
-import { leavesOrigin } from "./download.js";
+import { Handover, leavesOrigin } from "./download.js";
 import { checkVerdict, explainFailures, noteFailures, unrenderedNote } from "./failures.js";
-import { lastResortsFor, sitesFor } from "./sites/as-source.js";
+import { handsOverFrom, lastResortsFor, sitesFor } from "./sites/as-source.js";
 import { policyFor } from "./sites/list.js";
 import { SiteRefusal } from "./sites/site.js";
 import { browser } from "./sources/browser/source.js";
@@ -48,9 +48,10 @@ async function askEach<Outcome extends Verdict>(
   context: CallContext & { visit: Visit },
 ): Promise<Answer<Outcome> | "unchanged"> {
   context.http.guard.checkUrl(request.url);
+  const asked = request.via ?? request;
   const sources = request.isUnnamed
-    ? OWN
-    : [...sitesFor(request), ...(await allowedSources(request, context)), ...lastResortsFor(request)];
+    ? [...sitesFor(request), ...OWN]
+    : [...sitesFor(request), ...(await allowedSources(request, context)), ...lastResortsFor(asked)];
   const failures: Failure[] = [];
   /** A page with something to show, while its scripts are tried for more. */
   let standby: Answer<Outcome> | undefined;
@@ -58,7 +59,8 @@ async function askEach<Outcome extends Verdict>(
   for (const [index, source] of sources.entries()) {
     if (!source.accepts(request, failures) || (standby && (source.isThirdParty || source.isSite))) continue;
     const hasFallback = sources.slice(index + 1).some((later) => later.accepts(request, failures));
-    const attempt = { ...context, hasFallback, earlierFailures: failures };
+    const handsOver = source === direct ? handsOverFrom(request) : undefined;
+    const attempt = { ...context, hasFallback, handsOver, earlierFailures: failures };
     let delivery: Delivery | undefined;
     let shellVerdict: Verdict | undefined;
     context.progress(`Fetching ${request.url.host}${source.isThirdParty ? ` through ${source.label}` : ""}`);
@@ -79,6 +81,7 @@ async function askEach<Outcome extends Verdict>(
       return answer;
     } catch (error) {
       context.signal.throwIfAborted();
+      if (error instanceof Handover) return await askAt(error.target, request, interpret, context);
       if (isFinal(error, source)) throw error;
       context.diagnose(`${source.label} failed`, error);
       failures.push({ source, error, delivery, shellVerdict });
@@ -86,13 +89,37 @@ async function askEach<Outcome extends Verdict>(
       context.visit.turn.leave();
     }
   }
-  if (!standby) throw await explainFailures(failures, request.url, context);
+  if (!standby) throw await explainFailures(failures, asked.url, context);
   noteFailures(failures, standby.source, context);
   const unrendered = failures.find(({ source }) => source === browser);
   if (!unrendered) return standby;
   const notes = [...(standby.delivery.notes ?? []), unrenderedNote(unrendered)];
   const delivery = { ...standby.delivery, notes, isMakeshift: true };
   return { source: direct, delivery, outcome: await interpret(delivery, direct, context) };
+}
+
+/** Starts again from the address that a redirect has led to. */
+async function askAt<Outcome extends Verdict>(
+  target: URL,
+  via: PageRequest,
+  interpret: Interpret<Outcome>,
+  context: CallContext & { visit: Visit },
+): Promise<Answer<Outcome> | "unchanged"> {
+  const { visit } = context;
+  visit.turn.leave();
+  visit.hosts.add(target.hostname);
+  const hops = [...visit.requested];
+  const landsOn = percentDecode(target.hash.slice(1)) || undefined;
+  const request = { ...via, via, url: withoutFragment(target), fragment: via.fragment ?? landsOn, previous: undefined };
+  const withRoute = (delivery: Delivery): Delivery =>
+    Object.assign(delivery, { hops: [...hops, ...delivery.hops], fragment: delivery.fragment ?? landsOn });
+  try {
+    return await askEach(request, (delivery, source, own) => interpret(withRoute(delivery), source, own), context);
+  } catch (error) {
+    if (!(error instanceof SiteRefusal)) throw error;
+    const message = `${via.url.host} leads to the address that is quoted here. ${error.message}`;
+    throw new WebError(error.code, message, { cause: error, quoted: target.href });
+  }
 }
 
 /** Whether a downloaded page is worth more with its scripts run, or from the files that they would load. */
@@ -143,12 +170,13 @@ async function follow<Outcome extends Verdict>(
     if (got === undefined || got === "unchanged") return got;
     hops.push(...got.hops);
     fragment = got.fragment ?? fragment;
-    const delivery = { ...got, hops, fragment, isSignedIn: attempt.visit.isSignedIn };
+    const delivery = { ...got, hops: [...hops], fragment, isSignedIn: attempt.visit.isSignedIn };
     const outcome = await interpret(delivery, source, attempt);
     const target = source === direct ? nextStop(delivery, outcome) : undefined;
     if (!target) return { source, delivery, outcome };
     if (hops.length > MOST_REDIRECTS) throw tooManyRedirects(request.url);
     if (request.isUnnamed && target.origin !== request.url.origin) throw leavesOrigin(request.url);
+    if (attempt.handsOver?.(target)) throw new Handover(target);
     fragment = percentDecode(target.hash.slice(1)) || fragment;
     url = withoutFragment(target);
   }

@@ -1,6 +1,7 @@
 import type { CallContext } from "../context.js";
 import { digest } from "../core/digest.js";
 import { isRecord, parseJson } from "../core/text.js";
+import { linesIn } from "../core/url.js";
 import type { Artifact } from "../store/artifacts.js";
 import { addressOf, type PageRequest, type Validators } from "./sources/source.js";
 
@@ -33,6 +34,8 @@ export function cacheKeys(request: PageRequest, { settings }: CallContext): { pa
     String(AGENT_WEB_FETCH_PROVIDER),
   ];
   if (render) parts.push("rendered", fragment);
+  // A file is laid out around the lines that are named.
+  else if (linesIn(fragment)) parts.push("lines", fragment);
   return { page: digest(...parts), fragment: digest(...parts, `#${fragment}`) };
 }
 

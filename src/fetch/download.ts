@@ -6,6 +6,7 @@ import { sizeLimit } from "../extract/formats/list.js";
 import { wallInHeaders } from "../extract/walls.js";
 import type { FollowedResponse, HttpRequest, HttpResponse } from "../net/client.js";
 import { retryAfterMs } from "../net/headers.js";
+import { redirectTarget } from "../net/redirects.js";
 import type { Delivery } from "./sources/source.js";
 import { botWall, statusError } from "./status.js";
 import { type Visit, type VisitContext, withVisit } from "./visit.js";
@@ -51,6 +52,7 @@ const MARKDOWN_FAILURES = new Set([400, 404, 406, 415, 500, 501, 502]);
 export function sendToSite(request: HttpRequest, visit: Visit, context: VisitContext): Promise<HttpResponse> {
   const { url } = request;
   visit.hosts.add(url.hostname);
+  visit.requested.push(url.href);
   return visit.turn.at(url, context, async () => {
     if (context.obeysRobots) await context.robots.check(url, context);
     visit.isSignedIn ||= !request.isAnonymous && context.http.credentials.has(url);
@@ -61,6 +63,19 @@ export function sendToSite(request: HttpRequest, visit: Visit, context: VisitCon
 export interface SiteRequest extends HttpRequest {
   /** Refuses a redirect to another origin. */
   staysOnOrigin?: boolean;
+  /** Ends with a `Handover` in place of following a redirect to such an address. */
+  handsOver?: (target: URL) => boolean;
+}
+
+/** No failure: a redirect has led to a page that a site reader knows. */
+export class Handover extends Error {
+  /** With its fragment. */
+  readonly target: URL;
+
+  constructor(target: URL) {
+    super("a redirect led to a page that a site reader knows");
+    this.target = target;
+  }
 }
 
 /** A request to a site, with its redirects. Any status is a result. */
@@ -69,7 +84,10 @@ export function requestSite(request: SiteRequest, context: VisitContext): Promis
   if (!visit) return withVisit(request.url, (own) => requestSite(request, { ...context, visit: own }));
   return context.http.follow({ cookies: visit.cookies, ...request }, context, async (hop) => {
     if (request.staysOnOrigin && hop.url.origin !== request.url.origin) throw leavesOrigin(request.url);
-    return sendToSite(hop, visit, context);
+    const response = await sendToSite(hop, visit, context);
+    const target = redirectTarget(response);
+    if (target && request.handsOver?.(target)) throw new Handover(target);
+    return response;
   });
 }
 
@@ -80,7 +98,8 @@ export function leavesOrigin({ host }: URL): WebError {
   );
 }
 
-export interface DownloadOptions extends Pick<SiteRequest, "conditions" | "staysOnOrigin" | "isAnonymous"> {
+export interface DownloadOptions
+  extends Pick<SiteRequest, "conditions" | "staysOnOrigin" | "handsOver" | "isAnonymous"> {
   headers: Record<string, string>;
   /** False where there is a better way round a refusal, and for APIs that require an honest user agent. */
   retries?: boolean;

@@ -11,6 +11,8 @@ export class Visit {
   readonly turn = new Turn();
   /** Every host that was asked, or that a hosted reader ended at. */
   readonly hosts = new Set<string>();
+  /** Every URL that was asked for, in order. */
+  readonly requested: string[] = [];
   /** The operator's credential went out with one of the requests. */
   isSignedIn = false;
 }

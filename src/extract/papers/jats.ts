@@ -26,7 +26,8 @@ const SECTION = /^(?:sec|app|ack|ref-list|fn-group|glossary|notes|abstract)$/;
 const BLOCK = /^(?:fig|table-wrap|table-wrap-foot|boxed-text|supplementary-material|disp-formula|fn|ref|statement)$/;
 /** These hold fields with nothing between them. */
 const RUN_TOGETHER = new Map(Object.entries({ name: " ", "person-group": ", ", "element-citation": ". " }));
-const UNSHOWN = /^(?:object-id|graphic|inline-graphic|alt-text|sec-meta)$/;
+const UNSHOWN = /^(?:object-id|alt-text|sec-meta)$/;
+const GRAPHIC = /^(?:inline-)?graphic$/;
 
 export function jatsToHtml(source: string): string {
   return childrenToHtml(parseJournalXml(source));
@@ -44,6 +45,8 @@ function toHtml(node: Node, level: number): string {
   const name = localName(node);
   const inner = (): string => childrenToHtml(node, level);
   if (UNSHOWN.test(name)) return "";
+  // Older articles have their formulas and tables only as pictures.
+  if (GRAPHIC.test(name)) return " (image) ";
   if (SECTION.test(name)) return section(node, level + 1);
   if (BLOCK.test(name)) return `<div>${inner()}</div>`;
   if (SAME_IN_HTML.test(name)) return `<${name}${attributes(node, "colspan", "rowspan")}>${inner()}</${name}>`;
@@ -74,7 +77,8 @@ function toHtml(node: Node, level: number): string {
     case "alternatives":
     case "citation-alternatives": {
       const forms = childElements(node).filter((form) => !UNSHOWN.test(localName(form)));
-      return toHtml(forms.find((form) => localName(form) === "tex-math") ?? forms[0] ?? "", level);
+      const written = forms.filter((form) => !GRAPHIC.test(localName(form)));
+      return toHtml(written.find((form) => localName(form) === "tex-math") ?? written[0] ?? forms[0] ?? "", level);
     }
     default: {
       const tag = AS_HTML.get(name);

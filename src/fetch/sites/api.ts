@@ -7,6 +7,7 @@ import { retryAfterMs } from "../../net/headers.js";
 import { runTask } from "../../work/run.js";
 import { ACCEPT_HTML, deliveryOf, requestSite } from "../download.js";
 import type { Attempt, Delivery, PageRequest } from "../sources/source.js";
+import { USUAL_REST_MS } from "./holds.js";
 import { type Site, type SiteApi, SiteFailure, type SiteReply, type SiteRequest, succeeded } from "./site.js";
 
 /** One site reader's turn at one page, and what has gathered during it. */
@@ -25,11 +26,13 @@ const MOST_BYTES = 15 * MEGABYTE;
 export const tooSlow = (): Error => new SiteFailure("too slow");
 
 export function apiFor(job: SiteJob, attempt: Attempt): SiteApi {
-  const { url: page, withAssets } = job.request;
+  const { url: page, withAssets, wants, via, isUnnamed } = job.request;
   const note: SiteApi["note"] = (kind, text) => void job.notes.push({ kind, text });
   const urlOf = (address: string): URL => new URL(`${page.protocol}//${address}`);
   return {
     page,
+    isCallers: !via && !isUnnamed,
+    wants,
     note,
     contact: attempt.settings.AGENT_WEB_CONTACT,
     phrase: attempt.phrase,
@@ -77,9 +80,11 @@ async function send(url: URL, options: SiteRequest, job: SiteJob, attempt: Attem
     const refusal = pace.intervalMs && (await waitForTurn(attempt.pacing, pace, attempt));
     if (refusal) throw new SiteFailure(refusal);
 
-    const response = await requestSite({ url, headers: { accept: ACCEPT_HTML, ...headers } }, attempt);
+    const staysOnOrigin = job.request.isUnnamed;
+    const response = await requestSite({ url, staysOnOrigin, headers: { accept: ACCEPT_HTML, ...headers } }, attempt);
     const wait = [403, 429, 503].includes(response.status) ? retryAfterMs(response.headers) : undefined;
     if (wait !== undefined) attempt.holds.add(lane, wait, "rate limited");
+    else if (response.status === 429) attempt.holds.add(lane, USUAL_REST_MS, "rate limited");
     if (wait !== undefined && !isRetry) continue;
     const reply = { ...deliveryOf(response), body: response.bytes, headers: response.headers };
     job.replies.push(reply);

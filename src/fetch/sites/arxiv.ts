@@ -6,7 +6,7 @@ import { type Site, type SiteApi, SiteFailure, type SiteReply, succeeded } from 
 
 /** `/pdf/ID` is left as it is: it is the whole paper, and a link to it may name a page. */
 const PAPER =
-  /^(?:(?:www\.|export\.)?arxiv\.org\/(?:abs|html)\/|(?:dx\.)?doi\.org\/10\.48550\/arxiv\.)((?:\d{4}\.\d{4,5}|[a-z-]{2,16}(?:\.[a-z]{2})?\/\d{7})(?:v\d{1,3})?)\/?$/i;
+  /^(?:(?:www\.|export\.)?arxiv\.org\/(?:abs|html)\/(?:arxiv:)?|(?:dx\.|www\.)?doi\.org\/10\.48550\/arxiv\.)((?:\d{4}\.\d{4,5}|[a-z-]{2,16}(?:\.[a-z]{2})?\/\d{7})(?:v\d{1,3})?)\/?$/i;
 const CITATION_TAG = /<meta name="citation_(\w+)" content="([^"]*)"/g;
 
 export const arxiv: Site<string> = {

@@ -1,5 +1,8 @@
 import { withDeadline } from "../../core/deadline.js";
 import { hasCode } from "../../core/errors.js";
+import { noteOf } from "../../core/notes.js";
+import { formatOf } from "../../extract/formats/list.js";
+import { pdf } from "../../extract/formats/pdf/format.js";
 import { direct } from "../sources/direct.js";
 import { type Attempt, type Delivery, type PageRequest, type Source, staysInMemory } from "../sources/source.js";
 import { apiFor, type SiteJob, tooSlow } from "./api.js";
@@ -16,7 +19,18 @@ export function lastResortsFor(request: PageRequest): Source[] {
   return SITES.flatMap((site) => (site.standsInFor ? asSource(site, request) : []));
 }
 
-function asSource(site: Site, { url, fragment, wants, render }: PageRequest): Source[] {
+/** Which redirects lead to a site that has not had its turn. A page is handed over once at most. */
+export function handsOverFrom(request: PageRequest): Attempt["handsOver"] {
+  if (request.via || request.isUnnamed) return undefined;
+  return (url) => {
+    const tried = sitesFor(request).map(({ label }) => label);
+    return sitesFor({ ...request, url }).some(({ label }) => !tried.includes(label));
+  };
+}
+
+function asSource(site: Site, request: PageRequest): Source[] {
+  const { url, fragment, wants, render, isUnnamed } = request;
+  if (isUnnamed && !site.nextPages?.test(url.pathname)) return [];
   const { label, alsoAnswers, standsInFor } = site;
   // A caller who asks for the page as it is drawn has no use for a text that was put together.
   const isWanted = wants === "text" ? !render || alsoAnswers : alsoAnswers?.includes(wants);
@@ -25,7 +39,7 @@ function asSource(site: Site, { url, fragment, wants, render }: PageRequest): So
 
   const accepts: Source["accepts"] = (_request, failures) =>
     !standsInFor || failures.some(({ source, error }) => !source.isSite && hasCode(error, ...standsInFor));
-  const get: Source["get"] = async (request, attempt) => {
+  const get: Source["get"] = async (_request, attempt) => {
     if (attempt.obeysRobots) await attempt.robots.check(url, attempt);
     // Half the time is kept for the page itself, or for the error that it has already met.
     return withDeadline(attempt, attempt.remainingMs() / 2, tooSlow, (deadline) =>
@@ -43,6 +57,8 @@ async function read(match: unknown, job: SiteJob, attempt: Attempt): Promise<Del
     throw hasCode(cause, "too_large") && !site.alsoAnswers ? new SiteFailure("too large", { cause }) : cause;
   });
   if (!delivery) return undefined;
+  if (job.request.render && formatOf(delivery.body, delivery.contentType, delivery.finalUrl) !== pdf)
+    notes.push(noteOf("argument", `render was ignored: ${site.label} is read without a browser.`));
   const isNoStore = replies.some(staysInMemory);
   return {
     ...delivery,

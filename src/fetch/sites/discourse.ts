@@ -11,6 +11,7 @@ const MOST_POSTS = 500;
 const MOST_LOADED = 1500;
 /** For one reply. It is lower than other sites get, since any host can send one. */
 const MOST_BYTES = 2 * MEGABYTE;
+const FAR_DOWN_CHARS = 8000;
 const POSTS_A_REQUEST = 100;
 /** On the pages that `?page=N` names. */
 const POSTS_A_PAGE = 20;
@@ -46,6 +47,7 @@ export const discourse: Site<Address> = {
   label: "The forum's API",
   // Its default limit is 200 requests a minute.
   intervalMs: 300,
+  nextPages: /\/t\/\d+\/\d+$/,
 
   match({ pathname, searchParams }) {
     const [, topics, afterSlug, alone, post] = TOPIC.exec(pathname) ?? [];
@@ -84,13 +86,17 @@ export const discourse: Site<Address> = {
       );
     const hasMore = stream.length > MOST_POSTS && last.id !== stream.at(-1);
     const authors = new Map([...loaded.values()].map(({ post_number, username }) => [post_number, username]));
-    return api.compose({
+    const page = await api.compose({
       title: topic.title,
       author: opening[0]?.username,
       published: parseDay(opening[0]?.created_at),
       nextPage: hasMore ? `${api.page.origin}${topics}/${id}/${last.post_number + 1}` : undefined,
       sections: posts.map((post) => sectionOf(post, authors)),
     });
+    // A link to a late post is about that post, which would otherwise lie past the cut.
+    const fragment = `post_${(posts.find(({ post_number }) => post_number >= postNumber) ?? last).post_number}`;
+    const isFarDown = page.reading?.anchors.some(([name, offset]) => name === fragment && offset > FAR_DOWN_CHARS);
+    return isFarDown ? { ...page, fragment } : page;
   },
 };
 

@@ -21,7 +21,15 @@ const first = (texts: string | string[] | null | undefined): string => stripMark
 
 export const doi: Site<string> = {
   label: "The DOI's metadata",
-  standsInFor: ["bot_wall", "needs_javascript", "http_status", "rate_limited", "too_many_redirects"],
+  standsInFor: [
+    "bot_wall",
+    "needs_javascript",
+    "http_status",
+    "rate_limited",
+    "too_many_redirects",
+    "connect",
+    "timeout",
+  ],
   // Crossref, where most of these requests end, takes five a second and one at a time.
   policy: { domain: "crossref.org", atOnce: 1 },
   intervalMs: 200,

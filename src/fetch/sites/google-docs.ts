@@ -4,7 +4,7 @@ import { type Site, SiteRefusal, type SiteReply, succeeded } from "./site.js";
 
 /** `/d/e/…` is a published copy, which is an ordinary page. */
 const FILE =
-  /^(?:\/a\/[^/]+)?\/(document|spreadsheets|presentation)(?:\/u\/\d+)?\/d\/(?!e\/)([\w-]+)(?:\/(?:edit|view|preview|present|htmlview|mobilebasic)?)?$/;
+  /^(?:\/a\/[^/]+)?\/(document|spreadsheets|presentation)(?:\/u\/\d+)?\/d\/(?!e\/)([\w-]+)(?:\/(?:edit|view|preview|present|htmlview|mobilebasic))?\/?$/;
 const EMBEDDED_IMAGE = /^\[image\d+\]: <?data:.*\n*/gm;
 
 interface Export {

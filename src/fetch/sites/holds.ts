@@ -1,6 +1,8 @@
 import { type Deadline, sleep } from "../../core/deadline.js";
 import { SiteFailure } from "./site.js";
 
+/** For a site that says to slow down, but not for how long. */
+export const USUAL_REST_MS = 60_000;
 const LONGEST_HOLD_MS = 3_600_000;
 
 /** The waits that sites have asked for. Each kit has its own, since an allowance goes with its token and its proxy. */

@@ -1,8 +1,9 @@
 import { PRODUCT_TOKEN } from "../../net/headers.js";
 import { type Site, SiteFailure } from "./site.js";
 
-const RECORD = /^(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov\/pubmed)\/(\d+)\/?$/;
-const ARTICLE = /^(?:pmc\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov\/pmc)\/articles\/(?:PMC)?(\d+)\/?$/i;
+const RECORD = /^(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov(?:\/m)?\/pubmed)\/(\d+)\/?$/;
+const ARTICLE =
+  /^(?:pmc\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov(?:\/labs)?\/pmc)\/articles\/(?:PMC)?(\d+)(?:\/pdf(?:\/[^/]+)?)?\/?$/i;
 
 /** PubMed's records and PMC's articles, which share one API and its limit. */
 export const pubmed: Site<{ db: "pubmed" | "pmc"; id: string }> = {
@@ -21,6 +22,8 @@ export const pubmed: Site<{ db: "pubmed" | "pmc"; id: string }> = {
     const paper = await api.readPaper(await api.request(`eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi?${query}`));
     if (!paper) throw new SiteFailure("it gave no record");
     if (paper.isRetracted) api.note("warning", "This paper has been retracted.");
+    if (api.page.pathname.includes("/pdf"))
+      api.note("fallback", "PMC allows automated reading only through its API, so this is from there and not the PDF.");
     if (db === "pubmed" || paper.hasBody) return api.compose(paper);
 
     const copy = await api.optional("Europe PMC's copy", async (own) =>

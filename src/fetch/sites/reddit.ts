@@ -2,16 +2,17 @@ import { clip } from "../../core/text.js";
 import { percentDecode } from "../../core/url.js";
 import { type Site, SiteRefusal } from "./site.js";
 
-const HOSTS = /^(?:(?:www|old|new|np|m|sh)\.)?reddit\.com$|^redd\.it$/;
+/** Two letters are a language, or `np`. */
+const HOSTS = /^(?:(?:www|old|new|amp|i|m|[a-z]{2}(?:-[a-z]{2})?)\.)?reddit\.com$|^redd\.it$/;
 
 export const reddit: Site<true> = {
   label: "Reddit",
   alsoAnswers: ["data", "markup"],
   match: ({ hostname, pathname }) => (HOSTS.test(hostname) && !/^\/(oembed|robots\.txt)/.test(pathname)) || undefined,
 
-  async read(_match, { page, phrase }) {
+  async read(_match, { page, isCallers, phrase }) {
     // A thread's address ends in its title.
-    const title = /\/comments\/\w+\/([^/]+)/.exec(page.pathname)?.[1];
+    const title = isCallers && /\/comments\/\w+\/([^/]+)/.exec(page.pathname)?.[1];
     const query = title && title !== "comment" ? clip(percentDecode(title).replaceAll("_", " "), 100) : "TOPIC";
     throw new SiteRefusal(
       "bot_wall",

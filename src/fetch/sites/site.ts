@@ -19,6 +19,8 @@ export interface Site<Match = unknown> {
   alsoAnswers?: readonly PageRequest["wants"][];
   /** It is asked last, and only if the page itself has failed in one of these ways. */
   standsInFor?: readonly ErrorCode[];
+  /** The paths that it gives as next pages. These alone it reads when the caller has not named them. */
+  nextPages?: RegExp;
   /** The least time between this reader's requests to one host. */
   intervalMs?: number;
   match(url: URL, fragment?: string): Match | undefined;
@@ -41,6 +43,9 @@ export interface SiteRequest {
 export interface SiteApi {
   /** The page that was asked for. Whatever a reader delivers is cited as this, unless it sets `finalUrl` itself. */
   readonly page: URL;
+  /** Otherwise a redirect chose the page, and no word of its address may stand in a note or an error. */
+  readonly isCallers: boolean;
+  readonly wants: PageRequest["wants"];
   /** How the operator can be reached, where that is set. */
   readonly contact: string | undefined;
   /** These stay with the delivery. */

@@ -35,6 +35,7 @@ const Post = Type.Object({
   is_accepted: Maybe(Type.Boolean()),
   owner: Maybe(Type.Object({ display_name: MaybeText })),
   tags: Maybe(Type.Array(Type.String())),
+  answer_count: MaybeNumber,
   closed_reason: MaybeText,
   content_license: MaybeText,
 });
@@ -96,7 +97,7 @@ async function readThread(id: number, linkedAnswer: number, api: SiteApi): Promi
     facts: [
       tags?.length && `Tags: ${tags.join(", ")}`,
       closed_reason && `Closed: ${decodeHTML(closed_reason)}`,
-      `Answers: ${answers.length}`,
+      `Answers: ${question.answer_count ?? answers.length}`,
       content_license && `Licence: ${content_license}`,
     ],
     sections: [

@@ -1,15 +1,19 @@
 import { parseDay } from "../../core/dates.js";
+import { percentDecode } from "../../core/url.js";
+import { deadLinkNote } from "../dead-link.js";
 import { type Site, SiteRefusal, succeeded } from "./site.js";
 
 const HOST = "web.archive.org";
+const HOSTS = /^(?:(?:web|www|wayback)\.)?archive\.org$/;
 /** A time, which may be short or missing, with the flag that says how to replay it, and then the original address. */
-const CAPTURE = /^\/web\/(?:(\d{4,14})(?:[a-z]{2}_)?\/)?((?:https?:|[\w-]+\.)[^*]*)$/;
+const CAPTURE = /^\/web\/(?:(\d{1,14})(?:[a-z]{2}_)?\/)?((?:https?:|https?%3[Aa]|[\w-]+\.)[^*]*)$/;
 
 const now = (): string => new Date().toISOString().replace(/\D/g, "").slice(0, 14);
 
 function parseCapture({ hostname, pathname, search }: URL): { time: string; original: string } | undefined {
-  const [, time = now(), address] = (hostname === HOST && CAPTURE.exec(pathname)) || [];
-  if (!address) return undefined;
+  const [, time = now(), written] = (HOSTS.test(hostname) && CAPTURE.exec(pathname)) || [];
+  if (!written) return undefined;
+  const address = /^https?%/.test(written) ? percentDecode(written) : written;
   const original = /^https?:/.test(address) ? address.replace(/:\/*/, "://") : `http://${address}`;
   return { time, original: original + search };
 }
@@ -42,8 +46,15 @@ export const wayback: Site<{ time: string; original: string }> = {
         "http_status",
         `The site answered ${reply.status} when the Wayback Machine captured this page on ${day}. Put an earlier date in the URL.`,
       );
+    // The archive replays the redirects that it captured, and a dead link's latest capture is often one.
+    const [from, to] = [URL.parse(original), URL.parse(capture.original)];
+    if (from && to && deadLinkNote(from, to))
+      note(
+        "warning",
+        "By the time of this capture the address redirected to a more general page, so this is probably not the page asked for. Put an earlier date in the URL.",
+      );
     note("caveat", `This is the Wayback Machine's capture of ${day}, not the live page. Its links are the original's.`);
-    const finalUrl = `${page.origin}/web/${capture.time}/${capture.original}`;
-    return { ...reply, finalUrl, baseUrl: URL.parse(capture.original)?.href };
+    const finalUrl = `${page.protocol}//${HOST}/web/${capture.time}/${capture.original}`;
+    return { ...reply, finalUrl, baseUrl: to?.href };
   },
 };

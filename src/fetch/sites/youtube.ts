@@ -3,18 +3,18 @@ import { MaybeText } from "../../providers/shapes.js";
 import { expectJson, type Site, SiteRefusal } from "./site.js";
 
 const HOSTS = /^(?:(?:www|m|music)\.)?youtube(?:-nocookie)?\.com$/;
-const LISTING = /^\/(?:@|channel\/|c\/|user\/|playlist|results)/;
+const LISTING = /^\/(?:@|(?:channel|c|user|clip|post|hashtag|feed)\/|playlist|results)/;
 const BARRED = "YouTube bars automated reading";
 const INSTEAD = "Look for a transcript or a write-up with web_search, or ask the user to paste one.";
 
 const Video = Type.Object({ title: Type.String(), author_name: MaybeText });
 
 function videoId({ hostname, pathname, searchParams }: URL): string | undefined {
-  if (hostname === "youtu.be") return pathname.split("/")[1];
+  if (/^(?:www\.)?youtu\.be$/.test(hostname)) return pathname.split("/")[1];
   if (!HOSTS.test(hostname)) return undefined;
   return /^\/watch\/?$/.test(pathname)
     ? (searchParams.get("v") ?? undefined)
-    : /^\/(?:shorts|live|embed)\/([^/]+)/.exec(pathname)?.[1];
+    : /^\/(?:shorts|live|embed|v)\/([^/]+)/.exec(pathname)?.[1];
 }
 
 export const youtube: Site<{ id?: string }> = {

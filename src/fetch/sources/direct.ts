@@ -17,7 +17,8 @@ export const direct: Source = {
         ...(previous.lastModified && { "if-modified-since": previous.lastModified }),
       },
     };
-    const response = await download(url, { headers: { accept }, conditions, staysOnOrigin: isUnnamed }, attempt);
+    const options = { headers: { accept }, conditions, staysOnOrigin: isUnnamed, handsOver: attempt.handsOver };
+    const response = await download(url, options, attempt);
     return response.status === 304 ? "unchanged" : deliveryOf(response);
   },
 };

@@ -27,6 +27,8 @@ export interface PageRequest {
   render?: boolean;
   /** We chose it, not the caller. It is read by this machine alone, under robots.txt, and may not lead to another origin. */
   isUnnamed?: boolean;
+  /** The caller's own request, where that led here by a redirect. This address is then a site's words. */
+  via?: PageRequest;
   /** A stale copy, which the site may confirm instead of sending again. */
   previous?: Validators & { finalUrl: string };
 }
@@ -112,6 +114,8 @@ export interface Attempt extends CallContext {
   visit: Visit;
   earlierFailures: readonly Failure[];
   hasFallback: boolean;
+  /** Whether a redirect to this address is left for a site reader to follow. */
+  handsOver?: (target: URL) => boolean;
 }
 
 /** One way to get any page. */

@@ -287,3 +287,36 @@ describe("a GitHub file", () => {
     expect(sent).toEqual(["Bearer pear-token-1", undefined]);
   });
 });
+
+it("reads an issue whose labels are bare names", async () => {
+  const { read } = await github({
+    [`${REPO}/issues/1`]: send({ ...ISSUE, comments: 0, labels: ["bug", { name: "ui" }] }),
+  });
+  expect((await read("/issues/1")).body).toContain("Labels: bug, ui");
+});
+
+describe("a link to a file's lines", () => {
+  const FILE = "github.com/ann/pears/blob/main/crop.csv";
+  const crop = () =>
+    standIns({ "raw.githubusercontent.com": sendText("kind,kg\r\nBosc,2\r\nComice,3\r\nAnjou,4\r\n") });
+  const part = (title, lines) => `## ${title}\n\n\`\`\`\n${lines}\n\`\`\``;
+
+  it("opens at those lines of its source, whatever is cached of it", async () => {
+    const { read, kit } = await crop();
+    expect((await read(FILE)).body).toContain("| Bosc | 2 |");
+    const range = `${part("Lines 2 to 3", "Bosc,2\nComice,3")}\n\n${part("Line 4", "Anjou,4")}`;
+    for (const fragment of ["L2-L3", "L3C1-L2C4"]) expect((await read(`${FILE}#${fragment}`)).body).toBe(range);
+    expect((await read(`${FILE}#L4`)).body).toBe(part("Line 4", "Anjou,4"));
+    expect((await read(FILE)).body).toContain("| Bosc | 2 |");
+    const { details } = await kit.call("extract_structured", { url: `http://${FILE}#L2` });
+    expect(JSON.stringify(details)).toMatch(/"Comice",/);
+  });
+
+  it("says when the file is too short for it", async () => {
+    const { body, notes } = await (await crop()).read(`${FILE}#L9`);
+    expect([body, notes[0]]).toEqual([
+      expect.stringContaining("## Lines 1 to 4"),
+      expect.stringContaining("only 4 lines"),
+    ]);
+  });
+});

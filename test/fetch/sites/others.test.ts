@@ -88,6 +88,24 @@ describe("the Wayback Machine", () => {
     expect((await failure(`${HOST}/web/2021/http://a.test/p`)).message).toContain(message);
   });
 
+  it("warns when the capture is a redirect to the home page", async () => {
+    const { call } = await standIns({
+      [HOST]: {
+        "/web/2021id_/http://a.test/news/pears": redirectTo("/web/20200303100000id_/http://a.test/"),
+        "/web/20200303100000id_/http://a.test/": send(articlePage(), { headers: captured }),
+      },
+    });
+    const { content } = await call(`${HOST}/web/2021/http%3A%2F%2Fa.test%2Fnews%2Fpears`);
+    expect(content[0].text).toMatch(/^Note: .*probably not the page asked for/);
+  });
+
+  it("says that render was ignored", async () => {
+    const { read } = await standIns({ [HOST]: send(articlePage(), { headers: captured }) });
+    const notesOf = async (args) => (await read(`${HOST}/web/2021/http://a.test/p`, args)).notes.join();
+    expect(await notesOf({ render: true })).toContain("render was ignored");
+    expect(await notesOf({})).not.toContain("render");
+  });
+
   it("is offered for a dead link, and asked only when the caller takes the offer", async () => {
     const { failure, read, hosts } = await standIns({
       "a.test": {},

@@ -135,6 +135,27 @@ describe("a DOI", () => {
     expect([(await read("doi.org/10.1000/x")).title, hosts["doi.org"].requests.length]).toEqual(["Orchard year", 1]);
   });
 
+  it("gives its metadata where the publisher drops the connection", async () => {
+    const { read } = await standIns({ "doi.org": resolver, "journal.test": (request) => request.socket.destroy() });
+    expect((await read("doi.org/10.1000/x")).title).toBe("Frost in Pyrus");
+  });
+
+  it("gives its metadata where it leads to a site whose API and page both refuse", async () => {
+    const refusal = send("", { status: 403 });
+    const { read } = await standIns({
+      "doi.org": (request, response) =>
+        (request.headers.accept.includes("csl+json") ? send(WORK) : redirectTo("http://arxiv.org/abs/2401.01234"))(
+          request,
+          response,
+        ),
+      "arxiv.org": refusal,
+    });
+    expect(await read("doi.org/10.1000/x")).toMatchObject({
+      title: "Frost in Pyrus",
+      finalUrl: "http://doi.org/10.1000/x",
+    });
+  });
+
   it("gives its metadata, with a warning, where the publisher is walled", async () => {
     const wall = send("", { status: 403, headers: { "cf-mitigated": "challenge" } });
     const { content, details } = await (await standIns({ "doi.org": resolver, "journal.test": wall })).call(
@@ -149,4 +170,14 @@ describe("a DOI", () => {
   it("that is unknown is an error", async () => {
     expect((await (await standIns({ "doi.org": {} })).failure("doi.org/10.1000/x")).code).toBe("http_status");
   });
+});
+
+it("marks a formula that a PMC article has only as a picture, and says that its PDF was not read", async () => {
+  const formulas = "<p>So <inline-graphic/> and <alternatives><graphic/><tex-math>$x$</tex-math></alternatives>.</p>";
+  const { read } = await standIns({ "eutils.ncbi.nlm.nih.gov": send(`<article><body>${formulas}</body></article>`) });
+  const { body, notes } = await read("pmc.ncbi.nlm.nih.gov/articles/PMC12/pdf/main.pdf");
+  expect([body, notes]).toEqual([
+    expect.stringContaining("So (image) and $x$."),
+    [expect.stringContaining("not the PDF")],
+  ]);
 });

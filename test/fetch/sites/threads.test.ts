@@ -176,6 +176,30 @@ describe("Discourse", () => {
     expect(second.nextPage).toBeFalsy();
   });
 
+  it("joins its next pages from the API too", async () => {
+    const { read } = await standIns({ "forum.test": forum(upTo(520)) });
+    expect(numbersIn(await read("forum.test/help/t/pears/57", { pages: 2 }))).toEqual(upTo(520));
+  });
+
+  it("opens at a linked post that is far down", async () => {
+    const { read } = await standIns({ "forum.test": forum(upTo(400)) });
+    expect(numbersIn(await read("forum.test/help/t/pears/57/398"))).toEqual([398, 399, 400]);
+  });
+
+  it("shows where a post's text has a picture with no name", async () => {
+    const cooked = '<p>It says:</p><p><img src="/error.png"></p>';
+    const { read } = await standIns({ "forum.test": topicOf([7], [{ id: 7, post_number: 1, cooked }]) });
+    expect((await read("forum.test/t/pears/57")).body).toContain("It says:\n\n![image](http://forum.test/error.png)");
+  });
+
+  it("is left alone after a 429 that names no wait", async () => {
+    const limited = { "/t/57.json": send("", { status: 429 }), "/t/pears/57": send(articlePage()) };
+    const { read, hosts } = await standIns({ "forum.test": limited });
+    await read("forum.test/t/pears/57");
+    expect((await read("forum.test/t/pears/57", { fresh: true })).notes.join()).toContain("(rate limited)");
+    expect(hosts["forum.test"].requests.filter(({ path }) => path.endsWith(".json"))).toHaveLength(1);
+  });
+
   const topicOf = (stream, posts) => ({ "/t/57.json": send({ title: "Pears", post_stream: { stream, posts } }) });
 
   it("gives a post once however often it is listed, and marks one that is only a picture", async () => {

@@ -1,5 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { lazy } from "../../../core/lazy.js";
-import type { Delivery } from "../../sources/source.js";
+import { count } from "../../../core/text.js";
+import { type LineRange, linesIn, percentDecode } from "../../../core/url.js";
+import type { Section } from "../../../extract/compose.js";
 import { type Site, type SiteApi, SiteFailure, type SiteReply, succeeded } from "../site.js";
 
 const rest = lazy(() => import("./rest.js"));
@@ -9,21 +12,41 @@ const RAW_FILE = /^raw\.githubusercontent\.com\/([^/]+\/[^/]+)\/([^/]+\/.+)$/;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 const LARGEST_POINTER = 1024;
 
-export const githubFile: Site<{ repository: string; refAndPath: string }> = {
+export const githubFile: Site<{ repository: string; refAndPath: string; fragment?: string }> = {
   label: "GitHub's raw file",
   alsoAnswers: ["data"],
 
-  match({ hostname, pathname, search }) {
+  match({ hostname, pathname, search }, fragment) {
     // A query on the raw host is a token for that one file.
     const [, repository, refAndPath] =
       FILE.exec(hostname + pathname) ?? (search ? null : RAW_FILE.exec(hostname + pathname)) ?? [];
-    return repository && refAndPath ? { repository, refAndPath } : undefined;
+    return repository && refAndPath ? { repository, refAndPath, fragment } : undefined;
   },
 
-  read: ({ repository, refAndPath }, api) => readFile(repository, refAndPath, api),
+  async read({ repository, refAndPath, fragment = "" }, api) {
+    const file = await readFile(repository, refAndPath, api);
+    const range = api.wants === "text" && linesIn(fragment);
+    if (!file || !range || !file.complete || !isUtf8(file.body)) return file;
+    const title = percentDecode(refAndPath.slice(refAndPath.lastIndexOf("/") + 1));
+    return api.compose({ title, sections: aroundLines(file.body.toString(), range, fragment, api) });
+  },
 };
 
-export async function readFile(repository: string, refAndPath: string, api: SiteApi): Promise<Delivery | undefined> {
+/** A link's line numbers are the source's, so the file is given as that, whatever its format, in three parts. */
+function aroundLines(source: string, { first, last }: LineRange, fragment: string, { note }: SiteApi): Section[] {
+  const lines = source.replace(/\r?\n$/, "").split(/\r?\n/);
+  if (last > lines.length)
+    note("caveat", `The file has only ${count(lines.length, "line")}, so it may have changed since the link was made.`);
+  const part = (from: number, until: number, anchors?: string[]): Section[] => {
+    const to = Math.min(until, lines.length);
+    const heading = { title: from === to ? `Line ${from}` : `Lines ${from} to ${to}`, level: 2 };
+    return from > to ? [] : [{ heading, anchors, pieces: [{ code: lines.slice(from - 1, to).join("\n") }] }];
+  };
+  if (first > lines.length) return part(1, lines.length, [fragment]);
+  return [...part(1, first - 1), ...part(first, last, [fragment]), ...part(last + 1, lines.length)];
+}
+
+export async function readFile(repository: string, refAndPath: string, api: SiteApi): Promise<SiteReply | undefined> {
   let file = await api.request(`raw.githubusercontent.com/${repository}/${refAndPath}`);
   // A private repository's file is only to be had where the token goes.
   if (file.status === 404 && api.hasCredential("api.github.com")) {

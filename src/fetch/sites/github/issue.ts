@@ -31,7 +31,7 @@ const Issue = Type.Object({
   state: Type.String(),
   state_reason: MaybeText,
   closed_at: MaybeText,
-  labels: Maybe(Type.Array(Type.Object({ name: MaybeText }))),
+  labels: Maybe(Type.Array(Type.Union([Type.String(), Type.Object({ name: MaybeText })]))),
   comments: MaybeNumber,
   pull_request: Type.Optional(Type.Unknown()),
   merged: Maybe(Type.Boolean()),
@@ -141,7 +141,7 @@ function present(kind: string, target: Target, issue: Issue, sections: Section[]
       `${kind} #${target.name} of ${target.repository}: ${status.filter(Boolean).join(" ")}`,
       base && head && `From ${head.ref} into ${base.ref}`,
       files && `Changed files: ${files}`,
-      labels?.length && `Labels: ${labels.map(({ name }) => name).join(", ")}`,
+      labels?.length && `Labels: ${labels.map((label) => (typeof label === "string" ? label : label.name)).join(", ")}`,
     ],
     sections,
   });

@@ -2,12 +2,12 @@
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import { percentDecode } from "../../../core/url.js";
 import { Maybe, MaybeText } from "../../../providers/shapes.js";
+import { USUAL_REST_MS } from "../holds.js";
 import { expectJson, jsonIn, type SiteApi, SiteFailure, type SiteReply } from "../site.js";
 
 export const API_HOST = "api.github.com";
 /** Without a token, the allowance is 60 requests an hour. */
 const MOST_PAGES = 5;
-const USUAL_REST_MS = 60_000;
 /** A branch's name may hold slashes, so each place where it could end costs a request. */
 const MOST_REF_SEGMENTS = 4;
 
