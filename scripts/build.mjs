@@ -22,8 +22,6 @@ const { outputFiles } = await build({
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies),
-  // Bundling makes each constant a `var`, which V8 cannot fold. This inlines them, and extraction is faster for it.
-  minifySyntax: true,
   plugins: [tokenizerFromSource, listPackages],
   logLevel: "warning",
 });
