@@ -48,21 +48,23 @@ export function speed(pages, { every, isShort }) {
   const hundreds = Array.from({ length: Math.min(SAMPLES, step) }, (_, first) =>
     sample(step, first).slice(0, FIRST_PAGES),
   );
-  const pooled = (races) => [0, 1].map((side) => races.flatMap((times) => times[side]));
-  const names = [OURS, "Readability"];
-  const rows = [
-    row("Readability, pages 21 to 100", pooled(hundreds.map((hundred) => raceAfresh(names, hundred)))),
-    row(
-      "  with a process each",
-      pooled(hundreds.map((hundred) => names.flatMap((name) => raceAfresh([name], hundred)))),
-    ),
-  ];
-  // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
-  if (!isShort)
+  const rows = [];
+  const measure = (label, rival, samples) => {
+    const races = samples.map((some) => raceAfresh([OURS, rival], some));
     rows.push(
-      row("Readability, long run", raceAfresh(names, sample(every))),
-      row("Defuddle, long run", raceAfresh([OURS, "Defuddle"], sample(every * 3))),
+      row(
+        `${rival}, ${label}`,
+        [0, 1].map((side) => races.flatMap((times) => times[side])),
+      ),
     );
+    console.error(`Measured ${rows.at(-1).join("  ")}`);
+  };
+  measure("pages 21 to 100", "Readability", hundreds);
+  // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
+  if (!isShort) {
+    measure("long run", "Readability", [sample(every)]);
+    measure("long run", "Defuddle", [sample(every * 3)]);
+  }
   console.log("CPU ms per page, bytes to Markdown, over pages that still have their scripts:");
   printTable([["", "pages", "our mean", "their mean", "ratio", "our median", "their median", "ratio"], ...rows]);
 }

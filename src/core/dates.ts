@@ -29,7 +29,7 @@ export function parseDay(text: string | null | undefined): string | undefined {
 /** For text written to be read in a known language, which may settle the order of day and month. */
 export function parseDayIn(language: string | undefined, text: string | null | undefined): string | undefined {
   const short = text?.trim().slice(0, 200).normalize("NFKC").replace(OTHER_DIGIT, asciiDigit);
-  if (!short || !/\d{4}/.test(short)) return undefined;
+  if (!short || !/\d{4}/.test(short) || !/\d{8}|(?<!\d)\d\d?(?!\d)/.test(short)) return undefined;
   for (const pattern of IN_FIGURES) {
     const parts = pattern.exec(short)?.groups;
     if (parts) return day(Number(parts.year), Number(parts.month), parts.day);

@@ -68,7 +68,8 @@ export class Line {
     let gap: string = this.#gap;
     if (!last) {
       this.#enclosing = parent;
-      this.#spans = [{ text, marks, href }];
+      this.#spans = objectList();
+      this.#spans.push({ text, marks, href });
     } else {
       if (gap === "" && (this.#left || this.#entered)) gap = this.#filler(last, text, marks, href);
       const apart = IMAGE | VERBATIM | (this.#gapIsProse ? CODE : 0);

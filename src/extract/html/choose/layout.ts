@@ -1,5 +1,6 @@
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
+import { objectList } from "../parse/lists.js";
 import { Namer, type Naming } from "./regions.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
 import { findSignedBoxes, type SignedBox } from "./thread/signed.js";
@@ -66,12 +67,12 @@ export class Totals {
  */
 export class Layout {
   readonly blocks: readonly Block[];
-  readonly shapes: TextShape[] = [];
+  readonly shapes = objectList<TextShape>();
   /** Parents come before their children. */
-  readonly boxes: Box[] = [];
-  readonly owners: Box[] = [];
+  readonly boxes = objectList<Box>();
+  readonly owners = objectList<Box>();
   /** For each block, the innermost box that also holds the block before it. */
-  readonly joints: Box[] = [];
+  readonly joints = objectList<Box>();
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
   readonly templates: Int32Array;
   readonly #templateCount: number;

@@ -1,4 +1,5 @@
 import { type Element, HAS_LABEL, HAS_ROLE } from "../parse/element.js";
+import { objectList } from "../parse/lists.js";
 import { addNameWords, tagHash } from "./words.js";
 
 /** Kinds of page region, each known by its tags or by the words in its class, id or role. */
@@ -104,7 +105,7 @@ export function anyOf(...wanted: RegionKind[]): (naming: Naming) => boolean {
 /** Names elements, remembering each tag and class: a page repeats a few hundred of them thousands of times. */
 export class Namer {
   /** By class number, with the tag that it was last seen on. */
-  readonly #byClass: ({ tag: string; naming: Naming } | undefined)[] = [];
+  readonly #byClass = objectList<{ tag: string; naming: Naming } | undefined>();
   readonly #classless = new Map<string, Naming>();
 
   of(element: Element): Naming {

@@ -26,6 +26,8 @@ const MOST_WORDS = 14;
 
 const [OTHER, LOWER, UPPER, DIGIT, COMMA, STOP, SYMBOL, CURRENCY, IDEOGRAPH] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const CLASSES = new Uint8Array(65_536);
+/** By class, for one text. A branch for each class would be compiled again when its first character came. */
+const COUNTS = new Int32Array(10);
 const PATTERNS: [RegExp, number][] = [
   [/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u, IDEOGRAPH],
   [/\p{Lu}/u, UPPER],
@@ -47,11 +49,7 @@ export function shapeOf(text: string, href?: string): TextShape {
   const words: number[] = [];
   let digits = 0;
   let capitals = 0;
-  let commas = 0;
-  let stops = 0;
-  let symbols = 0;
-  let ideographs = 0;
-  let currencies = 0;
+  COUNTS.fill(0);
   let hasYear = false;
   let hasCopyright = false;
   let digitRun = 0;
@@ -75,23 +73,20 @@ export function shapeOf(text: string, href?: string): TextShape {
     }
     if (word !== TEXT_SEED && words.length < MOST_WORDS) words.push(word);
     word = TEXT_SEED;
-    if (kind === OTHER) hasCopyright ||= code === 169;
-    else if (kind === COMMA) commas += 1;
-    else if (kind === STOP) stops += 1;
-    else if (kind === SYMBOL) symbols += 1;
-    else if (kind === CURRENCY) currencies += 1;
-    else ideographs += 1;
+    hasCopyright ||= code === 169;
+    COUNTS[kind] = (COUNTS[kind] as number) + 1;
   }
+  const ideographs = COUNTS[IDEOGRAPH] as number;
   // Whole numbers need no allocation.
   const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
   return {
     size: (text.length * (1 + (2 * ideographs) / (read || 1))) | 0,
     digits: perMille(digits),
     capitals: perMille(capitals),
-    commas: perMille(commas),
-    stops: perMille(stops),
-    symbols: perMille(symbols),
-    hasPrice: currencies > 0 && digits > 0,
+    commas: perMille(COUNTS[COMMA] as number),
+    stops: perMille(COUNTS[STOP] as number),
+    symbols: perMille(COUNTS[SYMBOL] as number),
+    hasPrice: digits > 0 && (COUNTS[CURRENCY] as number) > 0,
     hasYear,
     hasCopyright,
     ending: endingOf(text),
@@ -114,7 +109,7 @@ function linkWordOf(href: string): number {
 }
 
 function endingOf(text: string): number {
-  const last = text.charAt(text.length - ('"”“’»)]'.includes(text.slice(-1)) ? 2 : 1));
+  const last = '"”“’»)]'.includes(text.slice(-1)) ? text.slice(-2, -1) : text.slice(-1);
   if (last === "") return 0;
   if ("…→›>".includes(last) || text.endsWith("...")) return 4;
   if (".。।".includes(last)) return 1;
