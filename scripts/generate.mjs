@@ -46,8 +46,8 @@ function loopengineManifest() {
   return `${JSON.stringify(manifest, undefined, 2)}\n`;
 }
 
-function mayHoldPassword(name, { type, default: usual }) {
-  return name === "AGENT_WEB_STORE" || (type === "url" && usual === undefined);
+function mayHoldPassword(name, { type }) {
+  return name === "AGENT_WEB_STORE" || type === "url";
 }
 
 function shownDefault({ type, default: value }) {

@@ -34,9 +34,10 @@ describe("the packed ability", () => {
   });
 
   test("declares every setting, and marks the secret ones", () => {
-    expect(manifest.env.map(({ name, secret }) => [name, secret])).toEqual(
-      Object.entries(DECLARATIONS).map(([name, { secret = false }]) => [name, secret]),
-    );
+    expect(manifest.env.map(({ name }) => name)).toEqual(Object.keys(DECLARATIONS));
+    // The console shows the rest, and any URL may hold a password.
+    const isSensitive = (name) => /_(KEY|TOKEN|URL|STORE|CREDENTIALS)$|^HTTPS?_PROXY$/.test(name);
+    expect(manifest.env.filter(({ name, secret }) => secret !== isSensitive(name))).toEqual([]);
     expect(manifest.env.find(({ name }) => name === "BRAVE_API_KEY")).toMatchObject({
       secret: true,
       scope: "overridable",
