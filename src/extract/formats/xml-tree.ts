@@ -30,6 +30,9 @@ export function isOn(element: Element | undefined, name: string): boolean {
   return /^(?:1|true)$/.test(element?.attribute(name) ?? "");
 }
 
+/** A copy of an element's text, which would otherwise keep all of the XML around it in memory. */
+export const detached = (text: string): string => Buffer.from(text).toString();
+
 const BATCH_CHARS = 100_000;
 
 /** As `elementsNamed`, for a text whose whole tree would be too large. It is cut after elements of the first name. */

@@ -50,6 +50,25 @@ describe("CSV", () => {
     );
   });
 
+  it.each([
+    ["a comma in its one column", "name\nLee, Ann\nBo\nCy", ["name"], 3],
+    [
+      "a row that is wider than its header",
+      "name,town\nAnn,Ayr,a,b,c,d\nBo,Oban\nCy,Mull",
+      ["name", "town", "", "", "", ""],
+      3,
+    ],
+    ["a missing value after a blank line", "port,depth\nOban,3\n\nAyr,n/a\nMull,4", ["port", "depth"], 3],
+    ["a year after a blank line", "boat,built\nTern,1815\n\nSkua,1979\nAuk,2009", ["boat", "built"], 3],
+    ["a blank line after every row", "a,b\n\nx,1\n\ny,deep\n\nz,2", ["a", "b"], 3],
+    ["years and no header", "Tern,1965\nSkua,1999", ["", ""], 2],
+    ["a hundred remarks", `${"# Made, by hand\n#\n".repeat(50)}a;b\n1;2`, ["a", "b"], 1],
+    ["a header among its remarks", "# Survey\n# a,b\n1,2", ["# a", "b"], 1],
+  ])("with %s is one table under its own header", (_, text, header, rows) => {
+    const tables = parseDelimited(text).filter((part) => typeof part !== "string");
+    expect(tables.map((found) => [found.header, found.rows.length])).toEqual([[header, rows]]);
+  });
+
   it("loses no row to a stray quote", async () => {
     expect(await csv('boat,size\n"Tern,5\nSkua,6')).toBe(table(["boat", "size"], ['"Tern', 5], ["Skua", 6]));
   });

@@ -3,7 +3,7 @@ import { oneLine } from "../../../core/text.js";
 import { childElements, type Element, textOf } from "../../html/parse/element.js";
 import { escapeText } from "../../html/render/escape.js";
 import { pipeTable } from "../tables/markdown.js";
-import type { Table } from "../tables/sheet.js";
+import type { Table } from "../tables/rows.js";
 import { attributeNamed, childrenNamed, elementsNamed, localName } from "../xml-tree.js";
 import { lineNamed, lineOfRuns, xmlOf } from "./containers/parts.js";
 import type { Zip } from "./containers/zip.js";

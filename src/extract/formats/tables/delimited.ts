@@ -1,4 +1,5 @@
-import { partsOfSheet, type Row, type SheetPart } from "./sheet.js";
+import type { Row } from "./rows.js";
+import { partsOfSheet, type SheetPart } from "./sheet.js";
 
 /** The earlier wins a tie, since a comma may be a decimal's. */
 const DELIMITERS = ["\t", ";", "|", ","] as const;
@@ -11,6 +12,8 @@ interface Line {
 }
 
 const SAMPLE_RECORDS = 60;
+/** Scientific files open with lines about their data. */
+const REMARKS = /^(?:#(?:[ #].*)?\n){1,2000}/;
 /** As it is when copied from a chat. */
 const FENCED = /^```\w*\n([\s\S]*\n)```\n?$/;
 /** Excel's way to name the delimiter. */
@@ -53,21 +56,26 @@ function closingQuote(text: string, from: number): number {
 export function parseDelimited(file: string): SheetPart[] {
   const source = FENCED.exec(file)?.[1] ?? file;
   const [declaration = "", declared] = DECLARATION.exec(source) ?? [];
-  const text = source.slice(declaration.length);
-  return partsOfSheet([...rowsOf(text, (declared as Delimiter | undefined) ?? likeliestDelimiter(text))]);
+  let text = source.slice(declaration.length);
+  const remarks = (REMARKS.exec(text)?.[0] ?? "").split("\n");
+  const delimiter = (declared as Delimiter | undefined) ?? likeliestDelimiter(text.slice(remarks.join("\n").length));
+  // The last line that starts with `#` may be the header, which is as wide as the row below it.
+  const start = remarks.slice(0, -2).reduce((sum, { length }) => sum + length + 1, 0);
+  const { cells, end } = recordAt(text, start, delimiter);
+  const isHeader = cells.length > 1 && recordAt(text, end, delimiter).cells.length === cells.length;
+  text = text.slice(isHeader || remarks.length === 1 ? start : remarks.join("\n").length);
+  const lines = remarks.slice(0, isHeader ? -2 : -1).map((line) => line.replace(/[\t;|, ]{1,1000}$/, ""));
+  return [...lines.filter((line) => line.length > 1), ...partsOfSheet([...rowsOf(text, delimiter)])];
 }
 
 function* rowsOf(text: string, delimiter: Delimiter): Generator<Row> {
   let afterGap = false;
-  let isAtTop = true;
   for (let at = 0; at < text.length; ) {
-    const isComment: boolean = isAtTop && text.startsWith("# ", at) && isRemark(text, at, delimiter);
-    const line: Line = isComment ? remarkAt(text, at) : recordAt(text, at, delimiter);
-    const isBlank = !line.cells.some(Boolean);
-    if (!isBlank) yield { cells: line.cells, afterGap };
-    isAtTop &&= isBlank || isComment;
+    const { cells, end } = recordAt(text, at, delimiter);
+    const isBlank = !cells.some(Boolean);
+    if (!isBlank) yield { cells, afterGap };
     afterGap = isBlank;
-    at = line.end;
+    at = end;
   }
 }
 
@@ -76,28 +84,25 @@ export function lineAt(text: string, start: number): { text: string; end: number
   return { text: text.slice(start, end).trim(), end };
 }
 
-function remarkAt(text: string, start: number): Line {
-  const line = lineAt(text, start);
-  return { cells: [line.text], end: line.end };
-}
-
-/** A line that starts with `#` may also be the header, which is as wide as the row below it. */
-function isRemark(text: string, start: number, delimiter: Delimiter): boolean {
-  const { cells, end } = recordAt(text, start, delimiter);
-  return text[end] === "#" || recordAt(text, end, delimiter).cells.length !== cells.length;
-}
-
 /** The one that gives the most records one width. A single column has none, so it gets one that splits nothing. */
 function likeliestDelimiter(text: string): Delimiter {
   const scores = DELIMITERS.map((delimiter) => {
     const widths = new Map<number, number>();
-    let records = 0;
+    const areSplit: boolean[] = [];
     let strayQuotes = 0;
     for (const { cells } of rowsOf(text.slice(0, 200_000), delimiter)) {
       if (cells.length > 1) widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1);
       if (cells.some((cell) => /^"|"$/.test(cell) && cell.split('"').length % 2 === 0)) strayQuotes += 1;
-      if (++records === SAMPLE_RECORDS) break;
+      if (areSplit.push(cells.length > 1) === SAMPLE_RECORDS) break;
     }
+    // A single column's values may have a comma now and then.
+    const later = areSplit.slice(areSplit.length >> 1);
+    if (
+      !areSplit[0] &&
+      later.filter(Boolean).length * 2 < later.length &&
+      areSplit.filter(Boolean).length * 2 < areSplit.length
+    )
+      return 0;
     return Math.max(0, ...widths.values()) - strayQuotes / 2;
   });
   return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";

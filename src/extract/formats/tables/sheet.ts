@@ -1,34 +1,16 @@
 // Finds the titles, headers and tables in a grid of cells that someone laid out by eye.
-
-export interface Row {
-  cells: string[];
-  /** For a merged cell's first column, how many it covers. */
-  spans?: Map<number, number>;
-  /** Blank rows come before it. */
-  afterGap?: boolean;
-}
-
-export interface Table {
-  /** A name for each column, or an empty one. */
-  header: string[];
-  rows: string[][];
-}
+import { filledIn, isLabels, isValue, type Row, type Table, usedColumns, YEAR } from "./rows.js";
+import { tableOf } from "./table.js";
 
 /** A line of text, or a table. */
 export type SheetPart = string | Table;
 
 const MOST_TITLE_ROWS = 40;
-const MOST_HEADER_ROWS = 3;
 const MOST_SIDE_BY_SIDE = 20;
-const LONGEST_REPEATED = 100;
+const MISSING = /^(?:n\/?a|n\.[ad]\.|nan|null|none|unknown|tb[acd]|x|#.*|\p{P}+)$/iu;
 const NO_ROW: Row = { cells: [] };
-const VALUE = /^[-+−(]?(?:\p{Sc} ?)?[-+−(]?\.?\d[\d\s.,:/'TZ+-]{0,40}(?:e[-+]?\d{1,3})? ?[%\p{Sc}]?\)?$/iu;
-const YEAR = /^(?:19|20)\d\d$/;
 
-const filledIn = ({ cells }: Row): string[] => cells.filter(Boolean);
 const reachOf = ({ cells }: Row): number => cells.findLastIndex(Boolean) + 1;
-const isValue = (cell: string | undefined): boolean => VALUE.test(cell ?? "");
-const isLabels = (row: Row): boolean => filledIn(row).every((cell) => !isValue(cell) || YEAR.test(cell));
 
 /** `rows` has no blank ones. */
 export function partsOfSheet(rows: readonly Row[]): SheetPart[] {
@@ -46,12 +28,18 @@ function splitAtGaps(rows: readonly Row[]): Row[][] {
     if (row.afterGap && gap < 0) gap = index;
     if (filledIn(row).length < 2) return;
     const next = rows[index + 1];
-    const isUnlike = (cell: string, column: number): boolean =>
-      cell !== "" && (!columns.has(column) || (isValue(previous?.cells[column]) && isValue(next?.cells[column])));
+    const isUnlike = (cell: string, column: number): boolean => {
+      const below = next?.cells[column] ?? "";
+      const isOneOfThem = MISSING.test(cell) || (YEAR.test(cell) && YEAR.test(below));
+      return (
+        cell !== "" && (!columns.has(column) || (isValue(previous?.cells[column]) && isValue(below) && !isOneOfThem))
+      );
+    };
     if (
       previous &&
       gap >= 0 &&
       next &&
+      !(next.afterGap && previous.afterGap) &&
       isLabels(row) &&
       row.cells.some((cell, column) => isUnlike(cell, column) && !YEAR.test(previous?.cells[column] ?? ""))
     ) {
@@ -130,34 +118,6 @@ function partsOfRegion(given: readonly Row[]): SheetPart[] {
   return [...region.slice(0, top).map(lineOf), tableOf(rows)];
 }
 
-/** Two rows or more, less their empty columns. `declared` is how many of them their author marked as the header. */
-export function tableOf(rows: readonly Row[], declared = 0): Table {
-  const headerRows = Math.max(countHeaderRows(rows), declared < rows.length ? Math.min(declared, MOST_HEADER_ROWS) : 0);
-  const columns = usedColumns(rows);
-  const header = joinHeaders(rows.slice(0, headerRows), columns);
-  const isCompact = columns.at(-1) === columns.length - 1;
-  const cellsOf = (row: Row): string[] => {
-    const cells = withSpansFilled(row);
-    if (isCompact) return cells.length > columns.length ? cells.slice(0, columns.length) : cells;
-    const end = columns.findIndex((column) => column >= cells.length);
-    return columns.slice(0, end < 0 ? undefined : end).map((column) => cells[column] ?? "");
-  };
-  return { header, rows: rows.slice(headerRows).map(cellsOf) };
-}
-
-/** A merged value holds for each of its columns. A row's label, or a long text, is said once. */
-function withSpansFilled({ cells, spans }: Row): string[] {
-  if (!spans) return cells;
-  const filled = [...cells];
-  const label = cells.findIndex(Boolean);
-  for (const [column, span] of spans) {
-    const text = cells[column];
-    if (text && column > label && text.length <= LONGEST_REPEATED)
-      for (let at = 1; at < span; at++) filled[column + at] ||= text;
-  }
-  return filled;
-}
-
 /** Titles are much narrower than the table below them. */
 function headerIndex(region: readonly Row[]): number {
   const opening = region.slice(0, MOST_TITLE_ROWS + 1);
@@ -165,7 +125,11 @@ function headerIndex(region: readonly Row[]): number {
   const index = opening.findIndex((row, at) => {
     const filled = filledIn(row).length;
     const next = opening[at + 1];
-    if (filled > 1) return filled * 2 > width || reachOf(row) >= width || !(next && isAboveHeader(opening, at, width));
+    // A few rows may have more cells than their header.
+    const isUsual =
+      opening.slice(at + 1).filter((other) => reachOf(other) === reachOf(row)).length * 2 > opening.length - at - 1;
+    if (filled > 1)
+      return isUsual || filled * 2 > width || reachOf(row) >= width || !(next && isAboveHeader(opening, at, width));
     // A header may leave its first column unnamed.
     return width === 2 && next !== undefined && !row.cells[0] && Boolean(next.cells[0]) && !isLabels(next);
   });
@@ -181,63 +145,4 @@ function headerIndex(region: readonly Row[]): number {
 function isAboveHeader(rows: readonly Row[], index: number, width: number): boolean {
   const wide = rows.slice(index + 1).find((row) => filledIn(row).length * 2 > width);
   return wide !== undefined && isLabels(wide) && !rows[index]?.spans;
-}
-
-function countHeaderRows(rows: readonly Row[]): number {
-  const [first, second] = rows as [Row, Row];
-  if (isData(first, second)) return 0;
-  let count = 1;
-  // A merged cell names a group of columns, whose own names are below it.
-  const namesGroup = (row: Row | undefined, below: Row): boolean =>
-    [...(row?.spans ?? [])].some(
-      ([column, span]) => filledIn({ cells: below.cells.slice(column, column + span) }).length > 1,
-    );
-  for (const row of rows.slice(1, Math.min(MOST_HEADER_ROWS, rows.length - 1))) {
-    const above = rows[count - 1];
-    const hasOwnLabel =
-      row.cells[0] && row.cells[0] !== above?.cells[0] && !above?.spans?.has(0) && (count > 1 || above?.cells[0]);
-    if (!namesGroup(above, row) || !isLabels(row) || hasOwnLabel) break;
-    count += 1;
-  }
-  return count;
-}
-
-/** A first row with values just where the second has them is no header, unless they count up as years or dates do. */
-function isData(first: Row, second: Row): boolean {
-  const values = filledIn(first).filter(isValue);
-  const isSeries =
-    values.length > 2 &&
-    values.every((value, at) => at === 0 || value.localeCompare(values[at - 1] ?? "", "en", { numeric: true }) > 0);
-  const isDated =
-    values.every((value) => /\d[-/]\d|\d\.\d+\.\d/.test(value)) &&
-    !isValue(first.cells[0]) &&
-    !filledIn(second).some((cell) => /\d[-/]\d|\d\.\d+\.\d/.test(cell));
-  return (
-    !isLabels(first) &&
-    !isSeries &&
-    !isDated &&
-    first.cells.every(
-      (cell, column) => !cell || !second.cells[column] || isValue(cell) === isValue(second.cells[column]),
-    )
-  );
-}
-
-function usedColumns(rows: readonly Row[]): number[] {
-  const used = new Set<number>();
-  for (const { cells } of rows) cells.forEach((cell, column) => void (cell && used.add(column)));
-  return [...used].sort((a, b) => a - b);
-}
-
-function joinHeaders(rows: readonly Row[], columns: readonly number[]): string[] {
-  const levels = rows.map(({ cells, spans }) => {
-    const names = [...cells];
-    let name = "";
-    let end = 0;
-    for (let column = 0; column <= (columns.at(-1) ?? 0); column++) {
-      if (cells[column]) [name, end] = [cells[column] ?? "", column + (spans?.get(column) ?? 1)];
-      else if (column < end) names[column] = name;
-    }
-    return names;
-  });
-  return columns.map((column) => [...new Set(levels.map((names) => names[column]).filter(Boolean))].join(" / "));
 }

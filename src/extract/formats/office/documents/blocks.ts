@@ -3,7 +3,8 @@ import { oneLine } from "../../../../core/text.js";
 import { BOLD } from "../../../html/blocks/block.js";
 import { escapeLineStarts, fenceCode } from "../../../html/render/escape.js";
 import { pipeTable } from "../../tables/markdown.js";
-import { type Row, tableOf } from "../../tables/sheet.js";
+import type { Row } from "../../tables/rows.js";
+import { tableOf } from "../../tables/table.js";
 import { type Inlines, withoutMarks } from "./inlines.js";
 
 const ROMAN: [number, string][] = [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1].map((value, index) => [

@@ -42,7 +42,7 @@ export function prepareDoc(file: CompoundFile): Draft {
     const start = earlier.reduce((sum, field) => sum + main.readUInt32LE(field), 0);
     return whole.slice(start, start + main.readUInt32LE(LENGTH_FIELDS[name]));
   };
-  const objects = text.split(/ EMBED \w/).length - 1;
+  const objects = text.split(" EMBED ").length - 1;
   if (objects > 0) draft.noteObjects(objects);
 
   const replacements = new Map<number, string>();

@@ -1,7 +1,15 @@
 import { childElements, type Element, textOf } from "../../../html/parse/element.js";
 import { damaged } from "../../failures.js";
 import { textBudget } from "../../tables/markdown.js";
-import { attributeNamed, childrenNamed, eachElement, elementsNamed, localName, parseXml } from "../../xml-tree.js";
+import {
+  attributeNamed,
+  childrenNamed,
+  detached,
+  eachElement,
+  elementsNamed,
+  localName,
+  parseXml,
+} from "../../xml-tree.js";
 import { odfChartMarkdown } from "../chart.js";
 import { odfComment } from "../comments.js";
 import type { Zip } from "../containers/zip.js";
@@ -62,7 +70,7 @@ function readRow(element: Element, first: number, sheet: Sheet, spend: (chars: n
     column += amountOf(cell, "columns-repeated");
     for (const annotation of childrenNamed(cell, "annotation"))
       sheet.comments.push({ ...place, ...odfComment(annotation) });
-    const text = localName(cell) === "table-cell" ? shownValue(cell) : "";
+    const text = localName(cell) === "table-cell" ? detached(shownValue(cell)) : "";
     if (text === "") continue;
     for (let row = first; row < Math.min(first + rows, MOST_ROWS); row++) {
       if (isHidden(element)) sheet.hiddenRows.add(row);

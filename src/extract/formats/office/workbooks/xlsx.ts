@@ -1,7 +1,15 @@
 // anydoc takes over a kilobyte of memory for each cell, and says nothing of what a workbook hides.
 import { childElements, type Element, textOf } from "../../../html/parse/element.js";
 import { damaged } from "../../failures.js";
-import { attributeNamed, childrenNamed, eachElement, elementsNamed, isOn, localName } from "../../xml-tree.js";
+import {
+  attributeNamed,
+  childrenNamed,
+  detached,
+  eachElement,
+  elementsNamed,
+  isOn,
+  localName,
+} from "../../xml-tree.js";
 import { chartMarkdown } from "../chart.js";
 import { authorsById } from "../comments.js";
 import { lineNamed, lineOfRuns, Relations, xmlOf } from "../containers/parts.js";
@@ -52,7 +60,9 @@ function stringOf(item: Element): string {
   const runs = childElements(item).flatMap((child) =>
     localName(child) === "r" || localName(child) === "t" ? runText(child) : [],
   );
-  return runs.join("").replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  return detached(
+    runs.join("").replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))),
+  );
 }
 
 /** A raised digit is a power or a note's number, and is no part of the figure before it. */
@@ -109,7 +119,7 @@ function shownValue(cell: Element, sheet: Sheet, { strings, patterns, countsFrom
   const pattern = patterns[Number(cell.attribute("s") ?? 0)] ?? "";
   const number = type === "d" ? Date.parse(value.replace(/(T[\d:.]+)$/, "$1Z")) / DAY_MS + DAYS_TO_1970 : Number(value);
   const isText = type === "str" || type === "e" || Number.isNaN(number) || (type === "d" && !pattern);
-  return isText ? value : showNumber(number, pattern, countsFrom1904 && type !== "d");
+  return isText ? detached(value) : showNumber(number, pattern, countsFrom1904 && type !== "d");
 }
 
 function readComments(sheet: Sheet, relations: Relations, { zip, authors }: Book): void {
