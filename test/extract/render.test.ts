@@ -216,6 +216,11 @@ describe("marks and structure keep their meaning", () => {
       "Price $5 per kg.",
     ],
     [
+      "a qualified name, though each part has its own element",
+      "<p>Start an <span>estate.trees.</span><span>Orchard</span> or a <span>std::</span><span>Map</span>&lt;K,V>.</p>",
+      "Start an estate.trees.Orchard or a std::Map<K,V>.",
+    ],
+    [
       "ordinary signs, unescaped",
       "<p>Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5.</p>",
       "Use max_retries, 2 * 3, a < b, [1], C:\\temp and #4 for $5.",

@@ -13,6 +13,8 @@ export interface Joint {
 }
 
 const FUSED_WORDS = /^(?:[\p{Ll}\d.,:!?)%][\p{Lu}$€£¥]|[\p{Ll}:]\d|\d\p{Ll})$/u;
+/** The first part of a name in code, such as `email.mime.` or `std::`. */
+const QUALIFIER = /^[a-z_][\w.]*\.$|::$/;
 const SPACED_SCRIPTS = /^[A-Za-zÀ-ԯ\d%):][A-Za-zÀ-ԯ\d$€£¥(]$/;
 const BOX_CLASS =
   /(?:^|\s)(?:d-)?(?:block|flex|grid|inline-(?:block|flex)|m[lrxse]-[1-9])(?:\s|$)|(?:badge|label|chip|pill|btn|button)(?:$|[\s_-])/i;
@@ -27,7 +29,7 @@ export function fillerAt(joint: Joint): string {
   const { before, after, left, entered, isSeam } = joint;
   const pair = before.slice(-1) + after.charAt(0);
   if (/^\d\d$/.test(pair)) return betweenDigits(joint);
-  if (isSeam && FUSED_WORDS.test(pair)) return " ";
+  if (isSeam && FUSED_WORDS.test(pair) && !QUALIFIER.test(before)) return " ";
   // An animated heading has a box for each letter, and a drop cap one for its first.
   const isLetter = /(?:^|\s)\S$/.test(before) || after.length === 1;
   return !isLetter && SPACED_SCRIPTS.test(pair) && (isBox(left) || isBox(entered)) ? " " : "";

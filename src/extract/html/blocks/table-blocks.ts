@@ -16,7 +16,8 @@ export function blockOfTable(source: SourceTable, frame: Frame | undefined, allT
     parts.every((part) => part.kind === "text" && part.frame === frame);
   const isCode = isPlain && !allTables && chars <= LONGEST_SIGNATURE && isSignature(parts);
   const isData = !isCode && holdsData(source, allTables);
-  if (!isCode && !isData && !(isPlain && chars <= LONGEST_LINE && isOneRow(source))) return undefined;
+  if (!isCode && !isData && !(isPlain && chars <= LONGEST_LINE && isOneRow(source) && !parts.some(isSentence)))
+    return undefined;
 
   const block = createBlock(isData ? "table" : "text", source.element, frame, "");
   block.text = parts.map(({ text }) => text).join(" ");
@@ -40,6 +41,11 @@ export function blockOfTable(source: SourceTable, frame: Frame | undefined, allT
 function isSignature(parts: readonly Block[]): boolean {
   const opening = parts.filter(({ text }) => text === "(");
   return opening.length === 1 && parts.slice(-4).some(({ text }) => text.startsWith(")"));
+}
+
+/** Beside one, another cell is a label, and no part of the line. */
+function isSentence({ text }: Block): boolean {
+  return text.length > 30 && /[a-z][.!?]$/.test(text);
 }
 
 function isOneRow({ rows }: SourceTable): boolean {

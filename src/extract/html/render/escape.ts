@@ -8,7 +8,7 @@ const MAY_HAVE_SIGN = /[*_`~\\<[\]&!]/;
 const FLAGGED = /\0([*_`~])(?:\0\1){0,999}|\0./g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const ENTITY = /&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});/iy;
-const TAG_OR_ADDRESS = /<(?:[a-z/!?]|[^\s<>@]{1,64}@)/iy;
+const TAG_OR_ADDRESS = /<(?:\/?[a-z][a-z\d+.-]{0,99}[\s/>:]|[!?]|[^\s<>@]{1,64}@)/iy;
 /** TeX that a script would have typeset. Its stars and underscores are not Markdown. */
 const RAW_TEX =
   /(\\\([^\n]{1,400}?\\\)|\\\[[^\n]{1,400}?\\\]|\$\$[^$]{1,800}\$\$|(?<![\w\\])\$(?![\s\d])[^$\n]{1,200}(?<!\s)\$(?!\w))/;
