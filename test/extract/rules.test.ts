@@ -128,6 +128,16 @@ describe("priced cards that the model dropped", () => {
     expect(kept.slice(-6)).toEqual(["Press", "39,00 €", "Sold out", "Ladder", "49,00 €", "Sold out"]);
   });
 
+  it("are one listing though some cards have more parts than others", () => {
+    const plain = (n) => `<div class="card"><h3><a href="/t${n}">Tool ${n}</a></h3><p>£${n}.00</p></div>`;
+    const parted = (n) =>
+      `<div class="card"><div class="part"><h3><a href="/t${n}">Tool ${n}</a></h3><p>£${n}.00</p></div><div class="part">New</div></div>`;
+    const inner = Array.from({ length: 9 }, (_, n) => (n % 4 === 1 ? parted(n) : plain(n))).join("");
+    expect(keptAt("https://orchard.test/collections/tools", inner).filter((text) => text.startsWith("£"))).toHaveLength(
+      9,
+    );
+  });
+
   it.each(["https://orchard.test/products/saw", STORY])("are only suggestions at %s", (url) => {
     expect(keptAt(url, cards())).not.toContain("Knife");
   });

@@ -37,6 +37,14 @@ describe("a thread keeps every post with its author", () => {
   });
 });
 
+it("finds the posts of a thread whose every post is a few words", async () => {
+  const words = ["Is it ripe yet?", "Not here.", "Mine are.", "Picked today."];
+  const post = (text, n) =>
+    `<div class="entry"><div class="who"><a href="/u/${n}">grower${n}</a><p class="rank">Member<p class="count">Posts: 9<p class="place">Kent</div><div class="words">${text}</div></div>`;
+  const { content } = await extract(thread(words.map(post).join("")), FORUM);
+  expect(content).toContain(words.map((text, n) => `## grower${n}\n\n${text}`).join("\n\n"));
+});
+
 describe("a post's byline", () => {
   const bylinesOf = async (byline) => {
     const post = (n) =>

@@ -56,14 +56,14 @@ export function findItems(layout: Layout): Item[][] {
     all.push(item);
   }
   all.forEach((item, position) => {
-    const key = item.box.depth * 31 + (item.box.parent?.naming.signature ?? 0);
-    const run = runs.get(key) ?? [];
-    runs.set(key, run);
-    run.push(item);
     // The name and the price may stand in a part of the card.
     const [after, before] = [all[position - 1]?.box.end ?? 0, all[position + 1]?.box.first ?? blocks.length];
     for (let box = item.box.parent; box && box.first >= after && box.end <= before && isSmall(box); box = box.parent)
       if (box.twins > 1) item.box = box;
+    const key = item.box.depth * 31 + (item.box.parent?.naming.signature ?? 0);
+    const run = runs.get(key) ?? [];
+    runs.set(key, run);
+    run.push(item);
   });
   // "See details" on every card is no name.
   return [...runs.values()].filter((run) => {

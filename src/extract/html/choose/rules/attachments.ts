@@ -3,8 +3,8 @@ import type { Draft } from "./draft.js";
 
 /** Footnotes that the kept text refers to come with it, unless they would crowd it, as a bibliography does. */
 export function keepFootnotes({ layout: { blocks }, kept }: Draft): void {
+  if (!blocks.some(({ frame }) => frame?.kind === "footnote")) return;
   const notes = blocks.flatMap(({ frame }, index) => (frame?.kind === "footnote" ? index : []));
-  if (notes.length === 0) return;
   const text = blocks.flatMap((block, index) => (kept[index] ? block.text : [])).join(" ");
   const marks = new Set(text.match(/\[\^[^\s\]]{1,20}\]/g));
   const cited = notes.filter((index) => !kept[index] && marks.has(blocks[index]?.frame?.marker.slice(0, -2) ?? ""));

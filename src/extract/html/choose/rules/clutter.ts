@@ -3,7 +3,7 @@ import { parseDay } from "../../../../core/dates.js";
 import { type Block, CONTROL } from "../../blocks/block.js";
 import { type Element, find } from "../../parse/element.js";
 import type { Box } from "../layout.js";
-import { type Draft, drop, isInPlay, keptSize } from "./draft.js";
+import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
 
 const ADVERTISEMENT =
   /^\P{L}*(?:advertisement|advert|anzeige|werbung|publicité|publicidad|pubblicità|реклама|广告|広告)(?:\P{L}+(?:\p{L}+ ){0,4}continues? .*)?\P{L}*$/iu;
@@ -34,31 +34,29 @@ function isPlug({ text, spans }: Block): boolean {
 
 /** An invitation to a newsletter: a small box around an email field, or a line that says so. */
 export function dropPlugs(draft: Draft): void {
-  const { blocks, owners, size } = draft.layout;
-  const worded = blocks.flatMap((block, index) =>
-    isInPlay(draft, index) && block.kind !== "code" && !block.frame && isPlug(block) ? index : [],
-  );
+  const { blocks, size } = draft.layout;
   const most = keptSize(draft) / 4;
-  // A page that keeps speaking of newsletters is about them.
-  if (worded.length <= 2 && draft.genre.isArticle && !MAILING.test(blocks[draft.titleIndex]?.text ?? ""))
-    for (const index of worded)
-      if (size.between(index, index + 1) < most) drop(draft, index, index + 1, "newsletter plug");
+  if (draft.genre.isArticle && !MAILING.test(blocks[draft.titleIndex]?.text ?? "")) {
+    const worded = inPlayWhere(
+      draft,
+      (block, index) => block.kind !== "code" && !block.frame && isPlug(block) && size.between(index, index + 1) < most,
+    );
+    // A page that keeps speaking of newsletters is about them.
+    if (worded.length <= 2) dropEach(draft, worded, "newsletter plug");
+  }
+  for (let index = 0; index < blocks.length; index++)
+    if ((blocks[index]?.spans[0]?.marks ?? 0) & CONTROL) dropForm(draft, index, Math.min(most, 2 * LONGEST_PLUG));
+}
 
-  blocks.forEach(({ spans }, index) => {
-    if (!((spans[0]?.marks ?? 0) & CONTROL)) return;
-    let box = owners[index] as Box;
-    const isSmall = (wider: Box): boolean =>
-      wider.end - wider.first <= MOST_PLUG_BLOCKS && size.in(wider) < Math.min(most, 2 * LONGEST_PLUG);
-    while (box.wider !== box && isSmall(box.wider)) box = box.wider;
-    const holdsTitle = box.first <= draft.titleIndex && draft.titleIndex < box.end;
-    if (
-      isSmall(box) &&
-      !holdsTitle &&
-      keptSize(draft, box.first, box.end) > 0 &&
-      find(box.outermost.element, takesEmail)
-    )
-      drop(draft, box.first, box.end, "newsletter plug");
-  });
+function dropForm(draft: Draft, control: number, largest: number): void {
+  const { owners, size } = draft.layout;
+  const isSmall = (box: Box): boolean => box.end - box.first <= MOST_PLUG_BLOCKS && size.in(box) < largest;
+  let box = owners[control] as Box;
+  while (box.wider !== box && isSmall(box.wider)) box = box.wider;
+  const { first, end } = box;
+  if (!isSmall(box) || (first <= draft.titleIndex && draft.titleIndex < end) || keptSize(draft, first, end) === 0)
+    return;
+  if (find(box.outermost.element, takesEmail)) drop(draft, first, end, "newsletter plug");
 }
 
 const INDEX_LINK =
@@ -69,15 +67,16 @@ const LONGEST_LABEL = 25;
 /** An article's tags, a tag cloud or a list of months: links to the site's indexes, with at most a label. */
 export function dropTagLists(draft: Draft): void {
   if (!draft.genre.isArticle) return;
-  draft.layout.blocks.forEach(({ text, linkChars, linkCount, spans, kind }, index) => {
-    if (!isInPlay(draft, index) || linkCount === 0 || kind !== "text" || linkChars > 30 * linkCount) return;
-    if (text.length - linkChars > LONGEST_LABEL + 3 * linkCount || draft.layout.shapes[index]?.ending === 1) return;
-    if (
+  const lists = inPlayWhere(draft, ({ text, linkChars, linkCount, spans, kind }, index) => {
+    if (linkCount === 0 || kind !== "text" || linkChars > 30 * linkCount) return false;
+    if (text.length - linkChars > LONGEST_LABEL + 3 * linkCount || draft.layout.shapes[index]?.ending === 1)
+      return false;
+    return (
       TAGS_LABEL.test(text) ||
       spans.every(({ href }) => href === undefined || (INDEX_LINK.test(href) && draft.genre.isOnSite(href)))
-    )
-      drop(draft, index, index + 1, "tag list");
+    );
   });
+  dropEach(draft, lists, "tag list");
 }
 
 const LONGEST_DATELINE = 80;

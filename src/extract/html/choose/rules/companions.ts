@@ -50,13 +50,17 @@ export function keepWithinContent({ layout, kept }: Draft): void {
     else if (isChrome(naming) || (!isMarked && isPageEdge(naming))) places[index] = "chrome";
     else
       places[index] =
-        /^(?:alert|note)$/.test(element.role ?? "") || CALLOUT.test(element.className) ? "callout" : "content";
+        element.role === "alert" ||
+        element.role === "note" ||
+        (element.className !== "" && CALLOUT.test(element.className))
+          ? "callout"
+          : "content";
   }
   const [firstKept, lastKept] = [kept.indexOf(true), kept.lastIndexOf(true)];
   for (let index = root.first; index < root.end; index++) {
     const block = blocks[index] as Block;
     const place = places[(owners[index] as Box).index];
-    if (block.kind === "image") continue;
+    if (block.kind === "image" || kept[index] || (!isSimple && place !== "callout")) continue;
     const isAmongKept = index > firstKept && index < lastKept;
     const isContact = /^(?:tel|mailto):/.test(block.spans[0]?.href ?? "");
     const isOwnText =
@@ -79,9 +83,11 @@ export function isButton({ spans, frame }: Block): boolean {
 /** A term stays with its definition, and a question with the answer that it opens. */
 export function keepPairs({ layout: { blocks }, kept }: Draft): void {
   for (let index = 0; index + 1 < blocks.length; index++) {
-    const [block, next] = [blocks[index] as Block, blocks[index + 1] as Block];
+    if (kept[index] === kept[index + 1]) continue;
+    const block = blocks[index] as Block;
+    const next = blocks[index + 1] as Block;
     const isQuestion =
-      block.text.length < 200 && /[?？؟]$/.test(block.text) && ((block.spans[0]?.marks ?? 0) & CONTROL) !== 0;
+      ((block.spans[0]?.marks ?? 0) & CONTROL) !== 0 && block.text.length < 200 && /[?？؟]$/.test(block.text);
     if (kept[index + 1] && (block.kind === "term" || isQuestion) && next.kind !== "term" && next.kind !== "heading")
       kept[index] = true;
     if (kept[index] && block.kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;

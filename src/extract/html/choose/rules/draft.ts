@@ -1,3 +1,4 @@
+import type { Block } from "../../blocks/block.js";
 import type { Genre } from "../genre.js";
 import { type Layout, Totals } from "../layout.js";
 import type { Item } from "../listing.js";
@@ -46,8 +47,12 @@ export function drop({ kept, reasons }: Draft, first: number, end: number, reaso
   reasons.fill(reason, first, end);
 }
 
+export function dropEach(draft: Draft, indexes: readonly number[], reason: Reason): void {
+  for (const index of indexes) drop(draft, index, index + 1, reason);
+}
+
 /** Whether a block is kept, or could be once the holes are filled. */
-export function isInPlay({ kept, scores }: Draft, index: number): boolean {
+function isInPlay({ kept, scores }: Draft, index: number): boolean {
   return kept[index] === true || (scores[index] as number) > 0.15;
 }
 
@@ -60,4 +65,12 @@ export function keptSize({ layout: { size }, kept }: Draft, first = 0, end = kep
 /** For many sums over the kept text as it stands now. */
 export function keptTotals({ layout: { size }, kept }: Draft): Totals {
   return new Totals(kept.length, (index) => (kept[index] ? size.between(index, index + 1) : 0));
+}
+
+/** The blocks in play that pass a test. Most of a page is not in play, so this is quick. */
+export function inPlayWhere(draft: Draft, test: (block: Block, index: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let index = 0; index < draft.kept.length; index++)
+    if (isInPlay(draft, index) && test(draft.layout.blocks[index] as Block, index)) found.push(index);
+  return found;
 }

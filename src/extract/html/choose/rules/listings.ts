@@ -52,7 +52,7 @@ function isContent(draft: Draft, run: Item[], longest: number, taken: Totals): b
   // An article that recommends things keeps its own order and wording.
   if (chosen > run.length / 2)
     return genre.isListing || inItems > taken.all * (genre.isArticle || genre.isProduct ? 0.6 : 0.1);
-  if (genre.isProduct || run.length < longest) return false;
+  if (genre.isProduct || run.length < longest / 2) return false;
   if (genre.isListing) return true;
   // Suggestions come after the page's own text, and a listing's items come before most of it.
   const first = (run[0] as Item).box.first;

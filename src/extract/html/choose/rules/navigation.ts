@@ -2,7 +2,7 @@
 import { type Block, CODE } from "../../blocks/block.js";
 import { type Element, find } from "../../parse/element.js";
 import type { Box, Layout } from "../layout.js";
-import { type Draft, drop, isInPlay } from "./draft.js";
+import { type Draft, drop, dropEach, inPlayWhere } from "./draft.js";
 
 const LONGEST_BAR = 300;
 const DIRECTION = /^\W*(?:Prev|Previous|Next|Up|PREV|PREVIOUS|NEXT|UP)(?:\W*$|:)/;
@@ -10,12 +10,12 @@ const DIRECTION = /^\W*(?:Prev|Previous|Next|Up|PREV|PREVIOUS|NEXT|UP)(?:\W*$|:)
 /** A manual's Prev, Up and Next, with the titles that stand between them. */
 export function dropNavigationBars(draft: Draft): void {
   const { layout } = draft;
-  layout.blocks.forEach(({ text, linkCount, table, kind }, index) => {
-    if (!isInPlay(draft, index) || linkCount === 0 || text.length > LONGEST_BAR || kind === "heading") return;
+  const bars = inPlayWhere(draft, ({ text, linkCount, table, kind }, index) => {
+    if (linkCount === 0 || text.length > LONGEST_BAR || kind === "heading") return false;
     const isSentence = !table && layout.shapes[index]?.ending === 1;
-    if (!isSentence && (namesDirections(layout, index) || marksDirections(layout.owners[index] as Box)))
-      drop(draft, index, index + 1, "navigation bar");
+    return !isSentence && (namesDirections(layout, index) || marksDirections(layout.owners[index] as Box));
   });
+  dropEach(draft, bars, "navigation bar");
 }
 
 /** One such link may be a member's name, in a table or a list of them. */
@@ -43,6 +43,7 @@ export function dropMenus(draft: Draft): void {
     (_, index) => kept[index] && layout.linkShare(index) < 0.5 && layout.prose.between(index, index + 1) > 0,
   );
   const start = titleIndex >= 0 && titleIndex < firstProse ? titleIndex : (layout.headings[firstProse] ?? -1);
+  if (kept.indexOf(true) >= start) return;
   for (let first = 0, end = 0; first < start; first = end + 1) {
     let links = 0;
     for (end = first; end < start && layout.linkShare(end) > 0.8; ) links += layout.blocks[end++]?.linkCount ?? 0;
@@ -58,17 +59,19 @@ export function dropMenus(draft: Draft): void {
 export function dropContents(draft: Draft): void {
   const { layout, genre } = draft;
   if (genre.isReference) return;
-  const entries = layout.blocks.flatMap(({ frame, kind, spans }, index) =>
-    frame?.kind === "item" &&
-    kind === "text" &&
-    layout.linkShare(index) > 0.9 &&
-    isInPlay(draft, index) &&
-    /^#./.test(spans[0]?.href ?? "")
-      ? index
-      : [],
+  const entries = inPlayWhere(
+    draft,
+    ({ frame, kind, spans }, index) =>
+      frame?.kind === "item" &&
+      kind === "text" &&
+      layout.linkShare(index) > 0.9 &&
+      spans[0]?.href?.startsWith("#") === true,
   );
   if (entries.length < 2) return;
-  const headings = new Set(layout.blocks.flatMap(({ kind, text }) => (kind === "heading" ? text : [])));
-  for (const index of entries)
-    if (headings.has((layout.blocks[index] as Block).text)) drop(draft, index, index + 1, "contents list");
+  const headings = new Set(layout.blocks.filter(({ kind }) => kind === "heading").map(({ text }) => text));
+  dropEach(
+    draft,
+    entries.filter((index) => headings.has((layout.blocks[index] as Block).text)),
+    "contents list",
+  );
 }

@@ -1,7 +1,7 @@
 // Teasers for other stories, inside an article or after it.
 import type { Block } from "../../blocks/block.js";
 import type { Box } from "../layout.js";
-import { type Draft, drop, isInPlay, keptSize } from "./draft.js";
+import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
 
 const LEAST_HEADLINE_CHARS = 20;
 const MOST_CARD_BLOCKS = 7;
@@ -59,11 +59,11 @@ function dropCards(draft: Draft): void {
 function dropPointers(draft: Draft): void {
   const { blocks } = draft.layout;
   const most = keptSize(draft) / 5;
-  const pointers = blocks.flatMap((block, index) => {
-    if (!isInPlay(draft, index) || block.linkCount !== 1 || index === draft.titleIndex || block.table) return [];
+  const pointers = inPlayWhere(draft, (block, index) => {
+    if (block.linkCount !== 1 || index === draft.titleIndex || block.table) return false;
     const { text, spans, frame, kind, linkChars } = block;
     const link = spans.findIndex(({ href }) => href !== undefined);
-    if (linkChars < LEAST_HEADLINE_CHARS || !draft.genre.isOnSite(spans[link]?.href)) return [];
+    if (linkChars < LEAST_HEADLINE_CHARS || !draft.genre.isOnSite(spans[link]?.href)) return false;
     const before = spans.slice(0, link).reduce((joined, span) => joined + span.text, "");
     const isLedIn =
       before.length <= LONGEST_LEAD_IN &&
@@ -77,10 +77,10 @@ function dropPointers(draft: Draft): void {
       isStory(spans[link]?.href) &&
       blocks[index - 1]?.kind !== "heading" &&
       draft.layout.shapes[index - 1]?.ending !== 3;
-    return (isLedIn || isBare) && frame?.kind !== "item" ? index : [];
+    return (isLedIn || isBare) && frame?.kind !== "item";
   });
   if (pointers.reduce((chars, index) => chars + (blocks[index] as Block).text.length, 0) > most) return;
-  for (const index of pointers) drop(draft, index, index + 1, "teaser");
+  dropEach(draft, pointers, "teaser");
 }
 
 /** A story's address spells out its headline, and names no file to download. */

@@ -81,6 +81,9 @@ function dayIn(text: string): string | undefined {
 export function dateIn(layout: Layout, index: number): Mark | undefined {
   const { text, frame } = layout.blocks[index] as Block;
   const owner = layout.owners[index] as Box;
+  // Most short lines are a menu's, and these have neither a digit nor a time.
+  if (layout.shapes[index]?.digits === 0 && !RELATIVE_DATE.test(text) && !markedIn(owner, ({ tag }) => tag === "time"))
+    return undefined;
   const label = layout.blocks[index - 1]?.text ?? "";
   const isOther =
     OTHER_DATE.test(text) ||

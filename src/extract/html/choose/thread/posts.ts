@@ -19,9 +19,8 @@ const KINDS_TRIED = 6;
 interface Marks {
   authors: (Mark | undefined)[];
   dates: (Mark | undefined)[];
-  /** How many blocks have either, and how many an author. */
+  /** How many blocks have either. */
   count: Totals;
-  named: Totals;
 }
 
 export function findPosts(layout: Layout, scores: Float32Array): Post[] {
@@ -72,7 +71,6 @@ function readMarks(layout: Layout): Marks {
     authors,
     dates,
     count: new Totals(authors.length, (index) => (authors[index] || dates[index] ? 1 : 0)),
-    named: new Totals(authors.length, (index) => (authors[index] ? 1 : 0)),
   };
 }
 
@@ -84,7 +82,8 @@ function likelyBodies({ boxes, size, prose }: Layout, scores: Float32Array, mark
   // A short line that is no part of the text costs a box more than its length.
   const worth = new Totals(scores.length, (index) => {
     const own = size.between(index, index + 1);
-    return own * ((scores[index] as number) - usual / 3) - (own < 50 ? 30 * usual : 0);
+    const score = scores[index] as number;
+    return own * (score - usual / 3) - (own < 50 ? 30 * Math.max(0, usual - score) : 0);
   });
   const kinds = new Map<string, Box[]>();
   for (const box of boxes) {
@@ -98,7 +97,7 @@ function likelyBodies({ boxes, size, prose }: Layout, scores: Float32Array, mark
   }
   return [...kinds.values()]
     .filter(
-      (bodies) => bodies.length >= 2 && bodies.filter((box) => marks.named.in(box) > 0).length <= bodies.length / 2,
+      (bodies) => bodies.length >= 2 && bodies.filter((box) => marks.count.in(box) > 0).length <= bodies.length / 2,
     )
     .map((bodies) => ({ bodies, total: bodies.reduce((sum, box) => sum + worth.in(box), 0) }))
     .sort((a, b) => b.total - a.total)
