@@ -138,6 +138,15 @@ describe("priced cards that the model dropped", () => {
     );
   });
 
+  it("are a listing at a product's address, if they are many and the page has no price of its own", () => {
+    const many = Array.from(
+      { length: 8 },
+      (_, n) => `<div class="card"><h3><a href="/t${n}">Tool ${n}</a></h3><p>£${n}.00</p></div>`,
+    ).join("");
+    expect(keptAt("https://orchard.test/products/saws", many)).toContain("£7.00");
+    expect(keptAt("https://orchard.test/products/saw", `<p>£90.00</p>${many}`)).not.toContain("£7.00");
+  });
+
   it.each(["https://orchard.test/products/saw", STORY])("are only suggestions at %s", (url) => {
     expect(keptAt(url, cards())).not.toContain("Knife");
   });

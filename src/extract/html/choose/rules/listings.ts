@@ -6,6 +6,7 @@ import { type Draft, keptTotals } from "./draft.js";
 
 /** A row of suggestions beside a product or an article rarely has more. */
 const MOST_SUGGESTIONS = 7;
+const LONGEST_PREFACE = 1500;
 const LEAST_DETAIL_SCORE = 0.2;
 /** A price without this beside it would mislead. */
 const UNAVAILABLE = /^(?:sold out|out of stock|unavailable|ausverkauft|épuisé|agotado|esaurito|uitverkocht)$/i;
@@ -52,12 +53,17 @@ function isContent(draft: Draft, run: Item[], longest: number, taken: Totals): b
   // An article that recommends things keeps its own order and wording.
   if (chosen > run.length / 2)
     return genre.isListing || inItems > taken.all * (genre.isArticle || genre.isProduct ? 0.6 : 0.1);
-  if (genre.isProduct || run.length < longest / 2) return false;
-  if (genre.isListing) return true;
+  if (run.length < longest / 2) return false;
+  if (genre.isListing && !genre.isProduct) return true;
   // Suggestions come after the page's own text, and a listing's items come before most of it.
   const first = (run[0] as Item).box.first;
   const before = taken.between(0, first);
+  // A range of products may have a product's address, but it has no price and little text of its own.
+  if (genre.isProduct)
+    return run.length > MOST_SUGGESTIONS && before < LONGEST_PREFACE && layout.prices.between(titleIndex, first) === 0;
   const hasOwnPrice = titleIndex >= 0 && layout.prices.between(titleIndex, Math.min(first, titleIndex + 8)) > 0;
   if (hasOwnPrice || first < titleIndex) return false;
-  return run.length > MOST_SUGGESTIONS ? before < 1500 || before < taken.all / 2 : !genre.isArticle && before < 400;
+  return run.length > MOST_SUGGESTIONS
+    ? before < LONGEST_PREFACE || before < taken.all / 2
+    : !genre.isArticle && before < 400;
 }
