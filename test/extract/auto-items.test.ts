@@ -32,6 +32,18 @@ it("finds a grid's cards across its rows, with each one's fields", async () => {
   });
 });
 
+it("takes the lower of two prices side by side, but the start of a range", async () => {
+  const prices = ["<i>£30</i> <i>£19.50</i>", "<i>£8.50</i><i>£12.00</i>", "£5 - £9"];
+  const items = await itemsOf(
+    prices.map((price, n) => `<li><a href="/${n}">${TREES[n]} tree</a><p>${price}</p></li>`).join(""),
+  );
+  expect(items.map(({ price, formerPrice }) => [price, formerPrice])).toEqual([
+    ["£19.50", "£30"],
+    ["£8.50", "£12.00"],
+    ["£5", null],
+  ]);
+});
+
 it("takes a table's rows without its header, and reads their dates", async () => {
   const rows = TREES.map(
     (name, index) => `<tr><td><a href="/${name}">${name} grafting day</a><td>${index + 1} May 2026`,

@@ -117,8 +117,22 @@ function pricesIn(blocks: Block[]): { price: string | undefined; formerPrice: st
     }
     previous = standing.length < 20 ? standing : "";
   }
-  const price = current[0] ?? former[0];
   const digits = (text = ""): string => text.replace(/\D/g, "");
+  const [one, other] = current;
+  // Where a style sheet does the striking, the old price is the higher of two with nothing between them.
+  if (
+    one &&
+    other &&
+    blocks
+      .map(({ text }) => text)
+      .join("")
+      .replaceAll(" ", "")
+      .includes((one + other).replaceAll(" ", ""))
+  ) {
+    const amount = (text: string): number => Number(digits(text.replace(/[.,]\d\d?(?!\d)/, "")));
+    former.push(...current.splice(amount(one) > amount(other) ? 0 : 1, 1));
+  }
+  const price = current[0] ?? former[0];
   return { price, formerPrice: former.find((old) => digits(old) !== digits(price) && /[1-9]/.test(old)) };
 }
 
