@@ -22,6 +22,13 @@ export interface DocumentPassages {
 const BEST_PIECE = 0.5;
 const TITLE = 0.3;
 const LEAST_DOCUMENT = 0.2;
+const SHORTEST_REPEAT = 20;
+
+/** What two copies of a piece share. A few words, such as "Default: true", say another thing under another owner. */
+function gistOf({ start, end, owner }: Piece, text: string): string {
+  const letters = text.slice(start, end).replace(/\]\(\S*\)|[^\p{L}\p{N}]/gu, "");
+  return letters.length < SHORTEST_REPEAT && owner ? letters + gistOf(owner, text) : letters;
+}
 
 /** The best passages of several documents under one budget, best document first. One with none is left out. */
 export function passagesAcross(request: AcrossRequest): DocumentPassages[] {
@@ -41,7 +48,7 @@ export function passagesAcross(request: AcrossRequest): DocumentPassages[] {
   const holders = new Map<string, number>();
   const take = (index: number): boolean => {
     const [piece, text] = [pieces[index] as Piece, textOf[index] as number];
-    const words = (texts[text] as string).slice(piece.start, piece.end).replace(/\]\(\S*\)|[^\p{L}\p{N}]/gu, "");
+    const words = gistOf(piece, texts[text] as string);
     const document = documentOf[index] as number;
     if ((holders.get(words) ?? document) !== document || !selection.take(piece, text)) return false;
     holders.set(words, document);

@@ -1,5 +1,5 @@
 import { exactSource } from "./exact.js";
-import { FILLER, GRAM, IDEOGRAPH, SHORT_GRAM, scanTerms, WORD } from "./terms.js";
+import { FILLER, GRAM, IDEOGRAPH, SHORT_GRAM, STEM, STEM_LETTERS, scanTerms, WORD } from "./terms.js";
 
 /** By kind of term, in the order of `terms.ts`. A word has many grams, so each counts for little. */
 const KIND_WEIGHTS = [0.3, 0.45, 1, 0.2, 0.2, 0.4, 0.7, 0.1];
@@ -106,6 +106,8 @@ export class Query {
     const term = (hash: number, kind: number): void => {
       isFiller ||= kind === FILLER;
       if (kind === WORD || kind === FILLER || (kind === IDEOGRAPH && text.length === 1)) exact.add(this.find(hash));
+      // A short word has too few grams to show its plural.
+      else if (kind === STEM && text.length < STEM_LETTERS) exact.add(this.find(hash));
       else if (kind === GRAM && !/^\d+$/.test(text)) grams.add(this.find(hash));
       else if (kind === SHORT_GRAM) roots.add(this.find(hash));
     };

@@ -8,7 +8,7 @@ export const GRAM = 3;
 export const SHORT_GRAM = 4;
 export const IDEOGRAPH = 5;
 /** A word's first letters. */
-const STEM = 6;
+export const STEM = 6;
 /** A word that says nothing of a text's subject. */
 export const FILLER = 7;
 
@@ -98,7 +98,7 @@ function fold(code: number): number {
   return (SAME_LETTER[base] ?? base).charCodeAt(0) | (hasShortRoots ? SHORT_ROOTS : 0);
 }
 
-const STEM_LETTERS = 5;
+export const STEM_LETTERS = 5;
 
 const fillers = new Set<number>();
 scanTerms(FILLER_WORDS, 0, FILLER_WORDS.length, {

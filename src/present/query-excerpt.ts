@@ -35,7 +35,7 @@ export async function passagesOf(
     note(
       `${spans.length > 0 ? "The passages after the last --- are" : "They are"} from outside the page's main content, such as its menus, comments or footer.`,
     );
-  if (cutsCode) note("A code block is longer than max_chars, so only its matching lines are shown.");
+  if (cutsCode) note("A code block is too long for max_chars, so only its matching lines are shown.");
   const absent = missingWords.filter((word) => word.length <= 40).slice(0, 8);
   if (absent.length > 0) note(`Words of the query that are not on the page: ${absent.join(", ")}.`);
   return { body, truncated: !isWhole, nextOffset: null, passages: spans };

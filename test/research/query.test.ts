@@ -109,7 +109,7 @@ describe("a query", () => {
   it("gives the matching lines of a block too long for max_chars, still fenced", async () => {
     const { body, notes } = await ask(code(500), "backoff", 1000);
     expect(body).toMatch(/^```py\n[\s\S]*connect\(backoff=2\)[\s\S]*\n```$/);
-    expect(notes).toContain("A code block is longer than max_chars, so only its matching lines are shown.");
+    expect(notes).toContain("A code block is too long for max_chars, so only its matching lines are shown.");
   });
 
   it("finds the last line of a block that is never closed", async () => {

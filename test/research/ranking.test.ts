@@ -56,6 +56,10 @@ describe("ranking", () => {
     expect(ask(text, "harbour dues").body).toBe("## Harbour dues\n\nHarbour dues are £31.");
   });
 
+  it("finds a short word by its plural", () => {
+    expect(ask(`${prose(3)}\n\nThe fee is £31.`, "fees")).toMatchObject({ body: "The fee is £31.", missingWords: [] });
+  });
+
   it("finds a heading that has no text", () => {
     expect(ask(`${guide(5)}\n\n## Brodick\n\n${guide(5)}`, "Brodick").body).toBe("## Brodick");
   });
@@ -82,6 +86,15 @@ describe("several texts", () => {
   it("score 0 only without any word", () => {
     const [none, some, best] = rankTexts(TEXTS, ["Brodick ferries", "submarine"]);
     expect([none === 0, some > 0, best > some]).toEqual([true, true, true]);
+  });
+
+  it("each keep a short line that stands under another heading", () => {
+    const documents = ["Tides", "Berths"].map((name) => ({
+      title: null,
+      text: `## ${name}\n\nDefault: true`,
+      outside: "",
+    }));
+    expect(passagesAcross({ documents, query: "default", budget: 900 })).toHaveLength(2);
   });
 
   it("come best first, up to a number of them", () => {
