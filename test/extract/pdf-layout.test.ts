@@ -192,6 +192,14 @@ describe("a table with no rules", () => {
       ],
     ],
     [
+      "a diagram's labels",
+      [
+        ["X", "U", "Y"],
+        ["x1", "2", "y1"],
+        ["P", "0", "Q"],
+      ],
+    ],
+    [
       "a chart's labels",
       [
         ["80", "32"],

@@ -135,9 +135,9 @@ function blocksIn(lines: readonly [Piece, ...Piece[]][]): Piece[][] {
   return splitWhere(lines, (line, previous) => paragraphs.has(line) || paragraphs.has(previous))
     .flatMap(atNewHeaders)
     .flatMap((block) => {
-      let from = block.findIndex(({ length }) => length > 1);
+      let from = block.findIndex((line) => line.length > 1 && !isNumberedHeading(line));
       let to = block.findLastIndex(({ length }) => length > 1);
-      if (from === to) return [];
+      if (from < 0 || from === to) return [];
       const firstColumnEnd = Math.min(...block.flatMap(([label, second]) => (second ? label.right : [])));
       const isClose = (upper?: Piece, lower?: Piece, most = 1.5): boolean =>
         upper !== undefined && lower !== undefined && lower.baseline - upper.baseline < lower.size * most;
@@ -154,6 +154,10 @@ function blocksIn(lines: readonly [Piece, ...Piece[]][]): Piece[][] {
       while (wraps(block[to + 1]?.[0]) && isClose(block[to]?.[0], block[to + 1]?.[0])) to++;
       return [block.slice(from, to + 1).flat()];
     });
+}
+
+function isNumberedHeading([number, title, more]: readonly Piece[]): boolean {
+  return !more && /^\w{1,2}\.$/.test(number?.text ?? "") && !isFigure(title?.text ?? "");
 }
 
 /** One table of figures often stands right below another, and must not be read under the other's header. */

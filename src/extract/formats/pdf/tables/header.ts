@@ -63,7 +63,9 @@ export function headersOf(lines: readonly Piece[][], columns: readonly Column[],
   });
   // A line below the columns' own names gives their unit.
   const unit = lines.length > 1 && lines.at(-1)?.length === 1 ? groups.splice(-1) : [];
-  return [...groups, own.map(cellText), ...unit];
+  // One that holds for every column is said once, in the corner.
+  const once = unit.map((names) => (names.slice(1).every(Boolean) ? [names[1] ?? ""] : names));
+  return [...groups, own.map(cellText), ...once];
 }
 
 /** The columns that a name stands over: those of the rule beneath it, or as many as it is centred on. */
@@ -76,6 +78,9 @@ function spanOf(
 ): number[] {
   const under = columnsUnder(piece, columns);
   if (under[0] === 0) return [];
+  const values = { left: columns[1]?.left ?? 0, right: columns.at(-1)?.right ?? 0 };
+  const isCentred = Math.abs((values.left + values.right) / 2 - middleX(piece)) < piece.size * 2.5;
+  if (line.length === 1 && isCentred && /^\(|,$/.test(piece.text)) return columnsUnder(values, columns);
   const covers = (rule: Box, other: Piece): boolean => rule.left < middleX(other) && rule.right > middleX(other);
   const rule = floors.find(
     (rule) => rule.top > middleY(piece) && rule.top < piece.bottom + piece.size && covers(rule, piece),
@@ -87,6 +92,8 @@ function spanOf(
   const [first, last = first] = [under[0], under.at(-1)];
   const own = columns[first];
   if (first === last && own && (Math.abs(own.right - piece.right) < 4 || Math.abs(own.left - piece.left) < 4))
+    return under;
+  if (first === last && line.length > 1 && next?.some((other) => Math.abs(middleX(other) - middleX(piece)) < 2))
     return under;
   // It may reach as far as halfway to its neighbours.
   const others = line.filter((other) => other !== piece && columnsUnder(other, columns)[0] > 0);

@@ -2,7 +2,7 @@ import { middleX, shareOf } from "../geometry.js";
 import type { Piece } from "../lines.js";
 import { LIST_MARKER } from "../paragraphs.js";
 import type { Row } from "./columns.js";
-import { isValue } from "./table.js";
+import { isValue, saysSomething } from "./table.js";
 
 /** Lists, contents, formulas, charts' labels and columns of prose line up too. */
 export function isPlausible(
@@ -40,13 +40,16 @@ export function isPlausible(
   const isNamed =
     /\p{L}{3}/u.test(header.at(-1) ?? "") && !/^(?:page|seite|página|[ivx]+)\b/i.test(header.at(-1) ?? "");
   if ((!isNamed && isContents(columns)) || (!hasNames && (isAxis(first) || isAxis(last)))) return false;
-  if (shareOf(full.flat().filter(Boolean), (text) => /[=∈∑∫→⊂⊆∀∃]/.test(text)) > 0.2 && !isVouchedFor) return false;
+  if (shareOf([...header, ...full.flat()].filter(Boolean), (text) => /[=∈∑∫→⇒⊂⊆∀∃]/.test(text)) > 0.15 && !isVouchedFor)
+    return false;
   if (
     shareOf(columns, (cells) => shareOf(cells, (text) => text.length > 60) > 0.5) === 1 &&
     (!isVouchedFor || full.length < 3 || header.some((name) => name.length > 60))
   )
     return false;
-  if (!texts.flat().some((text) => /\p{L}{2}/u.test(text)) && !hasHeader) return false;
+  // Equations are numbered down the right margin.
+  if (hasHeader && [header.at(-1) ?? "", ...last].every((text) => /^\([\d.]+[a-z]?\)$/.test(text))) return false;
+  if (!saysSomething(hasHeader ? [[...header], ...texts] : texts)) return false;
   const cells = Array.from({ length: width }, (_, column) => rows.flatMap((row) => row[column]?.[0] ?? []));
   const lineUp = shareOf(cells.slice(1), linesUp) >= 0.7;
   return lineUp && (isVouchedFor || hasFigures || (width > 2 && full.length > 2));

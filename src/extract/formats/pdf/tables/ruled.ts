@@ -15,7 +15,7 @@ import {
 } from "../geometry.js";
 import { linesOf, type Piece } from "../lines.js";
 import { alignedTable } from "./aligned.js";
-import { CAPTION, cellText, type FoundTable, isValue, tableOf } from "./table.js";
+import { CAPTION, cellText, type FoundTable, isValue, saysSomething, tableOf } from "./table.js";
 
 interface Cell {
   row: number;
@@ -158,6 +158,8 @@ function tableIn(grid: readonly Box[], pieces: Piece[]): FoundTable | undefined 
   if (!(isFull || isLabelled) || shareOf(inside, isCrossed) > 0.1) return undefined;
   if (kept.filter((row) => new Set(row.filter(({ text }) => text)).size > 1).length < (kept.length > 2 ? 1 : 2))
     return undefined;
+
+  if (!saysSomething(kept.map((row) => row.map(({ text }) => text)))) return undefined;
 
   const depth = headerDepth(kept);
   const headers = kept.slice(0, depth).map((row) => row.map(({ text }) => text));

@@ -1,4 +1,4 @@
-import type { Box } from "../geometry.js";
+import { type Box, shareOf } from "../geometry.js";
 import { isRightToLeft, joinPieces, linesOf, type Piece } from "../lines.js";
 import { wrap } from "../paragraphs.js";
 
@@ -19,7 +19,7 @@ export interface FoundTable {
 
 const FIGURE =
   /^[*(<>≤≥~±+−–-]* ?[$€£¥]? ?[(−–-]? ?\.?\d[\d.,' ]*\)? ?(?:%|[KMGB€]|[a-zµμ]{1,2}|bps|pts|[KMG]B|°[CF]?)?\)?[*†‡]*(?:\^\w+| ?\(\w\))?$/;
-const NO_FIGURE = /^\$? ?(?:[—–-]{1,3}|n\/?a|n\.a\.|nm|[*†‡#]|\.\.) ?%?$/i;
+const NO_FIGURE = /^\$? ?(?:[—–-]{1,3}|n\/?a|n\.a\.|nm|[*†‡#]|\.\.?) ?%?$/i;
 const YEAR = /^(?:19|20)\d\d(?:\^\w+| ?\(\w\)|\*+)?$/;
 export const CAPTION =
   /^(?:table|tab\.|figure|fig\.|exhibit|chart|diagram|tabelle|tableau|tabla|abbildung) ?[A-Z]{0,2}[-.]?\d|^(?:sources?|notes?) ?:/i;
@@ -32,6 +32,14 @@ export function isFigure(text: string): boolean {
 /** A figure that cannot be a column's name. */
 export function isValue(text: string): boolean {
   return isFigure(text) && !YEAR.test(text);
+}
+
+/** A diagram's labels and a formula's signs fall into rows too, but have no words and fill no grid of numbers. */
+export function saysSomething(rows: readonly string[][]): boolean {
+  const cells = rows.flat();
+  const isNumbers =
+    rows.length > 2 && cells.length > 8 && shareOf(cells, (text) => /\d/.test(text) && isFigure(text)) > 0.85;
+  return isNumbers || cells.some((text) => /\p{L}\p{Ll}{2}|\p{Lu}{3}|\p{Lo}{2}/u.test(text));
 }
 
 export function cellText(pieces: readonly Piece[]): string {
