@@ -1,10 +1,11 @@
 // What documents cost: CPU for each PDF page, peak memory for a long PDF and a large workbook, and the start-up that
-// HTML pays. With --against=FOLDER, a built checkout of another version is measured in turn with this one.
+// HTML pays. With --against=FOLDER, a built checkout of another version is measured beside this one.
 // --rounds=N sets how often. Exits 1 if a requirement is missed.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { deflateSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import { getDocumentProxy } from "unpdf";
@@ -30,15 +31,16 @@ function saved(name, bytes) {
 }
 
 /** Fetches the files in a new process, whose CPU time and memory include its start-up and its worker threads'. */
-function measure(build, files) {
+async function measure(build, files) {
   const probe = fileURLToPath(new URL("documents-probe.mjs", import.meta.url));
   const env = { AGENT_WEB_STORE: tempFolder() };
-  return JSON.parse(execFileSync(process.execPath, [probe, build, ...files], { env }));
+  return JSON.parse((await promisify(execFile)(process.execPath, [probe, build, ...files], { env })).stdout);
 }
 
-/** Each build's median CPU time, and the median of the rounds' ratios. */
-function compare(files, rounds) {
-  const runs = Array.from({ length: rounds }, () => builds.map((build) => measure(build, files)));
+/** Each build's median CPU time, and the median of the rounds' ratios. The builds run at once, under the same load. */
+async function compare(files, rounds) {
+  const runs = [];
+  while (runs.length < rounds) runs.push(await Promise.all(builds.map((build) => measure(build, files))));
   const median = (value) => percentile(runs.map(value), 0.5);
   return {
     cpuMs: builds.map((_, index) => median((round) => round[index].cpuMs)),
@@ -109,36 +111,35 @@ const SETS = {
   filings: filings.map((path, index) => saved(`${index}.pdf`, unzip(path))),
 };
 const pagesIn = async (file) => (await getDocumentProxy(new Uint8Array(readFileSync(file)), { verbosity: 0 })).numPages;
-const pageCounts = [];
-for (const files of Object.values(SETS))
-  pageCounts.push((await Promise.all(files.map(pagesIn))).reduce((sum, count) => sum + count));
 const misses = [];
 
-const costs = Object.entries(SETS).map(([name, files], index) => {
-  const { cpuMs, ratio } = compare(files, ROUNDS);
-  const pages = pageCounts[index];
+const costs = [];
+for (const [name, files] of Object.entries(SETS)) {
+  const { cpuMs, ratio } = await compare(files, ROUNDS);
+  const pages = (await Promise.all(files.map(pagesIn))).reduce((sum, count) => sum + count);
   if (ratio > MOST_CPU_RATIO) misses.push(`A page of the ${name} costs over ${MOST_CPU_RATIO} times the CPU.`);
-  return [name, pages, ...cpuMs.map((ms) => (ms / pages).toFixed(1)), ...(against ? [ratio.toFixed(2)] : [])];
-});
+  costs.push([name, pages, ...cpuMs.map((ms) => (ms / pages).toFixed(1)), ...(against ? [ratio.toFixed(2)] : [])]);
+}
 printTable([["PDFs", "pages", "CPU ms a page", ...(against ? ["other build", "ratio"] : [])], ...costs]);
 
 const LARGE = [
   ["1,000-page PDF", saved("long.pdf", longPdf(1000)), /\b1026 \|/],
   ["500,000-cell workbook", saved("large.xlsx", workbook(50_000)), /Tree 49999/],
 ];
-const peaks = LARGE.map(([name, file, ending]) => {
-  const result = measure(ours, [file]);
+const peaks = [];
+for (const [name, file, ending] of LARGE) {
+  const result = await measure(ours, [file]);
   if (!ending.test(result.tail)) misses.push(`The ${name} was not read whole.`);
   if (result.peakMb >= MOST_MB) misses.push(`The ${name} took ${MOST_MB} MB or more.`);
-  return [name, result.peakMb.toFixed(0), (result.cpuMs / 1000).toFixed(1)];
-});
+  peaks.push([name, result.peakMb.toFixed(0), (result.cpuMs / 1000).toFixed(1)]);
+}
 printTable([["", "peak MB", "CPU s"], ...peaks]);
 
 const page = saved(
   "page.html",
   `<title>Pears</title><main>${times(20, () => "<p>Pear trees are pruned in winter.</p>")}</main>`,
 );
-const start = compare([page], START_ROUNDS);
+const start = await compare([page], START_ROUNDS);
 if (start.ratio > MOST_START_RATIO)
   misses.push(`Starting and reading HTML costs over ${MOST_START_RATIO} times the CPU.`);
 printTable([
