@@ -51,7 +51,7 @@ const PATHS = {
     return () =>
       extractStructured({
         source,
-        format: "html",
+        format: "HTML",
         each: "p, tr:nth-child(odd), ol > li, div b",
         fields: [
           { name: "id", attribute: "id" },

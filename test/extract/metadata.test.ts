@@ -96,6 +96,7 @@ describe("metadata", () => {
     ["<title>The Tree Book | Pruning</title><h1>Pruning</h1><h2>Tools</h2>", "Pruning"],
     ['<title>Fruit Notes: Pruning | Fruit Notes</title><h1><a href="/">Fruit Notes</a></h1>', "Fruit Notes: Pruning"],
     ["<title>Orchard</title><h1>Pruning pears</h1>", "Pruning pears"],
+    ["<title>Pests and rots</title><h1>1. Pests versus rots</h1><h1>2. Wasps</h1><h1>3. Canker</h1>", "Pests and rots"],
     ["<svg><title>Logo</title></svg><h1>Pruning &amp; care</h1>", "Pruning & care"],
   ])("finds the title of %s", async (html, title) => {
     expect((await extract(`${html}<p>${paragraph(0)}</p>`)).title).toBe(title);

@@ -180,6 +180,11 @@ describe("marks and structure keep their meaning", () => {
       "Now ~~£9 £8~~ £7.",
     ],
     [
+      "a price that its class strikes out, if another stands beside it",
+      '<p>A crate of pears is <i class="price--rrp">£9</i> £7 this week.</p><p>The press is listed by its maker at <span class="price--rrp">£90</span> this year.</p>',
+      "A crate of pears is ~~*£9*~~ £7 this week.\n\nThe press is listed by its maker at £90 this year.",
+    ],
+    [
       "emphasis, but not inside a word",
       "<p><b>Never </b>prune <i>in <b>frost</b></i>; <b>W</b>ait.</p>",
       "**Never** prune *in* ***frost***; Wait.",

@@ -33,6 +33,21 @@ export function marksOf(element: Element): number {
   return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0);
 }
 
+export const FORMER_PRICE_CLASS =
+  /(?:old|was|original|compare(?:-at)?)[-_]{0,2}[pP]rice|rice[-_]{1,2}(?:old|was|original|compare|rrp|msrp|non-sale)|strike/;
+
+/** An amount that a style sheet strikes out, going by its name and by the other amount that stands beside it. */
+export function isFormerPrice(element: Element): boolean {
+  const own = FORMER_PRICE_CLASS.test(element.className) ? shortText(element, 20) : undefined;
+  if (!own || !/^\D{0,4}\d[\d., ]*\D{0,4}$/.test(own) || !/\p{Sc}/u.test(own)) return false;
+  const digits = (text: string): string => text.replace(/\D/g, "");
+  return [element.parent, element.parent?.parent].some((box) =>
+    (box && shortText(box, 150))
+      ?.match(/\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}(?! ?\d)/gu)
+      ?.some((price) => digits(price) !== digits(own)),
+  );
+}
+
 /** The id that a link on the same page points at. */
 function localTarget(link: Element): string | undefined {
   const href = link.attribute("href") ?? "";
@@ -101,13 +116,14 @@ export function describeImage(image: Element, inCell: boolean): { alt: string; s
   return isTiny || !source || alt.length < 4 || /avatar|icon|logo/i.test(image.className) ? undefined : { alt, source };
 }
 
-const SOURCE_ATTRIBUTES = ["data-src", "data-lazy-src", "src", "srcset"];
+const PLACEHOLDER = /^\s*data:|\/(?:loading|placeholder|spacer|blank)\.(?:svg|gif)$/i;
+const SOURCE_ATTRIBUTES = ["data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset"];
 
 /** Lazy loaders keep the real address in a data attribute, with a placeholder in `src`. */
 export function imageSource(image: Element): string | undefined {
   for (const name of SOURCE_ATTRIBUTES) {
     const source = image.attribute(name);
-    if (source && !/^\s*data:/i.test(source)) return name === "srcset" ? /\S+/.exec(source)?.[0] : source;
+    if (source && !PLACEHOLDER.test(source)) return name.endsWith("srcset") ? /\S+/.exec(source)?.[0] : source;
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { type Element, HAS_LABEL, HAS_STYLE, type Node } from "../parse/element.js";
 import { objectList } from "../parse/lists.js";
 import { BLOCK, HEADING, MEANINGFUL, TABLE_PART, UNREAD } from "../parse/tags.js";
-import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, VERBATIM } from "./block.js";
+import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, STRUCK, VERBATIM } from "./block.js";
 import { codeText, countsUp, isGutter } from "./code.js";
 import { CODE_CLASS, isCodeContainer } from "./code-container.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
@@ -9,10 +9,12 @@ import type { Embed } from "./embeds.js";
 import { Frames, needsNoMarker } from "./frames.js";
 import {
   describeImage,
+  FORMER_PRICE_CLASS,
   FURNITURE_CLASS,
   footnoteMark,
   iconLabel,
   iconSign,
+  isFormerPrice,
   isFurniture,
   isSideNote,
   KEEPS_LINES_CLASS,
@@ -28,7 +30,9 @@ import { Tabs } from "./tabs.js";
 import type { Unseen } from "./unseen.js";
 
 const SPECIAL_CLASS = new RegExp(
-  [MATH_CLASS, CODE_CLASS, FURNITURE_CLASS, SIDE_NOTE_CLASS, KEEPS_LINES_CLASS].map(({ source }) => source).join("|"),
+  [MATH_CLASS, CODE_CLASS, FURNITURE_CLASS, SIDE_NOTE_CLASS, KEEPS_LINES_CLASS, FORMER_PRICE_CLASS]
+    .map(({ source }) => source)
+    .join("|"),
 );
 const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace/;
 
@@ -157,7 +161,10 @@ export class Segmenter {
     } else if (!((tag === "sup" || tag === "a") && this.#addFootnoteMark(element))) {
       const around = this.#keepsLines;
       this.#keepsLines ||= tag !== "code" && keepsLines(element);
+      const marks = this.#marks;
+      if (isFormerPrice(element)) this.#marks |= STRUCK;
       this.#enter(element);
+      this.#marks = marks;
       this.#keepsLines = around;
     }
   }

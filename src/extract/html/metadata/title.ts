@@ -44,7 +44,10 @@ export function readTitle(
     if (own === undefined && (declared.length === 0 || !HOME.test(url ?? "/"))) return shown;
     const words = shown.split(" ").map(letters).filter(Boolean);
     const agrees = (title: string): boolean => words.filter((word) => title.includes(word)).length >= words.length / 2;
-    if (at === opening ? letters(own ?? "").includes(letters(shown)) : declared.map(letters).some(agrees)) return shown;
+    // Where every section has an `h1`, the first is only a section's, whatever words it shares with the title.
+    const isSection = at === opening || blocks.filter(({ level }) => level === 1).length > 2;
+    const titles = declared.map(letters);
+    if (isSection && own ? titles.some((title) => title.includes(letters(shown))) : titles.some(agrees)) return shown;
   }
   return own === undefined ? declared[0] : withoutSiteName(own, siteNames);
 }
