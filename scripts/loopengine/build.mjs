@@ -19,6 +19,7 @@ const LARGE_PACKAGES = [
   "numfmt",
   "marked",
   "fflate",
+  "yauzl",
   "yaml",
   LITEPARSE,
   "@firecrawl/anydoc-wasm",

@@ -1,6 +1,6 @@
-import { gzipSync } from "node:zlib";
+import { constants, deflateRawSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { writeCompoundFile } from "../../../src/extract/formats/office/containers/compound-file.js";
 import { rejection } from "../../support/web.js";
@@ -47,6 +47,11 @@ describe.each(["docx", "odt", "doc", "rtf"])("a report saved as %s", (ending) =>
 });
 
 describe("a Word file", () => {
+  it("is read whatever a server appended to it", async () => {
+    const file = docxOf(paragraph("Low water."));
+    expect(await textOf(Buffer.concat([file, Buffer.from("\n<!-- 0.2 s -->")]))).toMatch(/^Low water\./);
+  });
+
   it("has its own title and author", async () => {
     expect(await read(fixture("report.docx"))).toMatchObject({ title: "Harbour report", author: "Morag Bell" });
   });
@@ -157,8 +162,15 @@ it("reads an EPUB, with a picture's description in its place", async () => {
 describe("a file that cannot be read", () => {
   const bomb = zipOf({ "[Content_Types].xml": "", "word/document.xml": " " });
   bomb.writeUInt32LE(400e6, bomb.lastIndexOf("PK\x01\x02") + 24);
+  const looping = writeCompoundFile([["Workbook", Buffer.alloc(3 * 4096)]]);
+  // In its last sector, the allocation table, the stream's third sector now leads back to its first.
+  looping.writeUInt32LE(1, looping.length - 4096 + 3 * 4);
+  const altered = Buffer.from(zipSync(unzipSync(fixture("report.docx")), { level: 0 }));
+  altered.write("9", altered.indexOf(">4.5<") + 1);
 
   it.each([
+    ["a compound file with a looping chain", () => looping, /damaged/],
+    ["a DOCX with one digit altered", () => altered, /damaged/],
     ["a Word file with a password", () => writeCompoundFile([["EncryptedPackage", Buffer.alloc(9)]]), /locked/],
     [
       "an ODT with a password",
@@ -188,6 +200,15 @@ describe("a file that cannot be read", () => {
 
   it("refuses a part that says it is too large, without inflating it", async () => {
     expect((await rejection(read(bomb))).code).toBe("too_large");
+  });
+
+  it("refuses a part that inflates far past the size that it declares", async () => {
+    const megabyte = deflateRawSync(Buffer.alloc(2 ** 20, " "), { finishFlush: constants.Z_FULL_FLUSH });
+    const liar = Buffer.from(zipSync({ "word/document.xml": Buffer.concat(Array(200).fill(megabyte)) }, { level: 0 }));
+    const entry = liar.lastIndexOf("PK\x01\x02");
+    liar.writeUInt16LE(8, entry + 10);
+    liar.writeUInt32LE(1000, entry + 24);
+    expect((await rejection(read(liar))).code).toBe("too_large");
   });
 
   it("refuses a gzip file that inflates too far", async () => {

@@ -27,7 +27,7 @@ export async function readOffice(request: ReadRequest): Promise<Reading> {
   try {
     const opened =
       bytes[0] === 0x50
-        ? openZip(new Zip(bytes), request)
+        ? openZip(await Zip.open(bytes), request)
         : bytes[0] === 0xd0
           ? openCompoundFile(bytes, request)
           : prepareRtf(bytes);

@@ -1,6 +1,7 @@
-// Zip libraries trust the sizes that a file declares, or inflate with no limit. zlib stops at one.
+// Not fflate's unzip, which checks no checksum and silently cuts a part at the size that it declares.
 import { crc32, inflateRawSync } from "node:zlib";
 import { zipSync } from "fflate";
+import { fromBufferPromise } from "yauzl";
 import { systemCode } from "../../../../core/errors.js";
 import { MEGABYTE, tooLarge } from "../../../../core/limits.js";
 import { decodeText } from "../../../decode.js";
@@ -11,8 +12,6 @@ const MOST_INFLATED = 128 * MEGABYTE;
 /** For the parts that are converted, which takes about ten times their size in memory. */
 const MOST_CONVERTED = 32 * MEGABYTE;
 const END_OF_DIRECTORY = Buffer.from("PK\x05\x06", "latin1");
-const DIRECTORY_ENTRY = 0x02014b50;
-const SEE_ZIP64 = 0xffffffff;
 const TEXT_PART = /(?:^mimetype|\.(?:xml|rels|x?html?|opf|ncx|css)|^xl\/(?:worksheets\/)?\w+\.bin|\/[^./]+)$/i;
 
 interface Entry {
@@ -21,8 +20,8 @@ interface Entry {
   isStored: boolean;
   checksum: number;
   size: number;
-  packedSize: number;
-  offset: number;
+  start: number;
+  end: number;
   isCounted?: boolean;
 }
 
@@ -33,10 +32,15 @@ export class Zip {
   readonly #edited = new Map<string, Buffer>();
   #spare = MOST_INFLATED;
 
-  constructor(file: Buffer) {
+  static async open(file: Buffer): Promise<Zip> {
+    const entries = await directoryOf(file).catch((error: unknown) => Promise.reject(damaged(error)));
+    if (entries.length === 0) throw damaged();
+    return new Zip(file, entries);
+  }
+
+  private constructor(file: Buffer, entries: Entry[]) {
     this.#file = file;
-    for (const entry of directoryOf(file)) this.#entries.set(entry.name.toLowerCase(), entry);
-    if (this.#entries.size === 0) throw damaged();
+    for (const entry of entries) this.#entries.set(entry.name.toLowerCase(), entry);
   }
 
   get names(): string[] {
@@ -53,9 +57,7 @@ export class Zip {
     if (entry.isLocked) throw locked();
     const room = entry.isCounted ? entry.size : this.#spare;
     if (entry.size > room) throw inflatesTooFar();
-    const start =
-      entry.offset + 30 + this.#file.readUInt16LE(entry.offset + 26) + this.#file.readUInt16LE(entry.offset + 28);
-    const packed = this.#file.subarray(start, start + entry.packedSize);
+    const packed = this.#file.subarray(entry.start, entry.end);
     const bytes = entry.isStored || packed.length === 0 ? packed : inflate(packed, entry.size, room);
     if (crc32(bytes) !== entry.checksum) throw damaged();
     if (!entry.isCounted) this.#spare -= bytes.length;
@@ -104,33 +106,24 @@ function inflate(packed: Buffer, declaredSize: number, room: number): Buffer {
   }
 }
 
-function* directoryOf(file: Buffer): Generator<Entry> {
-  const end = file.lastIndexOf(END_OF_DIRECTORY);
-  if (end < 0) return;
-  const wideAt = (at: number): number => Number(file.readBigUInt64LE(at));
-  let at = file.readUInt32LE(end + 16);
-  if (at === SEE_ZIP64) at = wideAt(wideAt(end - 12) + 48);
-  while (file.readUInt32LE(at) === DIRECTORY_ENTRY) {
-    const extras = at + 46 + file.readUInt16LE(at + 28);
-    const comment = extras + file.readUInt16LE(at + 30);
-    let zip64 = extras;
-    while (zip64 < comment && file.readUInt16LE(zip64) !== 1) zip64 += 4 + file.readUInt16LE(zip64 + 2);
-    let widened = 0;
-    const [size = 0, packedSize = 0, offset = 0] = [24, 20, 42]
-      .map((field) => file.readUInt32LE(at + field))
-      .map((value) => (value === SEE_ZIP64 ? wideAt(zip64 + 4 + 8 * widened++) : value));
-    yield {
-      name: file
-        .toString("utf8", at + 46, extras)
-        .replaceAll("\\", "/")
-        .replace(/^\//, ""),
-      isLocked: (file.readUInt16LE(at + 8) & 1) === 1,
-      isStored: file.readUInt16LE(at + 10) === 0,
-      checksum: file.readUInt32LE(at + 16),
-      size,
-      packedSize,
-      offset,
-    };
-    at = comment + file.readUInt16LE(at + 32);
+async function directoryOf(file: Buffer): Promise<Entry[]> {
+  // yauzl refuses bytes after the archive, such as a line break from a download script.
+  const last = file.lastIndexOf(END_OF_DIRECTORY);
+  const archive = file.subarray(0, last + 22 + file.readUInt16LE(last + 20));
+  // Names are UTF-8 whether or not they are flagged so, and never become paths on disk.
+  const zip = await fromBufferPromise(archive, { decodeStrings: false, validateEntrySizes: false });
+  const entries: Entry[] = [];
+  for await (const entry of zip.eachEntry()) {
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    entries.push({
+      name: entry.fileNameRaw.toString().replaceAll("\\", "/").replace(/^\//, ""),
+      isLocked: entry.isEncrypted(),
+      isStored: entry.compressionMethod === 0,
+      checksum: entry.crc32,
+      size: entry.uncompressedSize,
+      start: fileDataStart,
+      end: fileDataStart + entry.compressedSize,
+    });
   }
+  return entries;
 }
