@@ -1,5 +1,5 @@
-// CommonMark's block structure, as far as it decides what is code. Parsers that build the whole tree give no
-// offsets inside lists and quotes, and take quadratic time on deep ones.
+// CommonMark's block structure, as far as it decides what is code. marked's lexer gives no offsets to edit by, overflows
+// the stack on 5 KB of nested quotes, and takes 100 times as long on a list 500 deep.
 
 /** Whole lines of a text. All the blocks, joined by line breaks, are the text again. */
 export interface Block {

@@ -21,7 +21,10 @@ const DECLARATION = /^"?sep=([\t;|,])"?[\t;|, ]*\n/i;
 
 const CELL_ENDS = new Map(DELIMITERS.map((sign) => [sign, new RegExp(`[${sign}\\n]|$`, "g")]));
 
-/** A quote that does not close at the end of its cell is only a character, so a stray one swallows no rows. */
+/**
+ * A quote that does not close at the end of its cell is only a character. At such a quote papaparse swallows the rows
+ * that follow. Relaxed csv-parse throws if it never closes, and takes 35 times as long on ragged rows.
+ */
 export function recordAt(text: string, start: number, delimiter: Delimiter): Line {
   const pattern = CELL_ENDS.get(delimiter) as RegExp;
   const cellEnd = (from: number): number => {

@@ -1,5 +1,5 @@
-// [MS-CFB], the container of Office files before 2007. Only a stream that is asked for is copied: a reader that
-// copies them all can be made to copy the same sectors thousands of times.
+// [MS-CFB], the container of Office files before 2007. The cfb package runs out of memory on a 28 KB file with a
+// looping chain, and writes an allocation table that the converter rejects.
 import { damaged } from "../../failures.js";
 
 const END_OF_CHAIN = 0xfffffffe;
