@@ -3,11 +3,14 @@ import { count } from "../../core/text.js";
 import type { Reading } from "../reading.js";
 
 /** A shorter run costs little, and may be the very thing that a code sample is about. */
-const LONGEST_KEPT = 1000;
+export const LONGEST_KEPT = 1000;
 /** Where a data URI's payload starts, or a bare PNG, JPEG, GIF or WebP. */
 const START = /;base64,\s?|\b(?=iVBORw0KGg|R0lGOD|UklGR)|(?=\/9j\/4)/g;
-/** It may be escaped for JSON or a URL, or wrapped. One pattern for all its lines would overflow the stack. */
-const LINE = /[\w+/=\\%]{1,10000}|\n[ \t]{0,200}(?=[\w+/=]{40})/y;
+/**
+ * It may be escaped for JSON or a URL, or wrapped, with line breaks that HTML may have made spaces. One pattern for all
+ * its lines would overflow the stack.
+ */
+const LINE = /[\w+/=\\%]{1,10000}|(?:\n[ \t]{0,200}| (?<=[ ,][\w+/]{1,100} ))(?=[\w+/=]{40})/y;
 
 /** Cuts each long base64 payload down to an ellipsis, and counts it in `tally`. */
 export function cutBase64(text: string, tally: { cuts: number }): string {

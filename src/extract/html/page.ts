@@ -1,8 +1,10 @@
 import { noteOf } from "../../core/notes.js";
+import { base64Notes } from "../formats/base64.js";
 import type { ReadRequest } from "../formats/format.js";
 import { type Reading, readingOf } from "../reading.js";
 import { listAssets } from "./assets.js";
 import type { Block } from "./blocks/block.js";
+import { cutBase64Blocks } from "./blocks/long-base64.js";
 import { type Segmented, segment } from "./blocks/segment.js";
 import { arrange } from "./choose/arrange.js";
 import { type Choice, chooseMain, type Probe } from "./choose/choose.js";
@@ -34,6 +36,8 @@ export interface AnalysedPage extends Segmented {
   document: HtmlDocument;
   meta: Map<string, string>;
   facts: PageFacts;
+  /** How many were made in each block, by its index. */
+  base64Cuts: Map<number, number>;
 }
 
 /** The model's features take about a kilobyte a block, and no page that it has seen comes near this. */
@@ -69,7 +73,7 @@ export function analysePage(html: string | PageText, url: string | undefined): A
     isThread: () => declaresThread(document, address),
     readsWords: true,
   };
-  return { ...segmented, document, meta, facts };
+  return { ...segmented, document, meta, facts, base64Cuts: cutBase64Blocks(segmented.blocks) };
 }
 
 export function readHtml(html: string | PageText, options: PageOptions, probe: Probe = {}): PageReading {
@@ -89,7 +93,11 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
     text ? noteOf("omission", text, { mode: "full" }) : [],
   );
   if (isPlainAtEnd) notes.push(noteOf("omission", PLAIN_END));
-  notes.push(...page.notes);
+  const cuts = [...page.base64Cuts].reduce(
+    (sum, [index, count]) => (isWhole || choice.kept[index] ? sum + count : sum),
+    0,
+  );
+  notes.push(...page.notes, ...base64Notes({ cuts }));
   const reading = readingOf(markdown, { ...describePage(page, choice, url), anchors: [...anchors], notes });
   if (withOutside && !isWhole)
     reading.outside = renderBlocks(

@@ -1,5 +1,6 @@
 import { decodeHTML } from "entities/decode";
 import { oneLine } from "../../core/text.js";
+import { withoutBase64 } from "../formats/base64.js";
 import { cleanText } from "../invisible.js";
 import { headerText } from "../metadata.js";
 import { readingOf } from "../reading.js";
@@ -46,7 +47,7 @@ export function htmlToPlainText(html: string): PageReading {
   addText(html.slice(at));
   const text = cleanText(pieces.join("")).trim();
   return {
-    reading: readingOf(text, { title: headerText(title) }),
+    reading: withoutBase64(readingOf(text, { title: headerText(title) })),
     visibleChars: text.length,
     hasScripts,
     refresh: refresh && decodeHTML(refresh),

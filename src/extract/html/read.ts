@@ -3,6 +3,7 @@ import { lazy } from "../../core/lazy.js";
 import { noteOf } from "../../core/notes.js";
 import { isRoute } from "../../core/url.js";
 import { decodeUnlessUtf8 } from "../decode.js";
+import { withoutBase64 } from "../formats/base64.js";
 import type { ReadOutcome, ReadRequest } from "../formats/format.js";
 import type { Reading } from "../reading.js";
 import { isShellText, wallInPage } from "../walls.js";
@@ -54,7 +55,7 @@ export async function readPage(request: ReadRequest, diagnose: Diagnose): Promis
       ),
     );
     return {
-      reading: { ...reading, text: shown + data, anchors: [] },
+      reading: withoutBase64({ ...reading, text: shown + data, anchors: [] }),
       namedFiles,
       mayNeedScripts: isRoute(request.fragment),
     };

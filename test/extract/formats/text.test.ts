@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { Parser } from "commonmark";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
+import { htmlToPlainText } from "../../../src/extract/html/plain-text.js";
 import { read, textOf } from "./support.js";
 
 const PICTURE = `iVBORw0KGgo${"Qk1hR9xT".repeat(500)}`;
@@ -68,6 +70,41 @@ describe("a base64 picture", () => {
   ])("takes no room in %s", async (type, content) => {
     const text = await textOf(content, { type });
     expect([text.length < 150, text.includes("Low water.")]).toEqual([true, true]);
+  });
+
+  const URI = `data:image/png;base64,${PICTURE}`;
+
+  it.each([
+    ["a paragraph", `<p>${URI}</p>`],
+    ["a code block", `<pre><code><span>src=</span>"${URI}"</code></pre>`],
+    ["inline code", `<p>Use <code>${URI}</code></p>`],
+    ["a link's text", `<p><a href="/logo">${URI}</a></p>`],
+    ["wrapped lines", `<p>${URI.replace(/.{76}/g, "$&\n")}</p>`],
+    ["a quote's broken lines", `<blockquote>${URI.replace(/.{76}/g, "$&<br>")}</blockquote>`],
+    ["a table", `<table><tr><th>Name<th>Logo<tr><td>Oban<td>${URI}<tr><td>Ayr<td>None</table>`],
+  ])("takes no room in a web page, in %s", async (_, html) => {
+    const page = `<h1>Logo</h1>${html}<h2 id="tide">Tide</h2><p>Low water.</p>`;
+    const { text, notes, anchors } = await read(page, { type: "text/html", mode: "full" });
+    expect(text.length).toBeLessThan(200);
+    expect(text).toContain("data:image/png;base64,…");
+    expect(notes).toEqual(['Left out 1 base64 file, marked "…".']);
+    expect(text.slice(new Map(anchors).get("tide"))).toBe("## Tide\n\nLow water.");
+  });
+
+  it("takes no room in a web page's plain text", () => {
+    expect(htmlToPlainText(`<p>${URI} Low water.`).reading.text).toBe("data:image/png;base64,… Low water.");
+  });
+
+  it("does not outweigh a web page's content", async () => {
+    const page = readFileSync(new URL("../../fixtures/pages/shop-grid.html", import.meta.url), "utf8");
+    const withRun = page.replace("</body>", `<div><p>${URI}${PICTURE.repeat(15)}</p></div>$&`);
+    expect(withRun).not.toBe(page);
+    expect(await textOf(withRun, { type: "text/html" })).toContain(await textOf(page, { type: "text/html" }));
+  });
+
+  it("leaves the hash that follows it on its line", async () => {
+    const hash = "3f".repeat(32);
+    expect(await textOf(`${URI} ${hash}`, { type: "text/plain" })).toBe(`data:image/png;base64,… ${hash}`);
   });
 });
 
