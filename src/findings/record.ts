@@ -45,7 +45,9 @@ export async function recordFinding(
   if (verified) await replaceMisses(url, quote, context);
 
   const passage = check?.match.context || null;
-  const shown = verified ? `Link: ${link}\nIn context: ${passage}` : (passage ?? "");
+  const owners = check?.match.owners ?? [];
+  const under = owners.length > 0 ? `Under: ${owners.join(" > ")}\n` : "";
+  const shown = verified ? `Link: ${link}\n${under}In context: ${passage}` : under + (passage ?? "");
   return { parts: [verdictOf(check, id), untrusted(shown)], details: { id, verified, link, passage } };
 }
 

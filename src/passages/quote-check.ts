@@ -1,3 +1,5 @@
+import { clip, oneLine } from "../core/text.js";
+import { piecesOf } from "./pieces.js";
 import { hasWords, matchQuote, type QuoteMatch } from "./quote.js";
 import { type LinkedPage, linkToQuote } from "./quote-link.js";
 
@@ -10,12 +12,17 @@ export interface CheckedQuote extends Pick<QuoteMatch, "verified" | "context" | 
   /** Where a verified quote can be seen. */
   link?: string;
   isOutside?: boolean;
+  /** The headings, terms and table header that `context` stands under, outermost first. */
+  owners?: string[];
 }
 
 /** A text's words take many times its memory, so a long one is searched in windows. */
 const WINDOW_CHARS = 400_000;
 /** More than the longest quote, with room for the addresses of links within it. */
 const OVERLAP_CHARS = 30_000;
+const PIECE_BUDGET = 8000;
+const MOST_OWNERS = 3;
+const OWNER_CHARS = 160;
 
 interface Window {
   text: string;
@@ -30,10 +37,24 @@ export function checkQuote({ page, quote }: QuoteRequest): CheckedQuote {
   const windows = sources.flatMap((text, source) => likeliest(windowsOf(text, source), quote));
   const { textIndex, start, end, ...match } = matchQuote({ texts: windows.map(({ text }) => text), quote });
   const window = windows[textIndex ?? -1];
-  if (!match.verified || !window) return match;
+  if (!window) return match;
+  const owners = window.source === 0 ? ownersAt(page.text, window.start + start) : [];
+  if (!match.verified) return { ...match, owners };
   const linked = window.source === 0 ? page : { ...page, text: sources[window.source] ?? "", anchors: [] };
   const link = linkToQuote(linked, window.start + start, window.start + end);
-  return { ...match, link, isOutside: window.source === sources.length - 1 };
+  return { ...match, owners, link, isOutside: window.source === sources.length - 1 };
+}
+
+/** "The default is 1 GB" may stand under any setting, and "added" under any version. */
+function ownersAt(text: string, offset: number): string[] {
+  const holdsOffset = (start: number, end: number): boolean => start <= offset && offset < end;
+  const piece = piecesOf(text, PIECE_BUDGET, holdsOffset).find(({ start, end }) => holdsOffset(start, end));
+  const owners: string[] = [];
+  for (let owner = piece?.owner; owner && owners.length < MOST_OWNERS; owner = owner.owner) {
+    const [line = ""] = text.slice(owner.start, owner.end).trim().split("\n");
+    if (!/^(?:```|~~~)/.test(line)) owners.unshift(clip(oneLine(line.replace(/^#+ /, "")), OWNER_CHARS));
+  }
+  return owners;
 }
 
 function windowsOf(text: string, source: number): Window[] {

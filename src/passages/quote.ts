@@ -174,25 +174,39 @@ function indexOfVerbatim(text: string, quote: string, page: Tokens): number {
   return -1;
 }
 
-/** The stretch of about the run's length that shares most words with it. */
-function nearestRun(words: string[], run: string[]): { first: number; last: number; shared: number } {
-  const spare = new Map<string, number>();
-  for (const word of run) spare.set(word, (spare.get(word) ?? 0) + 1);
-  const width = run.length + 2;
-  const best = { first: 0, last: 0, shared: 0 };
+/** Counts how many of `wanted` are among items that come (1) and go (-1). */
+function overlapWith(wanted: string[]): (item: string | undefined, change: 1 | -1) => number {
+  const spare = new Map<string | undefined, number>();
+  for (const item of wanted) spare.set(item, (spare.get(item) ?? 0) + 1);
   let shared = 0;
-  const move = (word: string | undefined, change: 1 | -1): void => {
-    const left = word === undefined ? undefined : spare.get(word);
-    if (word === undefined || left === undefined) return;
+  return (item, change) => {
+    const left = spare.get(item);
+    if (left === undefined) return shared;
     if (change === 1 ? left > 0 : left >= 0) shared += change;
-    spare.set(word, left - change);
+    spare.set(item, left - change);
+    return shared;
   };
+}
+
+/** The stretch of about the run's length that shares most words with it, and of those the one most in its order. */
+function nearestRun(words: string[], run: string[]): { first: number; last: number; shared: number } {
+  const known = new Set(run);
+  const pairEndingAt = (list: string[], at: number): string =>
+    known.has(list[at] ?? "") ? `${list[at - 1]} ${list[at]}` : "";
+  const moveWord = overlapWith(run);
+  const movePair = overlapWith(run.slice(1).map((_, at) => pairEndingAt(run, at + 1)));
+  const width = run.length + 2;
+  let best = { first: 0, last: 0, shared: 0, pairs: 0 };
   for (let last = 0; last < words.length; last++) {
-    move(words[last], 1);
-    if (last >= width) move(words[last - width], -1);
-    if (shared > best.shared) Object.assign(best, { first: Math.max(0, last - width + 1), last, shared });
+    if (last >= width) {
+      moveWord(words[last - width], -1);
+      movePair(pairEndingAt(words, last - width), -1);
+    }
+    const [shared, pairs] = [moveWord(words[last], 1), movePair(pairEndingAt(words, last), 1)];
+    if (shared > best.shared || (shared === best.shared && pairs > best.pairs))
+      best = { first: Math.max(0, last - width + 1), last, shared, pairs };
   }
-  while (best.first < best.last && !spare.has(words[best.first] ?? "")) best.first += 1;
+  while (best.first < best.last && !known.has(words[best.first] ?? "")) best.first += 1;
   return best;
 }
 

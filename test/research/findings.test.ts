@@ -127,3 +127,31 @@ it("a quote is found anywhere in a long text, across the windows that it is sear
   const check = (quote) => checkQuote({ page: { ...page, url: "http://a.test/", contentType: "text/plain" }, quote });
   expect([TUESDAY, FARE, FRIDAY].map((quote) => check(quote).verified)).toEqual([true, true, false]);
 });
+
+describe("what a quote stands under", () => {
+  const manual = markdown(
+    [
+      "# Pumps",
+      "## Bilge pump",
+      "Without units it is taken as pints. The default is two gallons.",
+      "## Deck pump",
+      "Without units it is taken as gallons. The default is 9 litres.",
+      "| Model | 2024 |\n| --- | --- |\n| Osprey | 41 |",
+    ].join("\n\n"),
+  );
+
+  it("is shown inside the fence, with a row's header", async () => {
+    const { record } = await setUp(manual);
+    const { text } = await record("The default is 9 litres.");
+    expect(text).toContain("Under: Pumps > Deck pump\n");
+    expect(outsideFences(text)).not.toContain("Deck pump");
+    expect((await record("Osprey 41")).text).toContain("Under: Pumps > Deck pump > | Model | 2024 |\n");
+  });
+
+  it("is shown for the nearest passage, which has the quote's words in their order", async () => {
+    const { record } = await setUp(manual);
+    const { text, passage } = await record("it is taken as gallons. The default is 12");
+    expect(passage).toContain("9 litres");
+    expect(text).toContain("Under: Pumps > Deck pump\n");
+  });
+});
