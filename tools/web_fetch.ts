@@ -63,7 +63,7 @@ export const webFetch = defineTool({
     }
     const page =
       pages > 1
-        ? await (await joinModule()).joinPages(request, { pages, fresh }, context)
+        ? await (await joinModule()).joinPages(request, { pages, fresh, find }, context)
         : await (await pageModule()).fetchPage(request, fresh, context);
     const { artifact, cached, images, landsOn } = page;
     const section = fragment || landsOn ? (await sectionModule()).sectionToOpen(page, fragment) : undefined;

@@ -11,7 +11,7 @@ const MOST_CHARS = 8_000_000;
 /** A page and those that follow it, as one artifact. */
 export async function joinPages(
   request: PageRequest,
-  { pages: most, fresh }: { pages: number; fresh: boolean },
+  { pages: most, fresh, find }: { pages: number; fresh: boolean; find?: string },
   context: CallContext,
 ): Promise<FetchedPage> {
   // Only a page's HTML links to the next.
@@ -37,7 +37,11 @@ export async function joinPages(
     cached &&= next.cached;
   }
   if (parts.length === 1) {
-    if (!nextPage) context.note("argument", "This page has no next page. With a query, pages searches the site.");
+    if (!nextPage)
+      context.note(
+        "argument",
+        `Only this page was read, as its text continues on no other. ${siteSearchHint(request, most, find, context)}`,
+      );
     return { ...first, artifact: { ...first.artifact, nextPage } };
   }
   context.note("caveat", `Joined ${count(parts.length, "page")}${nextPage ? "" : ", up to the last"}.`);
@@ -46,6 +50,12 @@ export async function joinPages(
     cached,
     artifact: await context.artifacts.save({ ...joined(first.artifact, parts), nextPage }, context, isPrivate),
   };
+}
+
+function siteSearchHint({ url }: PageRequest, pages: number, find: string | undefined, context: CallContext): string {
+  if (!find) return "With a query, pages searches the site.";
+  const search = context.phrase("web_fetch", { url: url.href, query: `"${find.replaceAll('"', "")}"`, pages });
+  return `find does not search a site, but a query does: ${search}`;
 }
 
 function joined({ id: _, ...first }: Artifact, parts: readonly Artifact[]): Omit<Artifact, "id"> {
