@@ -44,6 +44,15 @@ it("takes the lower of two prices side by side, but the start of a range", async
   ]);
 });
 
+it("names an item by the link that leads where its picture does", async () => {
+  const row = (n) =>
+    `<li><a href="/b/${n}"><img src="/${n}.jpg"></a><p><a href="/b/${n}">198${n}</a></p><p>by <a href="/a/${n}">${TREES[n]} Writer</a></p></li>`;
+  expect((await itemsOf([0, 1, 2].map(row).join("")))[1]).toMatchObject({
+    title: "1981",
+    link: "https://shop.test/b/1",
+  });
+});
+
 it("takes a table's rows without its header, and reads their dates", async () => {
   const rows = TREES.map(
     (name, index) => `<tr><td><a href="/${name}">${name} grafting day</a><td>${index + 1} May 2026`,

@@ -185,6 +185,16 @@ describe("marks and structure keep their meaning", () => {
       "A crate of pears is ~~*£9*~~ £7 this week.\n\nThe press is listed by its maker at £90 this year.",
     ],
     [
+      "fields of code, each in its own box",
+      '<p>A tree has <span class="f"><code>age: u8</code></span><span class="f"><code>row: u8</code></span> and no more.</p>',
+      "A tree has `age: u8` `row: u8` and no more.",
+    ],
+    [
+      "a note's heading, which starts no section",
+      `<div class="note"><h3>Note</h3><p>${paragraph(2)}</p></div>`,
+      `**Note**\n\n${paragraph(2)}`,
+    ],
+    [
       "emphasis, but not inside a word",
       "<p><b>Never </b>prune <i>in <b>frost</b></i>; <b>W</b>ait.</p>",
       "**Never** prune *in* ***frost***; Wait.",

@@ -36,8 +36,8 @@ export function describeItems(document: HtmlDocument, elements: Element[], base:
   const items = elements.map((element, index): Record<string, string | undefined> => {
     const blocks = contents[index] ?? [];
     const lines = blocks.map((block) => (block.spans.length > 0 ? textOf(levelNumbers(block.spans)) : block.text));
-    const name = nameOf(blocks.filter(isOwn));
     const image = find(element, (inner) => inner.tag === "img" && imageSource(inner) !== undefined);
+    const name = nameOf(blocks.filter(isOwn), image && linkAround(image, element));
     const time = find(element, ({ tag }) => tag === "time")?.attribute("datetime");
     return {
       title: name && oneLine(textOf(name)),
@@ -75,13 +75,25 @@ function firstLink(item: Element): string | undefined {
   return (isLink(item) ? item : find(item, isLink))?.attribute("href");
 }
 
-/** Its heading, or what its markup calls a name, or else its longest link or bold text. */
-function nameOf(blocks: Block[]): Span[] | undefined {
+function linkAround(image: Element, item: Element): string | undefined {
+  for (let at = image.parent; at && at !== item; at = at.parent) if (at.tag === "a") return at.attribute("href");
+  return undefined;
+}
+
+/** Its heading, or the link that leads where its picture does, or what its markup calls a name, or its longest link. */
+function nameOf(blocks: Block[], pictured: string | undefined): Span[] | undefined {
   const worded = blocks.filter(({ text }) => text.length < 300 && /\p{L}{2}/u.test(text.replace(PRICES, "")));
   const marked = [
     ...worded.filter(({ kind }) => kind === "heading"),
     ...worded.filter(({ owner }) => NAME_CLASS.test(`${owner.className} ${owner.parent?.className}`)),
   ];
+  const twins = blocks.map(({ spans }) => spans.filter(({ href, marks }) => href === pictured && !(marks & IMAGE)));
+  const isTwin = ({ spans }: Block): boolean => spans.some(({ href }) => href === pictured);
+  if (leadsAway(pictured)) {
+    const twin =
+      marked.find(isTwin)?.spans ?? twins.find((spans) => /[\p{L}\d]{3}/u.test(textOf(spans).replace(PRICES, "")));
+    if (twin && (marked.some(isTwin) || marked[0]?.kind !== "heading")) return twin;
+  }
   const named = marked.find(({ linkChars, text }) => linkChars > text.length / 2) ?? marked[0];
   if (named) return named.spans;
   let longest: Span[] = [];

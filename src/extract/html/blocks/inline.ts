@@ -87,6 +87,13 @@ export function isSideNote(element: Element): boolean {
   );
 }
 
+const CALLOUT_CLASS = /(?:^|\s)(?:note|tip|warning|caution|important|admonition|callout|alert)(?:\s|$)/;
+
+/** The heading of a note's box starts no section: the text after the box is not under it. */
+export function labelsCallout({ tag, parent }: Element): boolean {
+  return tag > "h2" && parent !== undefined && CALLOUT_CLASS.test(parent.className.slice(0, 200));
+}
+
 export const FURNITURE_CLASS =
   /(?:^|\s)(?:mw-editsection|mw-cite-backlink|headerlink|material-(?:icons|symbols)[\w-]*)(?:\s|$)/;
 

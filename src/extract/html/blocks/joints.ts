@@ -35,6 +35,12 @@ export function fillerAt(joint: Joint): string {
   return !isLetter && SPACED_SCRIPTS.test(pair) && (isBox(left) || isBox(entered)) ? " " : "";
 }
 
+/** Two wrappers of one kind, each around code of its own, as a type's fields are. */
+export function areBoxesOfCode(left: Element | undefined, entered: Element | undefined): boolean {
+  if (left?.tag !== "span" || left.className === "" || left.className !== entered?.className) return false;
+  return left.children.some((child) => typeof child !== "string" && child.tag === "code");
+}
+
 /** The sign that goes before the cents of an amount that `text` ends with, unless it has its cents already. */
 export function decimalSignAfter(text: string): string | undefined {
   const whole = WHOLE_AMOUNT.exec(text)?.[0];

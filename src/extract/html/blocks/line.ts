@@ -11,7 +11,7 @@ import {
   SUPERSCRIPT,
   VERBATIM,
 } from "./block.js";
-import { fillerAt } from "./joints.js";
+import { areBoxesOfCode, fillerAt } from "./joints.js";
 
 const LOOSE_SPACE = /[\t\n\r\f\xa0\u2028\u2029]| {2}/;
 const SPACES = /[ \t\n\r\f\xa0\u2028\u2029]+/g;
@@ -97,6 +97,10 @@ export class Line {
   }
 
   #filler(last: Span, text: string, marks: number, href: string | undefined): string {
+    if (marks & last.marks & CODE && areBoxesOfCode(this.#left, this.#entered)) {
+      this.#gapIsProse = true;
+      return " ";
+    }
     if ((marks | last.marks) & (CODE | VERBATIM) || marks & (SUPERSCRIPT | SUBSCRIPT)) return "";
     if (this.#isSeam && href !== undefined && last.href !== undefined && href !== last.href) return " ";
     const before = this.#textBefore.slice(-4) + this.#lastText.slice(-20);

@@ -19,6 +19,7 @@ import {
   isSideNote,
   KEEPS_LINES_CLASS,
   keepsLines,
+  labelsCallout,
   marksOf,
   SIDE_NOTE_CLASS,
 } from "./inline.js";
@@ -217,7 +218,8 @@ export class Segmenter {
       ? this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame)
       : undefined;
     this.#frame = ownFrame ?? frame;
-    if (element.flags & HEADING) this.#level = Number(tag[1]);
+    if (element.flags & HEADING && labelsCallout(element)) this.#inTerm = true;
+    else if (element.flags & HEADING) this.#level = Number(tag[1]);
     else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
     else if (level > 0 && tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
     if (tag === "dt" || tag === "summary") this.#inTerm = true;

@@ -75,7 +75,8 @@ export class Unseen {
   notes(): Note[] {
     return [
       this.#hiddenChars > 0 && `Removed ${count(this.#hiddenChars, "character")} of hidden text that no reader sees.`,
-      this.#awaitingChars > 0 &&
+      // Less is a counter or a spinner's label.
+      this.#awaitingChars >= LONGEST_LABEL &&
         `Removed ${count(this.#awaitingChars, "character")} of hidden text that the page's scripts may show later.`,
       this.#invisibleChars > 0 && `Removed ${count(this.#invisibleChars, "invisible Unicode character")}.`,
       this.#judge.cloaks.size > 0 && "The page hides its content until its scripts run; it was read as shown.",
