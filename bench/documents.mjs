@@ -2,7 +2,7 @@
 // HTML pays. With --against=FOLDER, a built checkout of another version is measured beside this one.
 // --rounds=N sets how often. Exits 1 if a requirement is missed.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -33,7 +33,7 @@ function saved(name, bytes) {
 /** Fetches the files in a new process, whose CPU time and memory include its start-up and its worker threads'. */
 async function measure(build, files) {
   const probe = fileURLToPath(new URL("documents-probe.mjs", import.meta.url));
-  const env = { AGENT_WEB_STORE: tempFolder() };
+  const env = { AGENT_WEB_STORE: mkdtempSync(join(folder, "store-")) };
   return JSON.parse((await promisify(execFile)(process.execPath, [probe, build, ...files], { env })).stdout);
 }
 

@@ -150,6 +150,38 @@ describe("a table with no rules", () => {
     ]);
   });
 
+  it("keeps its header after a paragraph, and ends before its footnotes", () => {
+    const long = "Amounts are in crates, as the keeper counted them";
+    const above = [740, 728, 716].map((y) => [72, y, 10, long]);
+    const rows = pdfTable([
+      ["", "2025", "2024"],
+      ["Pear", "4", "31"],
+      ["Plum", "2", "12"],
+    ]);
+    const notes = [1, 2, 3, 4, 5].flatMap((n) => [
+      [72, 668 - 12 * n, 10, `(${n})`],
+      [100, 668 - 12 * n, 10, long],
+    ]);
+    const header = [[250, 706, 10, "June"], rows[0], [350, 706, 10, "June"], rows[1]];
+    expect(rowsOf(layOut([...above, ...header, ...rows.slice(2), ...notes]))).toEqual([
+      "|  | June 2025 | June 2024 |",
+      "| Pear | 4 | 31 |",
+      "| Plum | 2 | 12 |",
+    ]);
+  });
+
+  it("keeps a footnote mark that is drawn last with its label", () => {
+    const runs = pdfTable([
+      ["Tree", "Rows", "Crop"],
+      ["Pear", "4", "31"],
+      ["Plum", "2", "12"],
+    ]);
+    expect(rowsOf(layOut([...runs, [92, 676, 6, "(1)"]])).slice(1)).toEqual([
+      "| Pear | 4 | 31 |",
+      "| Plum(1) | 2 | 12 |",
+    ]);
+  });
+
   it("takes no row of figures for a header", () => {
     expect(
       rowsOf(

@@ -45,7 +45,7 @@ function isHeading(
   if (text.length > LONGEST_HEADING || lineCount > 3 || !/\p{L}{2}/u.test(text)) return false;
   if (text.includes(GAP) || text.startsWith("- ") || CAPTION.test(text)) return false;
   if (isContents(previous) && isContents(next)) return false;
-  if (size > bodySize * (/(?: \p{Ll}+){4}\.$/u.test(text) ? 1.5 : 1.15)) return true;
+  if (size > bodySize * (/(?: \p{Ll}+){4}[.:]$/u.test(text) ? 1.5 : 1.15)) return true;
   // A running header has its page's number at one end.
   if (!previous && paragraph.top < TOP_MARGIN && /^\d+ | \d+$/.test(text)) return false;
   if (size < bodySize * 0.95 || !next || text.length > 100 || /^[\p{Ll}(]|[.,;]$|=/u.test(text)) return false;

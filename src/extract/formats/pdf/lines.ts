@@ -23,6 +23,8 @@ export interface Piece extends Run {
 /** In font sizes, as are the other gaps. */
 const WIDEST_SPACE = 0.8;
 const COLUMN_GAP = 1.8;
+const FOOTNOTE_MARKS = /^(?:\(\w{1,2}\)|[*†‡])+$/;
+const MOST_MARKS = 100;
 const EXPONENT = /^[\d+−-]*[\d+−a-z-]$/;
 /** Word's bullets come from symbol fonts, as private-use characters. */
 const SYMBOL_BULLET = /^[\uf0a7\uf0a8\uf0b7\uf0d8\uf06e\uf076\uf0fc]\s*/;
@@ -69,10 +71,24 @@ export function piecesOf(runs: readonly Run[], rules: readonly Box[]): Piece[] {
   );
   const drawn = splitWhere(cut, (run, previous) => !abuts(previous, run, WIDEST_SPACE)).map((group) => pieceOf(group));
   // Words in another font are sometimes drawn after the rest of their page.
-  return linesOf(drawn)
+  return linesOf(withMarksAttached(drawn))
     .flatMap((line) => splitWhere(line, (next, last) => !abuts(last, next, 0.5) || gapX(last, next) < -next.size))
     .map((group) => joinPieces(group))
     .sort((a, b) => a.order - b.order);
+}
+
+/** Footnote marks may be drawn last, and are too high to fall into their lines. */
+function withMarksAttached(pieces: readonly Piece[]): Piece[] {
+  const all = new Set(pieces);
+  for (const mark of pieces.filter(({ text }) => FOOTNOTE_MARKS.test(text)).slice(0, MOST_MARKS)) {
+    for (const host of all) {
+      if (mark.size > host.size * 0.85 || Math.abs(mark.left - host.right) > host.size * 0.3 || !sharesLine(host, mark))
+        continue;
+      if (all.delete(mark) && all.delete(host)) all.add(joinPieces([host, mark]));
+      break;
+    }
+  }
+  return [...all];
 }
 
 function passes(upright: Box, run: Run): boolean {

@@ -91,7 +91,8 @@ export async function readInfo(
   const info: Record<string, unknown> = isRecord(found?.info) ? found.info : {};
   const field = (name: string): string | undefined => (typeof info[name] === "string" ? info[name] : undefined);
   const metadata = {
-    title: headerText(field("Title")),
+    // Some programs put a file's serial number here.
+    title: /\p{L}/u.test(field("Title") ?? "") ? headerText(field("Title")) : null,
     author: headerText(field("Author")),
     published: parseDay(/^(?:D:)?(\d{8})/.exec(field("CreationDate") ?? "")?.[1]) ?? null,
     language: headerText(field("Language")),

@@ -75,8 +75,11 @@ function proseOf(pieces: readonly Piece[]): Set<Piece> {
           isFigure(next.text.replace(/^\$$/, "0"))
         )
           return [];
+        // A column's name may be drawn right after a paragraph, far from its margin.
+        const lastLong = stack.findLastIndex(isProseLine);
         return stack.filter(
-          (piece) =>
+          (piece, index) =>
+            (index <= lastLong || piece.left < box.left + widthOf(box) / 2) &&
             !near.some((other) => other !== piece && sharesLine(piece, other)) &&
             !(next && piece === stack.at(-1) && sharesLine(piece, next)),
         );
@@ -111,12 +114,11 @@ function blocksOf(pieces: readonly Piece[], barriers: readonly Box[], widestDrop
 }
 
 function blocksIn(lines: readonly [Piece, ...Piece[]][]): Piece[][] {
-  const gapped = lines.filter(({ length }) => length > 1);
+  const gapped = lines.filter((line) => line.length > 1 && !isListItem(line));
   // A line with no gap is a paragraph's if it runs from the first column into the second.
   const isParagraph = (line: [Piece, ...Piece[]]): boolean => {
     const [first] = line;
-    const last = line.at(-1) ?? first;
-    if (line.length > 2 || (line.length === 2 && (first.text.length > 4 || !isProseLine(last)))) return false;
+    if (line.length > 1) return isListItem(line);
     const near = gapped
       .filter((other) => other !== line)
       .sort((a, b) => Math.abs(a[0].top - first.top) - Math.abs(b[0].top - first.top))
@@ -125,9 +127,9 @@ function blocksIn(lines: readonly [Piece, ...Piece[]][]): Piece[][] {
       shareOf(
         near,
         ([label, second = label]) =>
-          last.left < label.right &&
-          last.right > (second.left + second.right) / 2 &&
-          second.left > last.left + last.size * 3,
+          first.left < label.right &&
+          first.right > (second.left + second.right) / 2 &&
+          second.left > first.left + first.size * 3,
       ) >= 0.5
     );
   };
@@ -154,6 +156,16 @@ function blocksIn(lines: readonly [Piece, ...Piece[]][]): Piece[][] {
       while (wraps(block[to + 1]?.[0]) && isClose(block[to]?.[0], block[to + 1]?.[0])) to++;
       return [block.slice(from, to + 1).flat()];
     });
+}
+
+/** A footnote, or a bullet's first line. */
+function isListItem([mark, text, more]: readonly Piece[]): boolean {
+  if (!mark || !text || more) return false;
+  return (
+    /^(?:\(\w{1,2}\)|\w{1,2}[.)]?|\W{1,3})$/.test(mark.text) &&
+    isProseLine(text) &&
+    text.left - mark.right < text.size * 4
+  );
 }
 
 function isNumberedHeading([number, title, more]: readonly Piece[]): boolean {
