@@ -87,13 +87,8 @@ function nameOf(blocks: Block[], pictured: string | undefined): Span[] | undefin
     ...worded.filter(({ kind }) => kind === "heading"),
     ...worded.filter(({ owner }) => NAME_CLASS.test(`${owner.className} ${owner.parent?.className}`)),
   ];
-  const twins = blocks.map(({ spans }) => spans.filter(({ href, marks }) => href === pictured && !(marks & IMAGE)));
-  const isTwin = ({ spans }: Block): boolean => spans.some(({ href }) => href === pictured);
-  if (leadsAway(pictured)) {
-    const twin =
-      marked.find(isTwin)?.spans ?? twins.find((spans) => /[\p{L}\d]{3}/u.test(textOf(spans).replace(PRICES, "")));
-    if (twin && (marked.some(isTwin) || marked[0]?.kind !== "heading")) return twin;
-  }
+  const twin = leadsAway(pictured) ? linkTo(pictured, blocks, marked) : undefined;
+  if (twin) return twin;
   const named = marked.find(({ linkChars, text }) => linkChars > text.length / 2) ?? marked[0];
   if (named) return named.spans;
   let longest: Span[] = [];
@@ -106,6 +101,17 @@ function nameOf(blocks: Block[], pictured: string | undefined): Span[] | undefin
     if (longest.length > 0) return longest;
   }
   return worded[0]?.spans;
+}
+
+/** The words that link to an address. A heading that leads elsewhere shows the picture to be an author's, say. */
+function linkTo(address: string | undefined, blocks: Block[], marked: Block[]): Span[] | undefined {
+  const linked = ({ spans }: Block): Span[] => spans.filter(({ href, marks }) => href === address && !(marks & IMAGE));
+  const headings = marked.filter(({ kind }) => kind === "heading");
+  const named = (headings.length > 0 ? headings : marked).find((block) => linked(block).length > 0);
+  if (named || headings.length > 0) return named?.spans;
+  const size = (spans: Span[]): number => textOf(spans).replace(PRICES, "").trim().length;
+  const longest = blocks.map(linked).reduce((best, spans) => (size(spans) > size(best) ? spans : best), []);
+  return size(longest) > 3 ? longest : undefined;
 }
 
 /** As they are shown. A struck price, or one labelled as the old one, is not what the item costs. */
