@@ -33,6 +33,14 @@ function excerptOf(artifact: Artifact, request: ExcerptRequest, context: CallCon
   return query ? passagesOf(artifact, { query, also, budget }, context) : pageOf(artifact, request, context);
 }
 
+function noteNextPage({ anchors }: Artifact, { note }: CallContext): void {
+  const goesOn = "It goes on in a next page, which is not in this text.";
+  // Pages that are joined already would only be read again.
+  if (anchors.some(([name]) => name === "page=2"))
+    note("omission", `${goesOn} To read on, fetch the Next page address, with pages.`);
+  else note("omission", `${goesOn} pages: 5 reads on.`, { pages: 5 });
+}
+
 /** Part of an artifact, with the header to cite it from. */
 export async function presentArtifact(
   artifact: Artifact & { images?: ImageContent[] },
@@ -48,8 +56,7 @@ export async function presentArtifact(
   const assets = request.withAssets ? (artifact.assets ?? { links: [], images: [] }) : undefined;
 
   const { nextPage } = artifact;
-  if (nextPage && !request.offset)
-    context.note("omission", "It goes on in a next page, which is not in this text. pages: 5 reads on.", { pages: 5 });
+  if (nextPage && !request.offset) noteNextPage(artifact, context);
   // An address that the caller did not give is a site's choice of words, and stands inside the fence.
   const isCallers = !request.isById && finalUrl === url.split("#")[0];
   const source = clip(finalUrl, LONGEST_ADDRESS);

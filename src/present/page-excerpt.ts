@@ -22,7 +22,10 @@ export async function pageOf(
   const request = { text, anchors, own, offset, fragment, maxChars };
   const { start, end, startsInside, endsInside, lacksFragment, outline } = await runTask("part", request, context);
   // A redirect may have chosen the fragment, so it is not repeated here.
-  if (lacksFragment)
+  const lastPage = anchors.findLast(([name]) => /^page=\d+$/.test(name))?.[0];
+  if (lacksFragment && lastPage && fragment?.startsWith("page="))
+    note(`This text lacks the page asked for, so it starts at the top. Its last is #${lastPage}.`);
+  else if (lacksFragment)
     context.note(
       "excerpt",
       'No section of this text has the #fragment\'s name, so it starts at the top; try query or mode "full".',

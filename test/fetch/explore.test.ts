@@ -60,6 +60,14 @@ describe("pages with no query", () => {
     }
   });
 
+  it("sends the reader on from the last page joined, and not back to the first", async () => {
+    const { fetch } = await setUp(thread(9));
+    expect((await fetch()).text).toContain("pages: 5 reads on");
+    const { text } = await fetch({ pages: 5 });
+    expect(text).toContain("fetch the Next page address");
+    expect(text).not.toContain("pages: 5 reads on");
+  });
+
   it("cites a quote to the page that has it", async () => {
     const { fetch, record, url } = await setUp(thread(3));
     await fetch({ pages: 3 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { articlePage, paragraph } from "../support/pages.js";
+import { articlePage, paragraph, pdfOf } from "../support/pages.js";
 import { inTurn, rejection, send } from "../support/web.js";
 import { guide, later, markdown, outsideFences, prose, setUp, toolsOf, typed } from "./helpers.js";
 
@@ -156,5 +156,15 @@ describe("read_artifact", () => {
     const { fetch, read } = await setUp(GUIDE);
     await fetch();
     expect((await rejection(read(id))).code).toBe("not_found");
+  });
+});
+
+describe("a #page past a PDF's end", () => {
+  it("is answered with the last page's number", async () => {
+    const file = pdfOf(["Pears", "Plums"].map((line) => [[50, 700, 11, line]]));
+    const { fetch, url } = await setUp(typed("application/pdf", file));
+    const { text } = await fetch({ url: `${url}#page=9` });
+    expect(text).toContain("Its last is #page=2.");
+    expect(text).not.toContain('mode "full"');
   });
 });
