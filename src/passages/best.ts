@@ -24,14 +24,29 @@ export interface Passages {
   missingWords: string[];
 }
 
+/** Past a short answer, only strong pieces are worth their tokens. */
+const SHORT_ANSWER_CHARS = 2000;
+const LEAST_SHARE_LATER = 0.6;
+/** From outside the main content, when the best piece is there and when it is not. */
+const MOST_OUTSIDE_PIECES = 10;
+const FEW_OUTSIDE_PIECES = 3;
+
 export function bestPassages(request: PassageRequest): Passages {
   const texts = [request.text, request.outside];
   const { corpus, scores, favourites, missingWords } = rankPieces(texts, request, request.id);
   const ranked = bestFirst(scores, LEAST_SHARE_OF_BEST);
   const selection = new Selection(texts, request.budget);
-  for (const index of [...ranked.slice(0, 1), ...favourites, ...ranked]) {
-    selection.take(corpus.pieces[index] as Piece, corpus.textOf[index]);
-    if (selection.isFull) break;
+  const [top = -1] = ranked;
+  let outsideRoom = corpus.textOf[top] === 1 ? MOST_OUTSIDE_PIECES : FEW_OUTSIDE_PIECES;
+  const take = (index: number): void => {
+    if (corpus.textOf[index] === 0 || outsideRoom-- > 0)
+      selection.take(corpus.pieces[index] as Piece, corpus.textOf[index]);
+  };
+  for (const index of new Set([...ranked.slice(0, 1), ...favourites])) take(index);
+  for (const index of ranked) {
+    if (selection.isFull || (selection.spent > SHORT_ANSWER_CHARS && (scores[index] as number) < LEAST_SHARE_LATER))
+      break;
+    if (!favourites.includes(index) && index !== top) take(index);
   }
   const best = corpus.pieces[ranked.find((index) => corpus.textOf[index] === 0) ?? -1]?.start ?? 0;
   const [main, outside] = selection.show() as [Shown, Shown];

@@ -25,6 +25,10 @@ export class Selection {
     this.#room = budget + GAP.length;
   }
 
+  get spent(): number {
+    return this.#budget - this.#room;
+  }
+
   get isFull(): boolean {
     return this.#misses > MOST_MISSES;
   }

@@ -16,6 +16,8 @@ export const GAP = "\n\n…\n\n";
 /** Parts a passage that stands under nothing from the owners shown before it. */
 export const RULE = "\n\n---\n\n";
 
+const SKIPPED_ROWS = "\n| … |\n";
+
 function titleOf(piece: Piece | undefined): Piece | undefined {
   let title = piece;
   while (title && title.kind !== "title") title = title.owner;
@@ -40,7 +42,7 @@ export function write(text: string, chosen: readonly Piece[]): Shown {
       let opening = span ? GAP : "";
       const isNextRow =
         piece.kind === "row" && piece.owner?.kind === "frame" && [before, before?.owner].includes(piece.owner);
-      if (isNextRow) opening = "\n";
+      if (isNextRow) opening = before?.index === piece.index - 1 ? "\n" : SKIPPED_ROWS;
       else if (piece.path) opening += `${piece.path}:\n`;
       // The text has left a term or label in what was skipped, so what it is back under is said again.
       else if (lastTitle && title !== lastTitle && piece.kind !== "title" && piece.kind !== "page")

@@ -76,14 +76,17 @@ export async function presentArtifact(
   const page = [header, excerpt.body, assets && listAssets(assets, url, request.maxChars, context)]
     .filter(Boolean)
     .join("\n\n");
-  const appendix: Part[] = excerpt.outline?.length
-    ? [
-        "Outline, with offsets:",
-        untrusted(
-          excerpt.outline.map((entry) => `${entry.offset} ${"#".repeat(entry.level) || "…"} ${entry.title}`).join("\n"),
-        ),
-      ]
-    : [];
+  const appendix: Part[] =
+    excerpt.outline && excerpt.outline.length > 1
+      ? [
+          "Outline, with offsets (it may skip headings):",
+          untrusted(
+            excerpt.outline
+              .map((entry) => `${entry.offset} ${"#".repeat(entry.level) || "…"} ${entry.title}`)
+              .join("\n"),
+          ),
+        ]
+      : [];
   return {
     parts: [`${opening} (fetched ${fetchedAt.slice(0, 16).replace("T", " ")} UTC)`, untrusted(page)],
     appendix,

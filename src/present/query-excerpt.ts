@@ -24,16 +24,18 @@ export async function passagesOf(
 
   const isWhole = spans.length === 1 && spans[0]?.start === 0 && spans[0].end >= text.trimEnd().length;
   const offsets = spans.map(({ start }) => start);
-  if (!isWhole) {
+  if (spans.length === 0)
+    note(`Nothing in the main content matches. To read it: ${context.phrase("read_artifact", { id, offset: 0 })}`);
+  else if (!isWhole) {
     const size = spans.reduce((sum, { start, end }) => sum + end - start, 0);
     const readOn = context.phrase("read_artifact", { id, offset: found.bestOffset });
     note(
-      `These are the best passages: ${size} of the page's ${text.length} characters${offsets.length > 0 ? `, from offsets ${offsets.join(", ")}` : ""}. For more, ${readOn} takes any offset or another query.`,
+      `These are the best passages: ${size} of the page's ${text.length} characters, from offsets ${offsets.join(", ")}. For more, ${readOn} takes any offset or another query.`,
     );
   }
   if (hasOutside)
     note(
-      `${spans.length > 0 ? "The passages after the last --- are" : "They are"} from outside the page's main content, such as its menus, comments or footer.`,
+      `${spans.length > 0 ? "The passages after the last --- are" : "These passages are"} from outside the page's main content, such as its menus, comments or footer.`,
     );
   if (cutsCode) note("A code block is too long for max_chars, so only its matching lines are shown.");
   const absent = missingWords.filter((word) => word.length <= 40).slice(0, 8);

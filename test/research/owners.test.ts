@@ -54,7 +54,13 @@ describe("a passage comes under", () => {
   it("its table's caption and header", () => {
     const rows = Array.from({ length: 200 }, (_, n) => `| ${n === 150 ? "Brodick" : "Pier"} | ${n} m |`);
     const text = `${prose(2)}\n\nTable 4. Depths at low water.\n\n| Port | Depth |\n| --- | --- |\n${rows.join("\n")}`;
-    expect(parts(ask(text))).toEqual(["Table 4. Depths at low water.", "| Port | Depth |", "| --- | --- |", rows[150]]);
+    expect(parts(ask(text))).toEqual([
+      "Table 4. Depths at low water.",
+      "| Port | Depth |",
+      "| --- | --- |",
+      "| … |",
+      rows[150],
+    ]);
   });
 
   it("its class and its signatures, from HTML", async () => {
@@ -73,7 +79,7 @@ describe("a passage comes under", () => {
   it("its header, in a CSV file", async () => {
     const rows = Array.from({ length: 900 }, (_, n) => `${n === 700 ? "Brodick" : `Pier ${n}`},${n}`);
     const { fetch } = await setUp(typed("text/csv", `Port,Depth\n${rows.join("\n")}`));
-    expect((await fetch({ query: "Brodick" })).body).toBe("| Port | Depth |\n| --- | --- |\n| Brodick | 700 |");
+    expect((await fetch({ query: "Brodick" })).body).toBe("| Port | Depth |\n| --- | --- |\n| … |\n| Brodick | 700 |");
   });
 
   it.each([0, 2])("its path, in JSON indented by %i", (indent) => {

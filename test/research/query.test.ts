@@ -84,14 +84,16 @@ describe("a query", () => {
   it("gives a table's rows with its header", async () => {
     const rows = Array.from({ length: 300 }, (_, n) => `| ${n % 200 === 70 ? "Brodick" : "Pier"} ${n} | ${n} m |`);
     const { body } = await ask(`## Ports\n\n| Port | Depth |\n| --- | --- |\n${rows.join("\n")}`, "Brodick");
-    expect(body).toBe("## Ports\n\n| Port | Depth |\n| --- | --- |\n| Brodick 70 | 70 m |\n| Brodick 270 | 270 m |");
+    expect(body).toBe(
+      "## Ports\n\n| Port | Depth |\n| --- | --- |\n| … |\n| Brodick 70 | 70 m |\n| … |\n| Brodick 270 | 270 m |",
+    );
   });
 
   it("gives a row its header's names where the dashes of a padded table would not fit", async () => {
     const line = (...cells) => `| ${cells.map((cell) => cell.padEnd(70, cell === "-" ? "-" : " ")).join(" | ")} |`;
     const rows = Array.from({ length: 20 }, (_, n) => line(n === 7 ? "Brodick" : `Pier ${n}`, `${n} m`));
     const { body } = await ask([line("Port", "Depth"), line("-", "-"), ...rows].join("\n"), "Brodick", 500);
-    expect(body).toBe(`${line("Port", "Depth")}\n${rows[7]}`);
+    expect(body).toBe(`${line("Port", "Depth")}\n| … |\n${rows[7]}`);
   });
 
   it("gives the text of a matching heading that opens with a subheading", async () => {
