@@ -2,7 +2,7 @@ import type { CallContext } from "../context.js";
 import type { DataDetails } from "../core/contract.js";
 import { untrusted } from "../core/fence.js";
 import type { ToolOutput } from "../core/output.js";
-import { clip } from "../core/text.js";
+import { clip, count } from "../core/text.js";
 import { readingOf } from "../extract/reading.js";
 import type { StructuredPage } from "../fetch/structured.js";
 import { pageOf } from "./page-excerpt.js";
@@ -12,7 +12,7 @@ const LONGEST_ADDRESS = 500;
 
 /** Structured data for the model. A large result becomes an artifact. */
 export async function presentData(
-  { text, sections, data, matchCount, notes, finalUrl = "", inMemoryOnly }: StructuredPage,
+  { text, sections, data, matchCount, itemCount, notes, finalUrl = "", inMemoryOnly }: StructuredPage,
   context: CallContext,
 ): Promise<ToolOutput<DataDetails>> {
   for (const { kind, text } of notes) context.note(kind, text);
@@ -37,7 +37,8 @@ export async function presentData(
   const artifact = await context.artifacts.save(draft, context, inMemoryOnly);
   const { body, nextOffset } = await pageOf(artifact, { maxChars: SHOWN_CHARS }, context);
   const starts = sections.map(({ name, offset }) => `${name} ${offset}`);
-  context.note("excerpt", `Sections start at these offsets: ${starts.join(", ")}.`);
+  if (starts.length > 1) context.note("excerpt", `Sections start at these offsets: ${starts.join(", ")}.`);
+  if (itemCount) context.note("excerpt", `This is only the start of ${count(itemCount, "item")}.`);
   if (!data) context.note("excerpt", "The data is too large for details.data; the artifact holds it as JSON.");
   return {
     parts: fenced(body),

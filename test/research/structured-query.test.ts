@@ -43,6 +43,15 @@ describe("query", () => {
     });
   });
 
+  it("keeps the row that heads a match's group, and does not count it", async () => {
+    const csv = "item,north,south\nArea,1,2\n2021,,\nSales,5,6\nAssets,7,8\n2020,,\nSales,3,4\nAssets,5,6";
+    const { data, matchCount } = await extract(csv, "text/csv", "assets");
+    expect([data.tables[0].rows.map(({ item }) => item), matchCount]).toEqual([
+      ["2021", "Assets", "2020", "Assets"],
+      2,
+    ]);
+  });
+
   it("keeps the members of a JSON list that match, where they are", async () => {
     const json = JSON.stringify({ year: 2026, data: { boats: [{ name: "Tern" }, { name: "Skua" }] } });
     expect((await extract(json, "application/json", "skua")).data.embedded.json).toEqual({
@@ -86,6 +95,21 @@ describe("a file's data", () => {
   it("takes a CSV's title for its caption, and keeps a long cell's lines", async () => {
     const { data } = await extract(`Log\nday;text\n1;"${"calm\n".repeat(60)}fog"`, "text/csv");
     expect(data.tables).toEqual([{ caption: "Log", rows: [{ day: "1", text: `${"calm\n".repeat(60)}fog` }] }]);
+  });
+
+  it("does not take one of several lines above a table for its caption", async () => {
+    const { data } = await extract(
+      "# Assets\n\nMay 2021\n\nMay 2020\n\n| a | b |\n| --- | --- |\n| 1 | 2 |",
+      "text/markdown",
+    );
+    expect(data.tables[0].caption).toBe("Assets: May 2021 / May 2020");
+  });
+
+  it("says how many items there are when it shows only some", async () => {
+    const { call } = await setUp({});
+    const { text } = await call("extract_structured", { content: "<li>A boat at anchor".repeat(500), each: "li" });
+    expect(outsideFences(text)).toContain("only the start of 500 items");
+    expect(text).not.toContain("Sections start");
   });
 
   it("leaves out base64 pictures", async () => {

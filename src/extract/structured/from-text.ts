@@ -13,6 +13,7 @@ export interface TextData {
 type Found = Omit<Grid, "caption"> & { end: number };
 
 const LONGEST_CAPTION = 300;
+const MOST_LABELS = 4;
 const RULE_CELL = /^:?-+:?$/;
 const KEY_VALUE =
   /^[ \t]*(?:[-*] )?\*{0,2}([\p{L}_][\p{L}\p{N} _./()-]{0,50}?)\*{0,2} ?[:：](?:\*\*)?(?:[ \t]+|(?<=：))(\S.*)$/u;
@@ -24,18 +25,20 @@ export function readTextData(source: string, delimiters: readonly Delimiter[] = 
   const { values, rest } = takeJson(source);
   const tables: Grid[] = [];
   const pairs: [string, string][] = [];
-  let [heading, label] = ["", ""];
+  let heading = "";
+  let labels: string[] = [];
   for (let at = 0; at < rest.length; ) {
     const { text: line, end } = lineAt(rest, at);
     const table = pipeTableAt(rest, at) ?? delimitedTableAt(rest, at, delimiters);
     at = table?.end ?? end;
     if (table?.rows.length)
-      tables.push({ caption: captionOf([heading, label]), header: table.header, rows: table.rows });
-    if (table) label = "";
-    else if (/^#{1,6} /.test(line)) [heading, label] = [line.replace(/^#+ +/, ""), ""];
+      tables.push({ caption: captionOf([heading, labels.join(" / ")]), header: table.header, rows: table.rows });
+    if (table) labels = [];
+    else if (/^#{1,6} /.test(line)) [heading, labels] = [line.replace(/^#+ +/, ""), []];
     else if (line) {
-      // Under a heading, a line that is no sentence names the table that follows it.
-      label = heading && line.length < LONGEST_CAPTION / 2 && !/^[-*>[] |[.!?]$/.test(line) ? line : "";
+      // Under a heading, lines that are no sentences name the table that follows. The last alone may be one column's.
+      const isLabel = heading && line.length < LONGEST_CAPTION / 2 && !/^[-*>[] |[.!?]$/.test(line);
+      labels = isLabel ? [...labels, line].slice(-MOST_LABELS) : [];
       const [, key, value] = KEY_VALUE.exec(line) ?? [];
       if (key && value) pairs.push([key.trim(), value.trim()]);
     }

@@ -1,10 +1,12 @@
 import { type Note, noteOf } from "../../core/notes.js";
 import { isRecord } from "../../core/text.js";
-import type { FoundData } from "./records.js";
+import type { FoundData, Grid } from "./records.js";
 
 const MOST_TERMS = 24;
 /** A shorter word must stand whole. A longer one may have an ending, as `berth` does in `berths`. */
 const SHORTEST_STEM = 4;
+/** A row with only its first cell filled is taken to head at most this many. */
+const LONGEST_GROUP = 30;
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
@@ -80,12 +82,27 @@ function filtered({ tables, ...others }: FoundData, keeps: Keeps): FoundData {
   });
   const keptTables = tables?.map((table) => {
     const labels = [table.caption, ...table.header].join("\n");
-    return { ...table, rows: table.rows.filter((row) => keeps(row, labels)) };
+    return { ...table, rows: keptRows(table, (row) => keeps(row, labels)) };
   });
   return {
     ...Object.fromEntries(kept),
     ...(keptTables && { tables: keptTables.filter(({ rows }) => rows.length > 0) }),
   };
+}
+
+/** A row comes with the one that heads its group, such as a year, without which like rows cannot be told apart. */
+function keptRows({ header, rows }: Grid, isKept: (row: string[]) => boolean): string[][] {
+  const kept: string[][] = [];
+  let group: { row: string[]; index: number } | undefined;
+  rows.forEach((row, index) => {
+    const isLabel = header.length > 2 && row.findLastIndex(Boolean) === 0;
+    if (isKept(row)) {
+      if (group && !isLabel && index - group.index <= LONGEST_GROUP) kept.push(group.row);
+      kept.push(row);
+      group = undefined;
+    } else if (isLabel) group = { row, index };
+  });
+  return kept;
 }
 
 function keptEntries(record: unknown, keeps: Keeps): unknown {

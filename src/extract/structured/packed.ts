@@ -17,6 +17,7 @@ export interface PackedData {
   sections: { name: string; offset: number }[];
   data: Record<string, unknown> | null;
   matchCount?: number;
+  itemCount?: number;
   notes: Note[];
 }
 
@@ -48,7 +49,8 @@ export function pack(found: FoundData, query: string | undefined): PackedData {
     offset: members.slice(0, index).reduce((sum, { length }) => sum + length + ",\n".length, "{\n".length),
   }));
   const matchCount = match?.matchCount ?? (query?.trim() ? 0 : undefined);
-  return { text, sections, data: text.length > LARGEST_DATA ? null : data, matchCount, notes };
+  const itemCount = kept.items?.length;
+  return { text, sections, data: text.length > LARGEST_DATA ? null : data, matchCount, itemCount, notes };
 }
 
 const isEmpty = (found: FoundData): boolean =>
