@@ -6,6 +6,8 @@ import type { Reading } from "../reading.js";
 export const LONGEST_KEPT = 1000;
 /** Where a data URI's payload starts, or a bare PNG, JPEG, GIF or WebP. */
 const START = /;base64,\s?|\b(?=iVBORw0KGg|R0lGOD|UklGR)|(?=\/9j\/4)/g;
+/** A search for these is many times quicker than that pattern. */
+const SIGNS = [";base64,", "VBORw0KGg", "R0lGOD", "UklGR", "/9j/4"];
 /**
  * It may be escaped for JSON or a URL, or wrapped, with line breaks that HTML may have made spaces. One pattern for all
  * its lines would overflow the stack.
@@ -14,7 +16,7 @@ const LINE = /[\w+/=\\%]{1,10000}|(?:\n[ \t]{0,200}| (?<=[ ,][\w+/]{1,100} ))(?=
 
 /** Cuts each long base64 payload down to an ellipsis, and counts it in `tally`. */
 export function cutBase64(text: string, tally: { cuts: number }): string {
-  if (text.length <= LONGEST_KEPT) return text;
+  if (text.length <= LONGEST_KEPT || !SIGNS.some((sign) => text.includes(sign))) return text;
   let result = "";
   let copiedTo = 0;
   START.lastIndex = 0;

@@ -14,6 +14,8 @@ export function cutBase64Blocks(blocks: readonly Block[]): Map<number, number> {
     block.text = cutBase64(block.text, tally);
     if (tally.cuts === 0) continue;
     cuts.set(index, tally.cuts);
+    // To the chooser, a closing ellipsis is the sign of a teaser. The spans, which are what is shown, keep it.
+    if (block.kind === "text") block.text = block.text.replace(/…$/, "");
     block.linkChars = Math.min(block.linkChars, block.text.length);
     const cells = block.table?.rows.flat().filter((cell) => cell !== undefined) ?? [];
     for (const part of [...cells, ...[block, ...cells].flatMap(({ spans }) => spans)])
