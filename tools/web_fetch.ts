@@ -1,6 +1,7 @@
 import { Type } from "@sinclair/typebox";
 import { choice, defineTool } from "../src/call/tool.js";
 import { lazy } from "../src/core/lazy.js";
+import type { PhraseCall } from "../src/core/types.js";
 import { parseWebUrl, percentDecode, withoutFragment } from "../src/core/url.js";
 import type { PageRequest } from "../src/fetch/sources/source.js";
 import { wordingsOf } from "../src/present/wordings.js";
@@ -69,6 +70,17 @@ export const webFetch = defineTool({
     const section = fragment || landsOn ? (await sectionModule()).sectionToOpen(page, fragment) : undefined;
     const wanted = asked ?? { query: offset === undefined ? quoted : undefined };
     const excerpt = { ...wanted, find, offset, fragment: section, maxChars, withAssets };
-    return (await excerptModule()).presentArtifact({ ...artifact, url: url.href, images }, excerpt, cached, context);
+    const again = { url: args.url, render, ...(mode === "full" && { mode }), ...(pages > 1 && { pages }) };
+    const phrase = artifact.isPrivate ? withRefetch(context.phrase, again) : context.phrase;
+    const shown = { ...artifact, url: url.href, images };
+    return (await excerptModule()).presentArtifact(shown, excerpt, cached, { ...context, phrase });
   },
 });
+
+/** Offers each step through an artifact as a fetch too, with the arguments that give the same text. */
+function withRefetch(phrase: PhraseCall, again: Record<string, unknown>): PhraseCall {
+  return (tool, args) => {
+    const { id, ...step } = args;
+    return phrase(tool, args, id ? { ...again, ...step } : undefined);
+  };
+}

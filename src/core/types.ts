@@ -27,7 +27,12 @@ export interface ToolInfo {
   readOnly: boolean;
 }
 
-export type PhraseCall = (tool: string, args: Record<string, unknown>) => string;
+export type PhraseCall = (
+  tool: string,
+  args: Record<string, unknown>,
+  /** For a text that only this process holds: web_fetch's arguments for the same step, which another could take. */
+  refetch?: Record<string, unknown>,
+) => string;
 
 export interface CallOptions {
   signal?: AbortSignal;

@@ -25,6 +25,9 @@ export function listedTools({
 }
 
 /** For doors that carry only text. */
-export function textOnly({ content: [{ text }, ...images] }: ToolResult): string {
-  return images.length > 0 ? `${text}\nNote: This host cannot show images, so the image itself is left out.` : text;
+export function textOnly(
+  { content: [{ text }, ...images] }: ToolResult,
+  imageNote = "This host cannot show images, so the image itself is left out.",
+): string {
+  return images.length > 0 ? `${text}\nNote: ${imageNote}` : text;
 }

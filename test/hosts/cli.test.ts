@@ -6,7 +6,18 @@ import { paragraph } from "../support/pages.js";
 import { send, serve } from "../support/web.js";
 import { CLI, mustRun, ROOT } from "./support/processes.js";
 import { commandDoor, expectScenario } from "./support/scenario.js";
-import { BRAVE_KEY, createWorld, PAGE, PAGE_FACT, PDF, PDF_FACT, post, SNIPPET, startServer } from "./support/world.js";
+import {
+  BRAVE_KEY,
+  createWorld,
+  PAGE,
+  PAGE_FACT,
+  PDF,
+  PDF_FACT,
+  post,
+  SNIPPET,
+  startServer,
+  TOOL_NAMES,
+} from "./support/world.js";
 
 const NO_KEY = { BRAVE_API_KEY: undefined };
 const keysSent = ({ requests }) => requests.map(({ headers }) => headers["x-subscription-token"]);
@@ -51,6 +62,16 @@ describe("the command line", () => {
     expect(next.details).toMatchObject({ title: "Orchard year", body: expect.stringContaining("estate book") });
   });
 
+  test("goes on by fetching again where the page was not stored", async () => {
+    const text = Array.from({ length: 20 }, (_, index) => paragraph(index)).join("\n\n");
+    const headers = { "content-type": "text/plain", "cache-control": "no-store" };
+    const { cli, site } = await createWorld({ "/unstored": send(text, { headers }) });
+    const first = await cli(["fetch", `${site.url}/unstored`, "--max-chars", "900"]);
+    const [, command, offset] = /`web-research (\S+ \S+ --offset (\d+))`/.exec(first.stdout);
+    const { details } = JSON.parse((await cli([...command.split(" "), "--json"])).stdout);
+    expect(details.body.slice(0, 200)).toBe(text.slice(Number(offset), Number(offset) + 200));
+  });
+
   test("serve outlives the reader of its log", async () => {
     const { base, child } = await startServer(await createWorld());
     await once(child.stderr.destroy(), "close");
@@ -88,6 +109,29 @@ describe("the command line", () => {
   ])("exits with 2 for %j with %j", async (args, settings, message) => {
     const { cli } = await createWorld();
     expect(await cli(args, settings)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+  });
+
+  test("names every tool in call's help", async () => {
+    const { cli } = await createWorld();
+    const { stdout } = await cli(["call", "--help"]);
+    expect(TOOL_NAMES.filter((name) => !stdout.includes(name))).toEqual([]);
+  });
+
+  test("points to extract when fetch is given a file", async () => {
+    const { cli, cwd } = await createWorld();
+    expect((await cli(["fetch", "./saved.html"])).stderr).not.toContain("extract");
+    writeFileSync(join(cwd, "saved.html"), PAGE);
+    expect(await cli(["fetch", "./saved.html"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("`web-research extract`"),
+    });
+  });
+
+  test("says how to get an image that it cannot print", async () => {
+    const { cli, site } = await createWorld({ "/file": send(PDF, { headers: { "content-type": "application/pdf" } }) });
+    const args = ["fetch", `${site.url}/file#page=1`, "--render"];
+    expect((await cli(args)).stdout).toContain("--json gives it in base64, as content[1].data");
+    expect(JSON.parse((await cli([...args, "--json"])).stdout).content[1].data).toMatch(/^iVBOR/);
   });
 
   test("says so when the port is taken", async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { messageOf, WebError } from "../../core/errors.js";
 import type { ToolResult } from "../../core/types.js";
 import { formatOfExtension } from "../../extract/formats/list.js";
@@ -7,6 +8,8 @@ import { loadEnvironment } from "./environment.js";
 import { decodeSaved, readInput } from "./input.js";
 import { asCommand } from "./phrase.js";
 import { fail, print, printJson, showProgress, warn } from "./terminal.js";
+
+const IMAGE_NOTE = "The image itself is left out. --json gives it in base64, as content[1].data.";
 
 export interface GlobalFlags {
   json?: boolean;
@@ -37,10 +40,21 @@ export async function runCalls(
       print(JSON.stringify(outcome instanceof Error ? { error: outcome.message, code: outcome.code } : outcome));
     if (outcome instanceof Error)
       fail(isKnown ? outcome : new WebError("invalid_input", outcome.message), json && calls.length === 1);
-    else if (!json) print(`${index > 0 ? "\n" : ""}${textOnly(outcome)}`);
+    else if (!json) print(`${index > 0 ? "\n" : ""}${textOnly(outcome, IMAGE_NOTE)}`);
     else if (calls.length === 1) printJson(outcome);
   }
   await kit.close();
+}
+
+export async function fetchUrls(urls: string[], flags: object, globals: GlobalFlags): Promise<void> {
+  await runCalls(
+    "web_fetch",
+    urls.map((url) => ({ url, ...flags })),
+    globals,
+  );
+  // Only after a failure, since a saved copy is often named after its site.
+  if (process.exitCode && urls.some((url) => existsSync(url)))
+    warn("Note: fetch takes web addresses. Use `web-research extract` for a file.");
 }
 
 export async function parseArguments(source: string): Promise<unknown> {

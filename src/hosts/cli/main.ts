@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { systemCode } from "../../core/errors.js";
 import { VERSION } from "../../core/settings.generated.js";
-import { extractFile, type GlobalFlags, parseArguments, runCalls } from "./commands.js";
+import { extractFile, fetchUrls, type GlobalFlags, parseArguments, runCalls } from "./commands.js";
 import { type Environment, loadEnvironment } from "./environment.js";
 import { type ServeFlags, serve, serveMcp } from "./servers.js";
 import { EXIT_USAGE, fail } from "./terminal.js";
@@ -18,6 +18,8 @@ const program = new Command("web-research")
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
 
+const MODE_HELP = "main (default), or full to keep menus, sidebars and comments";
+
 const globals = (): GlobalFlags => program.opts<GlobalFlags>();
 const environment = (): Promise<Environment> => loadEnvironment(globals().settings);
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -31,7 +33,7 @@ program
   .option("-n, --max-results <count>", "1 to 20 (default 5)")
   .option("--read <count>", "also read the top 1 to 5 results")
   .option("--goal <text>", "what you need to find out")
-  .option("--also <words>", "another wording, searched too; repeat for more", collect)
+  .option("--also <words>", "another wording, searched too; repeat for a second", collect)
   .option("--locale <tag>", "language and region, such as de-DE")
   .option("--recency <period>", "day, week, month or year")
   .option("--domains <list>", "only these sites; commas or repeats", collect)
@@ -51,32 +53,26 @@ const excerpting = (name: string): Command =>
     .option("--offset <index>", "where to start");
 
 excerpting("fetch")
-  .description("read pages as Markdown")
+  .description("read pages and documents as Markdown")
   .argument("<url...>")
   .option("--pages <count>", "up to 30: with --query search the site, and without join next pages")
-  .option("--render", "read it in the browser")
+  .option("--render", "read it in the browser; for a PDF, add #page=N as an image")
   .option("--fresh", "skip the cache")
-  .option("--mode <mode>", "main or full")
+  .option("--mode <mode>", MODE_HELP)
   .option("--include-assets", "list links and images")
-  .action((urls: string[], flags: object) =>
-    runCalls(
-      "web_fetch",
-      urls.map((url) => ({ url, ...flags })),
-      globals(),
-    ),
-  );
+  .action((urls: string[], flags: object) => fetchUrls(urls, flags, globals()));
 
 excerpting("read")
-  .description("read more of a result that was cut short")
+  .description("read more of a stored result, or search it")
   .argument("<id>", "the artifact id from that result")
   .action((id: string, flags: object) => runCalls("read_artifact", [{ id, ...flags }], globals()));
 
 program
   .command("extract")
-  .description("turn a saved page into Markdown, with no network")
+  .description("turn a saved page or document into Markdown, with no network")
   .argument("<file>", "any format that fetch reads; - for standard input")
   .option("--url <url>", "the page's address, for absolute links")
-  .option("--mode <mode>", "main or full", lowerCase)
+  .option("--mode <mode>", MODE_HELP, lowerCase)
   .option("--content-type <type>", "as in the HTTP header, with any charset")
   .option("--explain", "for HTML, show each block's score and the rule that decided it")
   .action((path: string, flags: object) => extractFile(path, { ...flags, ...globals() }));
@@ -84,7 +80,7 @@ program
 program
   .command("call")
   .description("call any tool with JSON arguments")
-  .argument("<tool>")
+  .argument("<tool>", "web_search, web_fetch, read_artifact, http_request, extract_structured or research_state")
   .argument("[json]", "the arguments; - for standard input", "{}")
   .action(async (tool: string, json: string) =>
     runCalls(lowerCase(tool).replaceAll("-", "_"), [await parseArguments(json)], globals()),

@@ -23,7 +23,9 @@ function flags(values: Record<string, unknown>): string[] {
 
 /** Words a note's next step as a command, with the flags that keep it in the same store, scope and session. */
 export function asCommand(globals: { settings?: string; scope?: string; session?: string }): PhraseCall {
-  return (tool, args) => {
+  return function phrase(tool, args, refetch): string {
+    // The next command is another process, which has none of this one's memory.
+    if (refetch) return phrase("web_fetch", refetch);
     const [command, operand = ""] = COMMANDS[tool] ?? [];
     const { [operand]: value, ...rest } = args;
     const words = command

@@ -54,7 +54,7 @@ export function findBrowser({ AGENT_WEB_BROWSER: setting }: Settings, env: Env):
     };
   if (isSandboxed) return { path, isSandboxed };
   return {
-    advice: `A browser has no sandbox as root; the operator can run as another user, or set AGENT_WEB_BROWSER=${path}.`,
+    advice: `As root a browser has no sandbox, so none is started. The operator can run as another user, or accept the risk with AGENT_WEB_BROWSER=${path}.`,
   };
 }
 
