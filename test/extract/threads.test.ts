@@ -45,6 +45,23 @@ it("finds the posts of a thread whose every post is a few words", async () => {
   expect(content).toContain(words.map((text, n) => `## grower${n}\n\n${text}`).join("\n\n"));
 });
 
+describe("a post that shows another", () => {
+  const entry = (who, n, above = "") =>
+    `<div class="entry" data-username="${who}">${above}<p><a href="/u/${who}">${who}</a></p><div class="words"><p>${paragraph(n)}</p></div></div>`;
+
+  it("is headed by its own author, and not by the one it previews", async () => {
+    const preview = '<div class="parent"><a href="/u/ada">ada</a></div>';
+    const { content } = await extract(thread(entry("ada", 0) + entry("bo", 1, preview)), FORUM);
+    expect(headings(content)).toEqual(["## ada", "## bo"]);
+  });
+
+  it("comes once, where the opening post is there twice", async () => {
+    const { content } = await extract(thread(entry("ada", 0) + entry("ada", 0) + entry("bo", 1)), FORUM);
+    expect(headings(content)).toEqual(["## ada", "## bo"]);
+    expect(content.split(paragraph(0))).toHaveLength(2);
+  });
+});
+
 describe("a post's byline", () => {
   const bylinesOf = async (byline) => {
     const post = (n) =>
@@ -69,6 +86,22 @@ describe("a post's byline", () => {
     ["the name and not a picture's initial", (who) => `<p><a href="/u/${who}">${who[0]}</a><p>${name(who)}`, "ada"],
     ["a name with no mark, before a date", (who) => `<b>${who}</b> wrote, 3 May 2024`, "ada · 2024-05-03"],
     ["the author and not an editor", (who) => `<p>${name("zed")}<p itemprop="author">${name(who)}`, "ada"],
+    [
+      "the author, however deep in its mark",
+      (who) => `<p>${name("zed")}</p><div itemprop="author"><div><div><div><p>${name(who)}</div></div></div></div>`,
+      "ada",
+    ],
+    [
+      "not who wrote last in the thread, nor when",
+      (who) => `<p>last post by ${name("zed")} <time datetime="2024-09-01">Sep 1</time><p>${name(who)}`,
+      "ada",
+    ],
+    ["not who is answered", (who) => `<p>In reply to ${name("zed")}<p>${name(who)}`, "ada"],
+    [
+      "its declared day over an earlier stamp",
+      (who) => `<meta itemprop="datePublished" content="2024-05-03"><span title="2023-01-01T09:00"></span>${name(who)}`,
+      "ada · 2024-05-03",
+    ],
     ["a score below zero", (who) => `${name(who)} <span class="score">−4 points</span>`, "ada · score -4"],
     ["a rounded score", (who) => `${name(who)} <span class="vote-count">1.2k</span>`, "ada · score 1200"],
     ["not its author's reputation", (who) => `${name(who)} <span class="reputation-score">900</span>`, "ada"],

@@ -22,8 +22,21 @@ export function keepThread(draft: Draft): void {
   // Some forums mark up their replies just as a blog does its comments. Beside longer answers, they are comments.
   const isContent = inPosts >= inAll * 0.4 || (prose > inAll - inPosts && genre.isThread());
   if (posts.length === 0 || !isContent || areEntries(draft, posts)) return;
-  for (const post of posts) keepPost(draft, post);
-  draft.posts = posts;
+  const [opening, second] = posts as [Post, ...Post[]];
+  const isCopy = second !== undefined && areSame(draft, opening, second);
+  for (let index = opening.first; isCopy && index < opening.end; index++) {
+    draft.kept[index] = false;
+    draft.reasons[index] = "repeat";
+  }
+  draft.posts = isCopy ? posts.slice(1) : posts;
+  for (const post of draft.posts) keepPost(draft, post);
+}
+
+/** Some forums put a second copy of the opening post above the thread, for search engines. */
+function areSame({ layout: { blocks } }: Draft, one: Post, other: Post): boolean {
+  const textOf = ({ body, byline }: Post): string =>
+    [byline.author, ...blocks.slice(body.first, body.end).map(({ text }) => text)].join("\n");
+  return textOf(one) === textOf(other);
 }
 
 /** A blog's or a forum's index has authors and dates too, but each entry has a linked title of its own. */

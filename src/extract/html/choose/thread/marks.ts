@@ -8,13 +8,16 @@ import { PROFILE_LINK } from "./signed.js";
 
 const LONGEST_BYLINE = 160;
 const LONGEST_NAME = 50;
+const DEEPEST_NAME = 12;
+const MOST_BYLINE_BLOCKS = 6;
 const NAME_CLASS =
   /(?:author|user|display|nick|member|poster)[-_]{0,2}name|(?:^|[\s_-])(?:author|poster|creator|hnuser|fn)(?:$|\s)/i;
 /** "By", or the initial that stands in for a picture. */
 const NOT_OF_NAME = /^(?:(?:posted )?by |(\p{L}) (?=\1))/iu;
 const RELATIVE_DATE = /\b(?:\d+|an?) ?(?:sec|min|h|d|w|mo|y)[a-z]*\.? ago\b|\b(?:yesterday|today)\b/i;
 const NUMERIC_DATE = /\b\d{1,2}[/-]\d{1,2}[/-](?:\d{4}|\d\d)\b/;
-const OTHER_DATE = /join|regist|since|edited|modified|last (?:seen|active|visit)|dabei seit|inscri/i;
+const OTHER_DATE = /join|regist|since|edited|modified|last (?:seen|active|visit|post|repl)|dabei seit|inscri/i;
+const OF_ANOTHER_POST = /\b(?:(?:last|latest) (?:post|reply)(?: by| from)?|(?:in reply|replying) to):? @?$/i;
 
 export interface Mark {
   value: string;
@@ -68,10 +71,19 @@ export function authorIn(layout: Layout, index: number): Mark | undefined {
     (find(named, (element) => /^(?:a|b|strong|bdi)$/.test(element.tag) && textOf(element).trim() !== "") ?? named);
   const name = oneLine(link?.text ?? (inner ? textOf(inner) : "")).replace(NOT_OF_NAME, "");
   if (name.length < 2 || name.length > LONGEST_NAME || !text.includes(name) || dayIn(name)) return undefined;
-  let isDeclared = false;
-  for (let box: Box | undefined = owner, level = 0; box && level < 3; box = box.parent, level++)
-    isDeclared ||= box.element.attribute("itemprop") === "author";
-  return { value: name, rank: isDeclared ? 3 : named ? 2 : 1 };
+  if (OF_ANOTHER_POST.test(text.slice(0, text.indexOf(name)))) return undefined;
+  return { value: name, rank: isDeclaredAuthor(owner, name) ? 3 : named ? 2 : 1 };
+}
+
+/** Whether the markup around a name calls it the author, as it does not for that of a post being answered. */
+function isDeclaredAuthor(owner: Box, name: string): boolean {
+  for (let box: Box | undefined = owner, level = 0; box && level < DEEPEST_NAME; box = box.parent, level++) {
+    const { element, first, end } = box;
+    if (element.attribute("itemprop") === "author" && (level < 3 || end - first <= MOST_BYLINE_BLOCKS)) return true;
+    const stated = element.attribute("data-author") ?? element.attribute("data-username");
+    if (stated) return stated === name;
+  }
+  return false;
 }
 
 function dayIn(text: string): string | undefined {
@@ -104,11 +116,12 @@ export function dateIn(layout: Layout, index: number): Mark | undefined {
 export function unshownDate(post: Element, body: Element): string | undefined {
   const dayOf = (element: Element): string | undefined =>
     parseDay(element.attribute("datetime") ?? element.attribute("title"));
-  const stamp = find(
-    post,
-    (element) => element === body || (element.children.length === 0 && dayOf(element) !== undefined),
-  );
-  return stamp && dayOf(stamp);
+  const before = (matches: (element: Element) => boolean): Element | undefined =>
+    find(post, (element) => element === body || matches(element));
+  // The first stamp may be that of a post being answered.
+  const declared = before((element) => element.attribute("itemprop") === "datePublished");
+  const stamp = before((element) => element.children.length === 0 && dayOf(element) !== undefined);
+  return parseDay(declared?.attribute("content")) ?? (stamp && dayOf(stamp));
 }
 
 const SCORE_CLASS =
