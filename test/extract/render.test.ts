@@ -186,7 +186,7 @@ describe("marks and structure keep their meaning", () => {
     ],
     [
       "fields of code, each in its own box",
-      '<p>A tree has <span class="f"><code>age: u8</code></span><span class="f"><code>row: u8</code></span> and no more.</p>',
+      '<p>A tree has <span class="f"><code>age: u8</code></span><span class="f"><a href="#row"></a><code>row: u8</code></span> and no more.</p>',
       "A tree has `age: u8` `row: u8` and no more.",
     ],
     [

@@ -40,6 +40,8 @@ export class Line {
   /** The outermost elements that have ended and begun since the last text. */
   #left: Element | undefined;
   #entered: Element | undefined;
+  /** What `#left` was when `#entered` began, since an empty anchor within that takes its place. */
+  #leftBefore: Element | undefined;
   #isSeam = false;
   #skipsSpace = false;
   /** The gap is outside any code, so it parts two pieces of code. */
@@ -97,7 +99,7 @@ export class Line {
   }
 
   #filler(last: Span, text: string, marks: number, href: string | undefined): string {
-    if (marks & last.marks & CODE && areBoxesOfCode(this.#left, this.#entered)) {
+    if (marks & last.marks & CODE && areBoxesOfCode(this.#leftBefore, this.#entered)) {
       this.#gapIsProse = true;
       return " ";
     }
@@ -128,6 +130,7 @@ export class Line {
   }
 
   enter(element: Element): void {
+    if (!this.#entered) this.#leftBefore = this.#left;
     this.#entered ??= element;
     this.#isSeam ||= this.#left !== undefined;
   }
