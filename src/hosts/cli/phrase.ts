@@ -25,7 +25,7 @@ function flags(values: Record<string, unknown>): string[] {
 export function asCommand(globals: { settings?: string; scope?: string; session?: string }): PhraseCall {
   return function phrase(tool, args, refetch): string {
     // The next command is another process, which has none of this one's memory.
-    if (refetch) return phrase("web_fetch", refetch);
+    if (refetch) return phrase("web_fetch", refetch, undefined);
     const [command, operand = ""] = COMMANDS[tool] ?? [];
     const { [operand]: value, ...rest } = args;
     const words = command
