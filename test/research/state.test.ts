@@ -106,11 +106,11 @@ describe("record", () => {
 
   it("does not call the title outside the content, though only a menu shows it", async () => {
     const { fetch, record } = await setUp(
-      send(articlePage("", '<meta property="og:title" content="Front page">').replace(/<h1>.*?<\/h1>/, "")),
+      send(articlePage("", '<meta property="og:title" content="Visit us">').replace(/<h1>.*?<\/h1>/, "")),
     );
     const { title, body } = await fetch();
-    expect([title, body.includes("Front page")]).toEqual(["Front page", false]);
-    expect(await record("Front page")).toMatchObject({ verified: true, notes: [] });
+    expect([title, body.includes("Visit us")]).toEqual(["Visit us", false]);
+    expect(await record("Visit us")).toMatchObject({ verified: true, notes: [] });
   });
 
   it("explains that a quote may not skip words", async () => {
@@ -194,7 +194,7 @@ describe("status", () => {
   });
 
   it("forgets a failure once the page has been read", async () => {
-    const { fetch, state } = await setUp(inTurn(send("", { status: 500 }), markdown(PAGE)));
+    const { fetch, state } = await setUp(inTurn(send("", { status: 410 }), markdown(PAGE)));
     await rejection(fetch());
     await fetch();
     expect((await state("status")).failed).toEqual([]);
