@@ -2,8 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 import { bundledLicences, listPackages, tokenizerFromSource } from "./bundling.mjs";
 import { buildLoopengineTools } from "./loopengine/build.mjs";
 
@@ -12,7 +13,7 @@ const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"
 const startedAt = Date.now();
 
 // Dev dependencies that the source imports are bundled; splitting keeps lazy imports lazy.
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   write: false,
   entryPoints: { index: "src/index.ts", kit: "src/kit.ts", worker: "src/work/worker.ts", cli: "src/hosts/cli/main.ts" },
   outdir: "dist",
@@ -26,7 +27,12 @@ const { outputFiles } = await build({
   logLevel: "warning",
 });
 mkdirSync("dist", { recursive: true });
-for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+for (const { path, text } of outputFiles) {
+  const inputs = Object.keys(metafile.outputs[`dist/${basename(path)}`].inputs);
+  // Our own code keeps its stack traces.
+  const isOthers = inputs.length > 0 && inputs.every((input) => input.includes("node_modules/"));
+  writeFileSync(path, isOthers ? transformSync(text, { minify: true, keepNames: true, lineLimit: 500 }).code : text);
+}
 chmodSync("dist/cli.js", 0o755);
 await buildLoopengineTools(version);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicences());

@@ -3,14 +3,14 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { listPackages, tokenizerFromSource } from "../bundling.mjs";
-import { packFiles } from "./pack.mjs";
+import { packFiles, packSource } from "./pack.mjs";
 import { runtimeFile, toolFile } from "./templates.mjs";
 
 const RUNTIME_HOST = "research_state";
 const MOST_BYTES = 12_000_000;
 const LITEPARSE = "@llamaindex/liteparse-wasm";
 
-/** Large, loaded on first use, and imported only by name. These are minified; the rest stays readable. */
+/** Large, loaded on first use, and imported only by name. These are minified; the rest keeps its stack traces. */
 const LARGE_PACKAGES = [
   "undici",
   "unpdf",
@@ -66,7 +66,7 @@ ${own}
 }
 
 export async function buildLoopengineTools(version) {
-  const [source, files] = await Promise.all([runtimeSource(), packFiles()]);
+  const [source, files] = await Promise.all([runtimeSource().then(packSource), packFiles()]);
   const { listTools } = await import(pathToFileURL("dist/kit.js").href);
   mkdirSync("dist/loopengine", { recursive: true });
   let bytes = 0;

@@ -1,4 +1,4 @@
-// The readers' binary files, as text that a single file can hold.
+// The runtime and the readers' binary files, as text that a single file can hold.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
@@ -17,6 +17,14 @@ async function compress(bytes) {
     renameSync(`${path}.${process.pid}`, path);
   }
   return readFileSync(path, "base64");
+}
+
+/** It changes with every edit, so it gets a quicker setting and is not kept. */
+export async function packSource(source) {
+  const packed = await promisify(brotliCompress)(source, {
+    params: { ...params, [constants.BROTLI_PARAM_QUALITY]: 9 },
+  });
+  return packed.toString("base64");
 }
 
 export async function packFiles() {

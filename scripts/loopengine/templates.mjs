@@ -38,14 +38,14 @@ ${definition(tool, "(runtime ?? (await loadRuntime()))")}
 }
 
 export function runtimeFile(tool, version, source, files) {
-  const literal = source.replace(/[\\`]|\$\{/g, "\\$&").replaceAll("\r", "\\r");
   return `// web-research-kit ${version}: research_state, and the runtime that all the kit's tools share.
 //
 // The string SOURCE, below, is that package's src/ and tools/ with their dependencies, bundled as
-// CommonJS by scripts/loopengine/build.mjs. Read and change it there; an upgrade replaces it. It lives in a tool
-// file because upgrades refresh nothing else, and it is a string so that neither tsc nor tsx has to parse it.
+// CommonJS by scripts/loopengine/build.mjs, as Brotli and base64. Read and change it there; an upgrade replaces it.
+// It lives in a tool file because upgrades refresh nothing else.
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
+import { brotliDecompressSync } from "node:zlib";
 
 ${RUN_TYPE}
 
@@ -58,9 +58,10 @@ function sharedRuntime(): Run {
   const known = runtimes.get(SOURCE);
   if (known) return known;
   const bundle = { exports: {} as { createRuntime(source: string, files: object): Run } };
-  const load = compileFunction(SOURCE, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
+  const source = brotliDecompressSync(Buffer.from(SOURCE, "base64")).toString();
+  const load = compileFunction(source, ["module", "exports", "require"], { filename: "web-research-kit.cjs" });
   load(bundle, bundle.exports, createRequire(import.meta.url));
-  const created = bundle.exports.createRuntime(SOURCE, FILES);
+  const created = bundle.exports.createRuntime(source, FILES);
   runtimes.set(SOURCE, created);
   return created;
 }
@@ -72,7 +73,7 @@ export function runWebResearchTool(tool: string, input: unknown, ctx?: unknown):
 
 ${definition(tool, "runWebResearchTool")}
 
-const SOURCE: string = \`${literal}\`;
+const SOURCE: string = "${source}";
 
 // The document readers' WebAssembly and character maps, as Brotli and base64. Each is decoded when it is first needed.
 const FILES: object = ${JSON.stringify(files, undefined, 2)};
