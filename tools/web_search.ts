@@ -14,6 +14,7 @@ const searchModule = lazy(() => import("../src/search/search.js"));
 const resultPassagesModule = lazy(() => import("../src/present/result-passages.js"));
 
 const LONGEST_QUERY = 10_000;
+const FEW_WORDS_CHARS = 100;
 /** Each costs a search. */
 const MOST_OTHER_SEARCHES = 2;
 
@@ -91,7 +92,9 @@ function describe({ title, url, published, snippet, passages, artifact }: Search
   return [
     `${index + 1}. ${title}${published ? ` (${published})` : ""}`,
     url,
-    passages ? `From the page (artifact ${artifact}):\n${passages}` : snippet,
+    // A few words from a page's menus are no substitute for its snippet.
+    (passages ?? "").length < FEW_WORDS_CHARS && snippet,
+    passages && `From the page (artifact ${artifact}):\n${passages}`,
   ]
     .filter(Boolean)
     .join("\n");

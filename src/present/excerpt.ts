@@ -30,6 +30,7 @@ function excerptOf(artifact: Artifact, request: ExcerptRequest, context: CallCon
   const { query, also, offset, maxChars: budget } = request;
   const find = request.find?.trim();
   if (find) return placesOf(artifact, { find, offset, budget }, context);
+  if (query && offset) context.note("argument", "offset was ignored, since query searches the whole text.");
   return query ? passagesOf(artifact, { query, also, budget }, context) : pageOf(artifact, request, context);
 }
 

@@ -68,6 +68,11 @@ describe("a fetched PDF", () => {
     expect(error).toMatchObject({ code: "unsupported_content", message: expect.stringContaining(word) });
   });
 
+  it("takes no program's placeholder for its title or author", async () => {
+    const file = withTrailer("/Info<</Title(Untitled 2)/Author(anonymous)>>");
+    expect(await fetchFrom(sendPdf(file))).toMatchObject({ title: null, author: null });
+  });
+
   it("gives its title, author and date", async () => {
     const file = withTrailer("/Info<</Title(Pears)/Author(Ann Perry)/CreationDate(D:20240305101500Z)>>");
     const expected = { title: "Pears", author: "Ann Perry", published: "2024-03-05" };

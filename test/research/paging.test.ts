@@ -127,7 +127,11 @@ describe("a #fragment", () => {
     const { fetch, url } = await setUp(TEXT);
     const both = { url: `${url}#part-17`, offset: 3 };
     expect((await fetch(both)).body).toMatch(/^Part 0/);
-    expect((await fetch({ ...both, query: "heavy" })).body).toBe("## Größe & `weight`\n\nHeavy.");
+    const { body, notes } = await fetch({ ...both, query: "heavy" });
+    expect([body, notes.join()]).toEqual([
+      "## Größe & `weight`\n\nHeavy.",
+      expect.stringContaining("offset was ignored"),
+    ]);
   });
 });
 

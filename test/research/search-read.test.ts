@@ -73,7 +73,8 @@ describe("web_search with read", () => {
 
   it("says when passages are from outside a page's main content", async () => {
     const { search } = await searching({ "/a": send(articlePage()) });
-    const { results, notes } = await search({ query: "legal notice", read: 1 });
+    const { results, notes, text } = await search({ query: "legal notice", read: 1 });
+    expect(text).toContain("Vendor's snippet");
     expect(results[0].passages).toContain("Legal notice");
     expect(notes).toEqual([expect.stringMatching(/^Result 1: .*outside the page's main content/)]);
   });

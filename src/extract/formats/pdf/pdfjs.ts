@@ -9,6 +9,8 @@ import { headerText, type Metadata } from "../../metadata.js";
 import { boxAround, countLetters, type Run } from "./geometry.js";
 import { hasRightToLeftWord, ligatureMender } from "./ligatures.js";
 
+/** What programs write in a title or an author that nobody filled in. */
+const PLACEHOLDER = /^\W*(?:anonymous|unknown|unspecified|untitled|user|owner|admin(?:istrator)?)[\s\d)]*$/i;
 export type PdfDocument = Awaited<ReturnType<typeof import("unpdf").getDocumentProxy>>;
 export type PdfPage = Awaited<ReturnType<PdfDocument["getPage"]>>;
 type Viewport = ReturnType<PdfPage["getViewport"]>;
@@ -89,7 +91,8 @@ export async function readInfo(
     .getMetadata()
     .catch((error: unknown) => void diagnose("A PDF's metadata could not be read", error));
   const info: Record<string, unknown> = isRecord(found?.info) ? found.info : {};
-  const field = (name: string): string | undefined => (typeof info[name] === "string" ? info[name] : undefined);
+  const field = (name: string): string | undefined =>
+    typeof info[name] === "string" && !PLACEHOLDER.test(info[name]) ? info[name] : undefined;
   const metadata = {
     // Some programs put a file's serial number here.
     title: /\p{L}/u.test(field("Title") ?? "") ? headerText(field("Title")) : null,
