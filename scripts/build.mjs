@@ -12,6 +12,9 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 const startedAt = Date.now();
 
+/** Every call loads these, and finding their many small files costs more than running them. */
+const NEEDED_AT_START = ["@exodus/bytes", "entities", "html-encoding-sniffer", "ipaddr.js", "lru-cache"];
+
 // Dev dependencies that the source imports are bundled; splitting keeps lazy imports lazy.
 const { outputFiles, metafile } = await build({
   write: false,
@@ -22,7 +25,7 @@ const { outputFiles, metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20.19",
-  external: Object.keys(dependencies),
+  external: Object.keys(dependencies).filter((name) => !NEEDED_AT_START.includes(name)),
   plugins: [tokenizerFromSource, listPackages],
   logLevel: "warning",
 });
