@@ -1,6 +1,7 @@
 import { coerceArguments } from "../call/arguments.js";
 import { withNotes } from "../call/result.js";
 import { hasCode, withCodeInMessage } from "../core/errors.js";
+import { isFenceLine } from "../core/fence.js";
 import { readSettings } from "../core/settings.js";
 import { clip, count, isRecord, oneLine, stripControls } from "../core/text.js";
 import type { JsonSchema, ToolResult } from "../core/types.js";
@@ -140,7 +141,7 @@ function summaryOf(details: unknown, text: string): string[] {
       `${clip(String(title ?? finalUrl), 60)}: ${body.length} of ${totalChars} characters${cached ? ", cached" : ""}${noted}`,
     ];
   }
-  return text.split("\n", 1);
+  return [text.split("\n").find((line) => !isFenceLine(line)) ?? ""];
 }
 
 /** Pi stops if a line is wider than the terminal, so any character beyond Latin, Greek and Cyrillic counts as two cells. */

@@ -39,11 +39,8 @@ test("a collapsed result is one line that says what came back", async () => {
     expect.stringMatching(/^Orchard year: (\d+) of \1 characters$/),
   ]);
   expect(await summary("http_request", { url })).toEqual([expect.stringContaining("200")]);
-  for (const [name, args] of [
-    ["extract_structured", { url }],
-    ["research_state", { action: "status" }],
-  ])
-    expect(await summary(name, args)).toEqual([expect.stringMatching(/^\w/)]);
+  expect(await summary("extract_structured", { url })).toEqual([`Source: ${url}`]);
+  expect(await summary("research_state", { action: "status" })).toEqual([expect.stringMatching(/^\w/)]);
 
   const failure = { content: [{ type: "text", text: "dns: No such name." }] };
   expect(tools.web_fetch.renderResult(failure, COLLAPSED).render(80)).toEqual(["dns: No such name."]);
