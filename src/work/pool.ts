@@ -12,10 +12,15 @@ import type { TaskName, Tasks } from "./tasks.js";
 /** At least two, so that one long PDF does not hold up every other. */
 export const MOST_WORKERS = Math.max(2, Math.min(4, availableParallelism() - 1));
 const IDLE_MS = 10_000;
+/** A thread costs about 100 MB once it has loaded its readers, so the spare is not started for a shorter wait. */
+const PATIENCE_MS = 1000;
 
 // One pool for the process, however many kits it has.
 const limiter = new Limiter();
 const idle = new Map<Worker, NodeJS.Timeout>();
+/** When each was given its job. */
+const busy = new Map<Worker, number>();
+let onJobEnd: () => void = () => {};
 
 /** Runs a task in a thread that `signal` can end, whatever the task is doing. */
 export function runInWorker<Name extends TaskName>(
@@ -25,17 +30,22 @@ export function runInWorker<Name extends TaskName>(
 ): Promise<Tasks[Name][1]> {
   // Long jobs are held to MOST_WORKERS by their caller, so one more thread is always free for a short one.
   return limiter.run("", MOST_WORKERS + 1, signal, async () => {
+    if (idle.size === 0 && busy.size >= MOST_WORKERS) await untilAborted(jobEndsOrAllRunLong(), signal);
     const worker = takeWorker();
+    busy.set(worker, performance.now());
     let outcome: Outcome;
     try {
       outcome = await untilAborted(ask(worker, { name, input }), signal);
+      if (outcome.isLean) release(worker);
+      else await worker.terminate();
     } catch (error) {
       void worker.terminate();
       if (systemCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
       throw outOfMemory(WORKER_HEAP_MB, error);
+    } finally {
+      busy.delete(worker);
+      onJobEnd();
     }
-    if (!outcome.isLean) await worker.terminate();
-    else release(worker);
     for (const { message, cause } of outcome.diagnostics ?? []) diagnose(message, cause);
     if ("output" in outcome) return outcome.output as Tasks[Name][1];
     const { code, message, cause } = outcome;
@@ -46,6 +56,14 @@ export function runInWorker<Name extends TaskName>(
 /** Ends the workers that are waiting for work, which gives their memory back. */
 export async function retireIdleWorkers(): Promise<void> {
   await Promise.all([...idle.keys()].map(retire));
+}
+
+/** Only the job that would take the spare thread waits here, so there is never more than one. */
+function jobEndsOrAllRunLong(): Promise<void> {
+  return new Promise((resolve) => {
+    onJobEnd = resolve;
+    setTimeout(resolve, Math.max(0, Math.max(...busy.values()) + PATIENCE_MS - performance.now())).unref();
+  });
 }
 
 /** A thread can end with no error, and its caller must not be left to wait for the deadline. */
@@ -62,7 +80,8 @@ function ask(worker: Worker, order: Order): Promise<Outcome> {
 }
 
 function takeWorker(): Worker {
-  const [waiting] = idle.keys();
+  // The one used last, so that the others can retire.
+  const waiting = [...idle.keys()].at(-1);
   const worker = waiting ?? startWorker();
   if (!waiting) worker.on("error", () => forget(worker)).on("exit", () => forget(worker));
   forget(worker);

@@ -24,7 +24,7 @@ export async function runTask<Name extends TaskName>(
   if (weight !== "light") {
     const { retireIdleWorkers, runInWorker, MOST_WORKERS } = await pool();
     if (weight === "heavy") return runInWorker(name, input, context);
-    // The pool has one thread more than long work may take, so short work never waits behind it.
+    // The pool has one thread more than long work may take, so short work is not held up behind it.
     const runLong = (): Promise<Tasks[Name][1]> =>
       turns.run("long", MOST_WORKERS, signal, async () => {
         if (weight === "huge") await retireIdleWorkers();
