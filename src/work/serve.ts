@@ -41,10 +41,9 @@ export function serveTasks(): void {
       }),
     );
     const { heapTotal, external } = process.memoryUsage();
-    parentPort?.postMessage({
-      ...outcome,
-      diagnostics: diagnostics.splice(0),
-      isLean: heapTotal + external < LEAN_BYTES && !isWasmSpent(),
-    });
+    const isLean = heapTotal + external < LEAN_BYTES && !isWasmSpent();
+    // Sending makes two more copies of the output, so where the host allows it, the job's garbage goes first.
+    if (!isLean) globalThis.gc?.();
+    parentPort?.postMessage({ ...outcome, diagnostics: diagnostics.splice(0), isLean });
   });
 }

@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
 const CHECK_EVERY_MS = 100;
-const GARBAGE_ALLOWED = 32 * 1024 * 1024;
+const GARBAGE_ALLOWED = 12 * 1024 * 1024;
 
 /**
  * V8 sizes its garbage by the machine's memory, and a busy server would hold hundreds of megabytes of pages that
