@@ -5,7 +5,7 @@ import { Worker, type WorkerOptions } from "node:worker_threads";
 export const WORKER_HEAP_MB = 176;
 
 const OPTIONS: WorkerOptions = {
-  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 6 },
+  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 12 },
   // Its output is never read, so none reaches ours.
   stdout: true,
   stderr: true,
