@@ -20,6 +20,7 @@ export interface Passages {
   bestOffset: number;
   hasOutside: boolean;
   cutsCode: boolean;
+  cutsHeader: boolean;
   /** The query's words that the page does not have. */
   missingWords: string[];
 }
@@ -50,12 +51,16 @@ export function bestPassages(request: PassageRequest): Passages {
   }
   const best = corpus.pieces[ranked.find((index) => corpus.textOf[index] === 0) ?? -1]?.start ?? 0;
   const [main, outside] = selection.show() as [Shown, Shown];
+  const shown = [...main.pieces, ...outside.pieces];
   return {
     body: [main.body, outside.body].filter(Boolean).join(RULE),
     spans: main.spans,
     bestOffset: main.spans.find(({ end }) => end > best)?.start ?? 0,
     hasOutside: outside.body !== "",
-    cutsCode: [...main.pieces, ...outside.pieces].some(({ kind }) => kind === "code-part"),
+    cutsCode: shown.some(({ kind }) => kind === "code-part"),
+    cutsHeader: shown.some(
+      ({ kind, owner }) => kind === "bare-row" || (kind === "row" && owner?.kind === "frame" && !shown.includes(owner)),
+    ),
     missingWords,
   };
 }

@@ -3,8 +3,11 @@ import { softCut } from "./paging.js";
 
 /** The smallest thing that a query can return: a sentence or two, a heading, a table row or a code block. */
 export interface Piece {
-  /** A `frame` is a table's header or a long code block's fence, and a `page` is a PDF's page marker. */
-  kind: "prose" | "title" | "page" | "row" | "code" | "code-part" | "frame";
+  /**
+   * A `frame` is a table's header or a long code block's fence, and a `page` is a PDF's page marker. A `bare-row`'s
+   * header is too long to go with it.
+   */
+  kind: "prose" | "title" | "page" | "row" | "bare-row" | "code" | "code-part" | "frame";
   start: number;
   end: number;
   /** It starts a paragraph: the pieces that are ranked together. */

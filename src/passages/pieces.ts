@@ -60,8 +60,9 @@ function addTable(list: PieceList, { start, end }: TextBlock): void {
   const { text, budget } = list;
   const firstEnd = lineEnd(text, start);
   const secondEnd = lineEnd(text, firstEnd + 1);
-  const hasHeader =
-    secondEnd < end && firstEnd - start < budget / 2 && /^[\s>|:-]+$/.test(text.slice(firstEnd + 1, secondEnd));
+  const isHeaded = secondEnd < end && /^[\s>|:-]+$/.test(text.slice(firstEnd + 1, secondEnd));
+  const hasHeader = isHeaded && firstEnd - start < budget / 2;
+  const kind = isHeaded && !hasHeader ? "bare-row" : "row";
   // The dashes under a wide header give way before its names do.
   const headerEnd = secondEnd - start < budget / 2 ? secondEnd : firstEnd;
   const caption = captionOf(list) ?? list.owners.innermost;
@@ -69,7 +70,7 @@ function addTable(list: PieceList, { start, end }: TextBlock): void {
   const room = Math.floor((budget - (hasHeader ? headerEnd - start : 0)) * 0.8);
   const isWhole = end - start <= budget * WHOLE_TABLE;
   for (let row = hasHeader ? secondEnd + 1 : start; row < end; row = lineEnd(text, row) + 1)
-    list.addCut("row", row, lineEnd(text, row), room, !isWhole || row === start, owner);
+    list.addCut(kind, row, lineEnd(text, row), room, !isWhole || row === start, owner);
 }
 
 function addCode(list: PieceList, { start, end }: TextBlock, longestCode: number): void {

@@ -31,7 +31,7 @@ export function pointersIn(text: string, pieces: readonly Piece[], isOutside: bo
     run = [];
   };
   for (const piece of pieces) {
-    if (piece.kind !== "prose" && piece.kind !== "row") continue;
+    if (piece.kind !== "prose" && piece.kind !== "row" && piece.kind !== "bare-row") continue;
     const words = wordsOf(piece);
     if (isOnlyLinks(words) || (isOutside && !LONG_LINE.test(words))) pointers.add(piece);
     if (piece.start - (run.at(-1)?.end ?? piece.start) > LONGEST_ENTRY) endRun();

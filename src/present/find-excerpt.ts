@@ -23,7 +23,8 @@ export async function placesOf(
   if (found.count === 0) note(`${total}. For other wordings: ${context.phrase("read_artifact", { id, query: find })}`);
   else if (offsets.length === 0) note(`${total}, all before offset ${offset}.`);
   else {
-    const shown = offsets.length === found.count ? "all" : `${skipped + 1} to ${skipped + offsets.length}`;
+    const range = offsets.length === 1 ? `number ${skipped + 1}` : `${skipped + 1} to ${skipped + offsets.length}`;
+    const shown = offsets.length === found.count ? "all" : range;
     const more = nextOffset !== null && context.phrase("read_artifact", { id, find, offset: nextOffset });
     note(
       `${total}. Showing ${shown}, in passages from offsets ${spans.map(({ start }) => start).join(", ")}.${more ? ` Continue with ${more}` : ""}`,

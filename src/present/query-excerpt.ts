@@ -14,7 +14,7 @@ export async function passagesOf(
 ): Promise<ExcerptDetails> {
   const note = (words: string): void => context.note("excerpt", words);
   const found = await runTask("passages", { id, text, outside, ...question }, context);
-  const { body, spans, hasOutside, cutsCode, missingWords } = found;
+  const { body, spans, hasOutside, cutsCode, cutsHeader, missingWords } = found;
   if (body === "") {
     const fromTop = context.phrase("read_artifact", { id, offset: 0 });
     note(`No passage matches the query. Give also in the page's own words and language, or read it: ${fromTop}`);
@@ -38,6 +38,8 @@ export async function passagesOf(
       `${spans.length > 0 ? "The passages after the last --- are" : "These passages are"} from outside the page's main content, such as its menus, comments or footer.`,
     );
   if (cutsCode) note("A code block is too long for max_chars, so only its matching lines are shown.");
+  if (cutsHeader && !isWhole)
+    note("A table's header is too long to repeat within max_chars, so its rows may lack their columns' names.");
   const absent = missingWords.filter((word) => word.length <= 40).slice(0, 8);
   if (absent.length > 0) note(`Words of the query that are not on the page: ${absent.join(", ")}.`);
   return { body, truncated: !isWhole, nextOffset: null, passages: spans };

@@ -101,6 +101,19 @@ describe("a query", () => {
     expect(body).toContain(`## Old Tom\n\n### Guest\n\n${FACT}`);
   });
 
+  it.each([
+    [1000, false],
+    [2000, true],
+  ])("says so when a row comes without its header, at max_chars %i", async (maxChars, hasHeader) => {
+    const row = (cell) => `| ${Array.from({ length: 30 }, (_, column) => cell(column)).join(" | ")} |`;
+    const rows = Array.from({ length: 80 }, (_, n) => row((column) => (column ? n : n === 40 ? "quince" : "pear")));
+    const table = [row((column) => `Weight in week ${column}`), row(() => "---"), ...rows].join("\n");
+    const { body, notes } = await ask(table, "quince", maxChars);
+    expect(body).toContain("| quince | 40 |");
+    expect(body.includes("Weight in week 29")).toBe(hasHeader);
+    expect(notes.join().includes("header is too long")).toBe(!hasHeader);
+  });
+
   const steps = (count) => Array.from({ length: count }, (_, n) => `    step(${n})\n`).join("\n");
   const code = (count) => `\`\`\`py\n# setup\n${steps(count)}    connect(backoff=2)\n${steps(count)}\`\`\``;
 
