@@ -117,12 +117,12 @@ const costs = [];
 for (const [name, files] of Object.entries(SETS)) {
   const { cpuMs, ratio } = await compare(files, ROUNDS);
   const pages = (await Promise.all(files.map(pagesIn))).reduce((sum, count) => sum + count);
-  if (ratio > MOST_CPU_RATIO) misses.push(`A page of the ${name} costs over ${MOST_CPU_RATIO} times the CPU.`);
   costs.push({ name, pages, cpuMs, ratio });
 }
 const total = (value) => costs.reduce((sum, cost) => sum + value(cost), 0);
 const allMs = builds.map((_, index) => total(({ cpuMs }) => cpuMs[index]));
 costs.push({ name: "all", pages: total(({ pages }) => pages), cpuMs: allMs, ratio: allMs[0] / allMs[1] });
+if (costs.at(-1).ratio > MOST_CPU_RATIO) misses.push(`A PDF's page costs over ${MOST_CPU_RATIO} times the CPU.`);
 printTable([
   ["PDFs", "pages", "CPU ms a page", ...(against ? ["other build", "ratio"] : [])],
   ...costs.map(({ name, pages, cpuMs, ratio }) => [

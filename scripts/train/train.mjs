@@ -1,4 +1,4 @@
-// Trains the model that chooses main content, and cross-validates it. See docs/benchmarks.md.
+// Trains the model that chooses main content, and cross-validates it. See docs/extraction.md.
 // Features, predictions and Markdown all come from the product's own code; fit.py only fits.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
