@@ -1,80 +1,65 @@
-// The pool's choices, with threads that answer when told to and a clock that moves when told to.
-import { EventEmitter } from "node:events";
-import { setImmediate as settle } from "node:timers/promises";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { MOST_WORKERS, retireIdleWorkers, runInWorker } from "../../src/work/pool.js";
+// A stand-in thread, which misbehaves as a parser might.
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { runInWorker } from "../../src/work/pool.js";
+import { runTask } from "../../src/work/run.js";
+import { startWorkersFrom } from "../../src/work/start.js";
+import { rejection } from "../support/web.js";
 
-const threads = vi.hoisted(() => []);
-
-vi.mock("../../src/work/start.js", () => ({
-  WORKER_HEAP_MB: 1,
-  startWorker() {
-    const jobs = [];
-    const thread = Object.assign(new EventEmitter(), {
-      jobs,
-      ref() {},
-      unref() {},
-      terminate: async () => 0,
-      postMessage: ({ input }) => jobs.push(input),
-      answer: () => thread.emit("message", { output: jobs.at(-1), isLean: true }),
-    });
-    threads.push(thread);
-    return thread;
-  },
-}));
-
-beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
-
-afterEach(async () => {
-  for (const thread of threads.splice(0)) thread.answer();
-  await settle();
-  await retireIdleWorkers();
-  vi.useRealTimers();
-});
-
-const run = (job, signal = new AbortController().signal) => runInWorker("read", job, { signal, diagnose() {} });
-
-async function fillPool() {
-  for (let job = 0; job < MOST_WORKERS; job++) void run(`first ${job}`);
-  await settle();
-}
-
-test("a burst of short jobs starts no spare thread, and is served in order", async () => {
-  await fillPool();
-  const results = Promise.all(["a", "b", "c"].map((job) => run(job)));
-  for (let turn = 0; turn < 4; turn++) {
-    await vi.advanceTimersByTimeAsync(900);
-    threads[0].answer();
-    await settle();
+startWorkersFrom(`
+const { parentPort, threadId } = require("node:worker_threads");
+parentPort.on("message", ({ input }) => {
+  if (input === "exit") process.exit(0);
+  if (input === "throw") throw new Error("a fault in the parser");
+  while (input === "spin");
+  if (input === "print") {
+    console.log("noise");
+    console.error("noise");
   }
-  expect(await results).toEqual(["a", "b", "c"]);
-  expect(threads.map(({ jobs }) => jobs.length)).toEqual([4, ...Array(MOST_WORKERS - 1).fill(1)]);
-});
+  setTimeout(() => parentPort.postMessage({ isLean: true, output: input === "env" ? { ...process.env } : input.source ? threadId : input }), 20);
+});`);
 
-test("a job gets the spare thread once every other has run for a second", async () => {
-  await fillPool();
-  await vi.advanceTimersByTimeAsync(800);
-  void run("short");
-  await vi.advanceTimersByTimeAsync(200);
-  expect(threads[MOST_WORKERS].jobs).toEqual(["short"]);
-});
+const ask = (input, signal = new AbortController().signal) => runInWorker("read", input, { signal });
 
-test("a job that is cancelled while it waits starts nothing", async () => {
-  await fillPool();
-  const cancel = new AbortController();
-  const result = run("short", cancel.signal);
-  await settle();
-  cancel.abort(new Error("cancelled"));
-  await expect(result).rejects.toThrow("cancelled");
-  await vi.advanceTimersByTimeAsync(2000);
-  expect(threads).toHaveLength(MOST_WORKERS);
-});
+describe("the pool", () => {
+  it("lets nothing that a thread prints reach our output", async () => {
+    const writes = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write"));
+    onTestFinished(() => void vi.restoreAllMocks());
+    expect(await ask("print")).toBe("print");
+    expect(writes.flatMap(({ mock }) => mock.calls)).toEqual([]);
+  });
 
-test("the thread that was used last is used next, so that the others can retire", async () => {
-  await fillPool();
-  for (const thread of threads) thread.answer();
-  await settle();
-  void run("next");
-  await settle();
-  expect(threads.at(-1).jobs.at(-1)).toBe("next");
+  it("gives a thread none of the environment", async () => {
+    expect(await ask("env")).toEqual({});
+  });
+
+  it.each([
+    ["exit", "the worker thread ended early"],
+    ["throw", "a fault in the parser"],
+  ])("fails only the one task when its thread dies by %s", async (input, message) => {
+    const [error, beside] = await Promise.all([rejection(ask(input)), ask("beside")]);
+    expect([error.message, beside, await ask("next")]).toEqual([message, "beside", "next"]);
+  });
+
+  it("gives each of many tasks its own answer", async () => {
+    const inputs = Array.from({ length: 30 }, (_, n) => `task ${n}`);
+    expect(await Promise.all(inputs.map((input) => ask(input)))).toEqual(inputs);
+  });
+
+  it("reuses idle threads, but ends them to make room for a huge task", async () => {
+    const threadFor = (bytes) =>
+      runTask("read", { format: "PDF", source: new Uint8Array(bytes) }, { signal: new AbortController().signal });
+    const first = await Promise.all([threadFor(10), threadFor(10)]);
+    const huge = await threadFor(2_000_000);
+    expect(first).not.toContain(huge);
+    const later = await Promise.all([threadFor(10), threadFor(10)]);
+    expect(later).toContain(huge);
+    expect(later.filter((thread) => first.includes(thread))).toEqual([]);
+  });
+
+  it("frees its threads and its queue when endless tasks are aborted", async () => {
+    const signal = AbortSignal.timeout(100);
+    const endless = Array.from({ length: 6 }, () => rejection(ask("spin", signal)));
+    expect(await ask("waiting")).toBe("waiting");
+    expect(await Promise.all(endless)).toEqual(Array(6).fill(signal.reason));
+  });
 });
