@@ -1,11 +1,13 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { Worker, type WorkerOptions } from "node:worker_threads";
+import { type ResourceLimits, Worker, type WorkerOptions } from "node:worker_threads";
 
 export const WORKER_HEAP_MB = 176;
 
+const resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 12 };
+
 const OPTIONS: WorkerOptions = {
-  resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 12 },
+  resourceLimits,
   // Its output is never read, so none reaches ours.
   stdout: true,
   stderr: true,
@@ -19,6 +21,11 @@ let bundled: { script: string; workerData: unknown } | undefined;
 /** For the loopengine bundle, which has no files for a worker to load. */
 export function startWorkersFrom(script: string, workerData: unknown): void {
   bundled = { script, workerData };
+}
+
+/** Workers started from now on collect their garbage sooner: less memory, for about 5% more CPU on a PDF. */
+export function keepWorkersSmall(): void {
+  resourceLimits.maxYoungGenerationSizeMb = 6;
 }
 
 export function startWorker(): Worker {

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { keepWorkersSmall } from "../../work/start.js";
 
 const CHECK_EVERY_MS = 100;
 const GARBAGE_ALLOWED = 12 * 1024 * 1024;
@@ -9,6 +10,7 @@ const GARBAGE_ALLOWED = 12 * 1024 * 1024;
  * it has finished with. This is only for `serve`, where the process is ours to tune.
  */
 export function keepMemoryLevel(): void {
+  keepWorkersSmall();
   setFlagsFromString("--heap-growing-percent=30");
   setFlagsFromString("--expose-gc");
   const collect: unknown = runInNewContext("globalThis.gc");
