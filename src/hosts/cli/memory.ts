@@ -4,6 +4,7 @@ import { keepWorkersSmall } from "../../work/start.js";
 
 const CHECK_EVERY_MS = 100;
 const GARBAGE_ALLOWED = 12 * 1024 * 1024;
+const THRIFTY_ABOVE = 400 * 1024 * 1024;
 
 /**
  * V8 sizes its garbage by the machine's memory, and a busy server would hold hundreds of megabytes of pages that
@@ -12,6 +13,11 @@ const GARBAGE_ALLOWED = 12 * 1024 * 1024;
 export function keepMemoryLevel(): void {
   keepWorkersSmall();
   setFlagsFromString("--heap-growing-percent=30");
+  collectSpentBuffers();
+  saveMemoryWhileLarge();
+}
+
+function collectSpentBuffers(): void {
   setFlagsFromString("--expose-gc");
   const collect: unknown = runInNewContext("globalThis.gc");
   if (typeof collect !== "function") return;
@@ -22,5 +28,15 @@ export function keepMemoryLevel(): void {
     if (outsideHeap() - floor < GARBAGE_ALLOWED) return;
     collect();
     floor = outsideHeap();
+  }, CHECK_EVERY_MS).unref();
+}
+
+/** V8's thrifty mode costs about a quarter of the throughput, so a server pays for it only while it is large. */
+function saveMemoryWhileLarge(): void {
+  let isThrifty = false;
+  setInterval(() => {
+    const isLarge = process.memoryUsage.rss() > THRIFTY_ABOVE;
+    if (isLarge !== isThrifty) setFlagsFromString(isLarge ? "--optimize-for-size" : "--no-optimize-for-size");
+    isThrifty = isLarge;
   }, CHECK_EVERY_MS).unref();
 }
