@@ -30,7 +30,7 @@ it("trades speed for memory only while the process is large", () => {
   keepMemoryLevel();
   const flagsSetAt = (megabytes) => {
     vi.mocked(setFlagsFromString).mockClear();
-    vi.spyOn(process.memoryUsage, "rss").mockReturnValue(megabytes * 2 ** 20);
+    vi.spyOn(process, "memoryUsage").mockReturnValue({ rss: megabytes * 2 ** 20, external: 0 });
     vi.advanceTimersByTime(1000);
     return vi.mocked(setFlagsFromString).mock.calls.flat();
   };

@@ -4,6 +4,7 @@ import { keepWorkersSmall } from "../../work/start.js";
 
 const CHECK_EVERY_MS = 100;
 const GARBAGE_ALLOWED = 12 * 1024 * 1024;
+/** V8's thrifty mode costs about a quarter of the throughput, so a server pays for it only while it is large. */
 const THRIFTY_ABOVE = 400 * 1024 * 1024;
 
 /**
@@ -13,30 +14,19 @@ const THRIFTY_ABOVE = 400 * 1024 * 1024;
 export function keepMemoryLevel(): void {
   keepWorkersSmall();
   setFlagsFromString("--heap-growing-percent=30");
-  collectSpentBuffers();
-  saveMemoryWhileLarge();
-}
-
-function collectSpentBuffers(): void {
   setFlagsFromString("--expose-gc");
   const collect: unknown = runInNewContext("globalThis.gc");
-  if (typeof collect !== "function") return;
-  const outsideHeap = (): number => process.memoryUsage().external;
-  let floor = outsideHeap();
-  setInterval(() => {
-    floor = Math.min(floor, outsideHeap());
-    if (outsideHeap() - floor < GARBAGE_ALLOWED) return;
-    collect();
-    floor = outsideHeap();
-  }, CHECK_EVERY_MS).unref();
-}
-
-/** V8's thrifty mode costs about a quarter of the throughput, so a server pays for it only while it is large. */
-function saveMemoryWhileLarge(): void {
+  let floor = process.memoryUsage().external;
   let isThrifty = false;
   setInterval(() => {
-    const isLarge = process.memoryUsage.rss() > THRIFTY_ABOVE;
+    const { rss, external } = process.memoryUsage();
+    const isLarge = rss > THRIFTY_ABOVE;
     if (isLarge !== isThrifty) setFlagsFromString(isLarge ? "--optimize-for-size" : "--no-optimize-for-size");
     isThrifty = isLarge;
+
+    floor = Math.min(floor, external);
+    if (external - floor < GARBAGE_ALLOWED || typeof collect !== "function") return;
+    collect();
+    floor = process.memoryUsage().external;
   }, CHECK_EVERY_MS).unref();
 }
