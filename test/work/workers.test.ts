@@ -10,12 +10,11 @@ import { redirectTo, send } from "../support/web.js";
 const CHILD = fileURLToPath(new URL("calls-in-child.mjs", import.meta.url));
 const READ = { body: expect.stringContaining(PDF_FACT), notes: [] };
 
-/** Small, yet minutes of work: every page shows the first one's 20,000 words. */
+/** Small, yet one page of two million words. With a page finished in time, a deadline would return it instead. */
 function slowPdf() {
   const words = Array.from({ length: 20_000 }, () => [72, 700, 12, "pear"]);
-  const file = pdfOf([words, ...Array(2000).fill([])]).toString("latin1");
-  const shared = file.replace(/(?<=\/Contents )\d+/g, (number) => "5".padStart(number.length));
-  return typed("application/pdf", Buffer.from(shared, "latin1"));
+  // Of two entries with one key the last counts, so the page shows its stream a hundred times.
+  return typed("application/pdf", pdfOf([words], { page: `/Contents[${"5 0 R ".repeat(100)}]` }));
 }
 
 /** Every run also shows that nothing but the report was printed, and that the process ended by itself. */
