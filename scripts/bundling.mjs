@@ -6,6 +6,9 @@ import { unzipSync } from "fflate";
 
 const htmlparser2 = join(dirname(createRequire(import.meta.url).resolve("htmlparser2")), "..");
 
+/** Left to itself, esbuild turns each pattern with `\p{…}` into a `new RegExp`, which is built again at every use. */
+export const NODE = { platform: "node", target: "node20.19", supported: { "regexp-unicode-property-escapes": true } };
+
 /**
  * Takes htmlparser2's tokenizer from the TypeScript that it ships. There its states are inlined as numbers, where
  * its own build looks each one up for every character. The rest of that package is then never loaded.

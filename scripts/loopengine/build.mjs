@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { listPackages, tokenizerFromSource } from "../bundling.mjs";
+import { listPackages, NODE, tokenizerFromSource } from "../bundling.mjs";
 import { packFiles, packSource } from "./pack.mjs";
 import { runtimeFile, toolFile } from "./templates.mjs";
 
@@ -30,10 +30,9 @@ async function bundle(options) {
     bundle: true,
     write: false,
     format: "cjs",
-    platform: "node",
-    target: "node20.19",
+    ...NODE,
     // Code compiled from a string has no loader for import(), and no URL.
-    supported: { "dynamic-import": false },
+    supported: { ...NODE.supported, "dynamic-import": false },
     define: { "import.meta": "{}" },
     plugins: [tokenizerFromSource, listPackages],
     logLevel: "warning",
