@@ -12,7 +12,7 @@ const IN_WORDS = [
   String.raw`(?<!\d)${DAY}(?:st|nd|rd|th|er|o|°|\.)?[ -](?:of |de |d['’]|ב)?${WORD},?[ -](?:del? |พ\.ศ\. )?${YEAR}`,
   String.raw`(?<!\p{L})${WORD} ${DAY}(?:st|nd|rd|th)?,? ${YEAR}`,
   String.raw`(?<!\d)${YEAR}(?:\.| m\.|\. gada) ${WORD} ${DAY}(?!\d)`,
-].map((source) => new RegExp(source, "giu"));
+].map((source) => new RegExp(source, "gu"));
 const YEAR_LAST = /(?<![\d./-])(\d{1,2})([./-])\s?(\d{1,2})\2\s?(\d{4})(?!\d)/;
 /** Arabic, Persian, Devanagari, Bengali and Thai. */
 const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙]/g;
@@ -34,8 +34,12 @@ export function parseDayIn(language: string | undefined, text: string | null | u
     const parts = pattern.exec(short)?.groups;
     if (parts) return day(Number(parts.year), Number(parts.month), parts.day);
   }
+  // A pattern that ignores the case of every letter there is takes milliseconds to compile.
+  const lowered = short.toLowerCase();
   for (const pattern of IN_WORDS) {
-    for (const { groups: { year, month: name = "", day: dayOfMonth } = {} } of short.matchAll(pattern)) {
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(lowered); found; found = pattern.exec(lowered)) {
+      const { year, month: name = "", day: dayOfMonth } = found.groups ?? {};
       const month = Number(dayOfMonth) <= 31 && monthNumber(name, language);
       const era = /[ก-๛]/.test(name) && Number(year) > 2400 ? BUDDHIST_ERA : 0;
       if (month) return day(Number(year) - era, month, dayOfMonth);

@@ -69,7 +69,8 @@ function isErrorPage({ reading, meta, proseChars, url, blocks }: Evidence): bool
     /\/(?:404|(?:page-?)?not-?found|error-?(?:404|page))(?:\.\w+|\/)?$/i.test(url?.pathname ?? "") ||
     names.some(
       (name) =>
-        name.length < 60 && /^(?:\p{L}+\W{1,3})?404\b|\(404\)|^\W*(?:oops\W+)?(?:page )?not found\b/iu.test(name),
+        name.length < 60 &&
+        /^(?:\p{L}+\W{1,3})?404\b|\(404\)|^\W*(?:oops\W+)?(?:page )?not found\b/u.test(name.toLowerCase()),
     )
   );
 }

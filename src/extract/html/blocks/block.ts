@@ -68,6 +68,19 @@ export interface Block {
 
 export const MOST_ANCHORS_PER_BLOCK = 16;
 
+export function firstLink({ spans }: Block): string | undefined {
+  for (let at = 0; at < spans.length; at++) {
+    const { href } = spans[at] as Span;
+    if (href !== undefined) return href;
+  }
+  return undefined;
+}
+
+/** Not a spread, which V8 takes for another kind of object, so that all that reads blocks would be compiled again. */
+export function blockInFrame(block: Block, frame: Frame | undefined): Block {
+  return Object.assign(createBlock(block.kind, block.owner, frame, block.text), block, { frame });
+}
+
 export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | undefined, text: string): Block {
   return {
     kind,

@@ -14,7 +14,7 @@ export class Frames {
   readonly #next = new Map<Element, number>();
 
   opens({ tag, id }: Element): boolean {
-    return tag === "li" || tag === "blockquote" || tag === "dd" || this.footnotes.has(id);
+    return tag === "li" || tag === "blockquote" || tag === "dd" || (id !== "" && this.footnotes.has(id));
   }
 
   /** The frame that such an element opens. `previous` is the frame of the block before it. */
@@ -63,7 +63,8 @@ function integer(text: string | undefined): number | undefined {
 
 /** Whether it reads better with no bullet and no indent: an item that lays out a card, or code under its term. */
 export function needsNoMarker(frame: Frame, blocks: readonly Block[], first: number): boolean {
-  if (frame.kind === "definition") return blocks[first]?.kind === "code" && blocks[first].frame === frame;
+  if (frame.kind === "definition")
+    return first < blocks.length && blocks[first]?.kind === "code" && blocks[first].frame === frame;
   if (frame.kind !== "item") return false;
   const item = frame.element;
   const isNumbered = item.parent?.tag === "ol";

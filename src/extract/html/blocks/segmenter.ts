@@ -1,6 +1,6 @@
-import { type Element, HAS_LABEL, HAS_STYLE, type Node } from "../parse/element.js";
+import { type Element, HAS_LABEL, HAS_ROLE, HAS_STYLE, type Node } from "../parse/element.js";
 import { objectList } from "../parse/lists.js";
-import { BLOCK, HEADING, MEANINGFUL, TABLE_PART, UNREAD } from "../parse/tags.js";
+import { BLOCK, HEADING, MEANINGFUL, STRUCTURAL, TABLE_PART, UNREAD, VOID } from "../parse/tags.js";
 import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, STRUCK, VERBATIM } from "./block.js";
 import { codeText, countsUp, isGutter } from "./code.js";
 import { CODE_CLASS, isCodeContainer } from "./code-container.js";
@@ -24,7 +24,7 @@ import {
   SIDE_NOTE_CLASS,
 } from "./inline.js";
 import { isBlank, Line } from "./line.js";
-import { type Formula, formulaOf, MATH_CLASS } from "./math/formula.js";
+import { formulaOf, MATH_CLASS } from "./math/formula.js";
 import { type SourceTable, TABLE_ROLES } from "./table.js";
 import { blockOfTable } from "./table-blocks.js";
 import { Tabs } from "./tabs.js";
@@ -36,6 +36,8 @@ const SPECIAL_CLASS = new RegExp(
     .join("|"),
 );
 const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace/;
+
+type Reader = (element: Element) => void;
 
 /** One walk over a page, which gathers its blocks. */
 export class Segmenter {
@@ -58,6 +60,18 @@ export class Segmenter {
   #list: Element | undefined;
   #table: SourceTable | undefined;
 
+  // Called as values, these are optimised one by one. As methods they would be compiled into each other, and all
+  // over again whenever a page has an element that none has had before.
+  readonly #plain: Reader = (element) => this.#enter(element);
+  readonly #special: Reader = (element) => this.#visitSpecial(element);
+  /** Shorter ways through the commonest of the special tags. */
+  readonly #readers = new Map<string, Reader>([
+    ["a", (link) => (link.attribute("href")?.includes("#") ? this.#special : this.#plain)(link)],
+    ["br", () => this.#breakLine()],
+    ["img", (image) => this.#addFormula(image) || this.#addImage(image)],
+    ["input", (input) => this.#addCheckbox(input)],
+  ]);
+
   constructor(unseen: Unseen, allTables: boolean) {
     this.unseen = unseen;
     this.#allTables = allTables;
@@ -69,9 +83,8 @@ export class Segmenter {
     for (let index = 0; index < children.length; index++) {
       const child = children[index] as Node;
       if (typeof child === "string") {
-        if (this.#keepsLines) this.#addLines(child, parent);
-        else if (isBlank(child)) this.#line.space(this.#marks);
-        else this.#line.addText(this.unseen.clean(child), this.#marks, this.#href, parent);
+        if (!this.#keepsLines && isBlank(child)) this.#line.space(this.#marks);
+        else this.#addText(child, parent);
       } else if (!(child.has & HAS_LABEL && this.#isSecondPrice(child, previous, index))) {
         this.#line.enter(child);
         this.#visit(child, previous);
@@ -97,6 +110,11 @@ export class Segmenter {
     this.blocks.push(block);
   }
 
+  #addText(text: string, parent: Element): void {
+    if (this.#keepsLines) this.#addLines(text, parent);
+    else this.#line.addText(this.unseen.clean(text), this.#marks, this.#href, parent);
+  }
+
   #addLines(text: string, parent: Element): void {
     for (const [index, line] of this.unseen.clean(text).split("\n").entries()) {
       if (index > 0) this.#breakLine();
@@ -116,29 +134,47 @@ export class Segmenter {
   }
 
   #visit(element: Element, previous: Element | undefined): void {
-    const { tag, flags } = element;
-    if (flags & UNREAD && tag !== "script") {
-      if (tag === "svg" && this.#table && this.#href === undefined)
-        this.#line.addText(` ${this.unseen.clean(iconLabel(element))} `, 0, undefined, element);
-      else if (tag === "iframe") this.#addEmbed(element);
-      return;
-    }
-    // Most elements are plain boxes and spans, which need none of the checks below.
-    const isSpecial =
-      (flags & MEANINGFUL) !== 0 ||
-      this.#hasSpecialClass(element) ||
-      ((element.has & HAS_STYLE) !== 0 && SPECIAL_STYLE.test(element.style ?? ""));
-    const formula = isSpecial ? formulaOf(element) : undefined;
-    if ((tag === "script" && !formula) || !this.#isRead(element, previous)) return;
+    const { tag, flags, children } = element;
+    if ((flags & UNREAD && !this.#opensUnread(element)) || !this.#isRead(element, previous)) return;
     if (flags & BLOCK) this.endBlock();
-    const anchor = element.id || (tag === "a" ? element.attribute("name") : undefined);
-    if (anchor) this.#anchors = [...(this.#anchors ?? []).slice(1 - MOST_ANCHORS_PER_BLOCK), anchor];
+    if (element.id !== "" || tag === "a") this.#addAnchor(element);
+    if (children.length === 0 && this.#addIcon(element)) return;
+    // Most elements are plain boxes, spans and links, which need none of the special checks.
+    const isStyled =
+      this.#hasSpecialClass(element) || (element.has & HAS_STYLE && SPECIAL_STYLE.test(element.style ?? ""));
+    const read = isStyled
+      ? this.#special
+      : flags & MEANINGFUL
+        ? (this.#readers.get(tag) ?? this.#special)
+        : this.#plain;
+    read(element);
+  }
 
-    if (this.#table && (tag === "i" || tag === "span") && element.children.length === 0) {
-      const label = element.attribute("aria-label")?.slice(0, 25) ?? iconSign(element);
-      if (label && this.#href === undefined) this.#line.addText(` ${this.unseen.clean(label)} `, 0, undefined, element);
-    } else if (!isSpecial) this.#enter(element);
-    else if (!isFurniture(element)) this.#visitSpecial(element, formula);
+  /** Takes what little such an element says. Only a script that holds a formula is read further. */
+  #opensUnread(element: Element): boolean {
+    if (element.tag === "script") return formulaOf(element) !== undefined;
+    if (element.tag === "iframe") this.#addEmbed(element);
+    else if (element.tag === "svg" && this.#table) this.#addLabel(iconLabel(element), element);
+    return false;
+  }
+
+  #addAnchor(element: Element): void {
+    const anchor = element.id || element.attribute("name");
+    if (!anchor) return;
+    this.#anchors ??= objectList();
+    if (this.#anchors.push(anchor) > MOST_ANCHORS_PER_BLOCK) this.#anchors.shift();
+  }
+
+  /** In a table, an empty element may draw a tick or a cross. */
+  #addIcon(element: Element): boolean {
+    if ((element.tag !== "i" && element.tag !== "span") || !this.#table) return false;
+    const label = element.attribute("aria-label")?.slice(0, 25) ?? iconSign(element);
+    if (label) this.#addLabel(label, element);
+    return true;
+  }
+
+  #addLabel(label: string, element: Element): void {
+    if (this.#href === undefined) this.#line.addText(` ${this.unseen.clean(label)} `, 0, undefined, element);
   }
 
   #hasSpecialClass({ className, classNumber }: Element): boolean {
@@ -147,15 +183,12 @@ export class Segmenter {
     return this.#isSpecialClass[classNumber];
   }
 
-  #visitSpecial(element: Element, formula: Formula | undefined): void {
+  #visitSpecial(element: Element): void {
     const { tag } = element;
-    if (formula) this.#addFormula(formula, element);
-    else if (tag === "pre" || tag === "xmp" || isCodeContainer(element, this.#table !== undefined))
-      this.#addCode(element);
-    else if (tag === "br") this.#breakLine();
-    else if (tag === "img") this.#addImage(element);
+    if (isFurniture(element) || this.#addFormula(element)) return;
+    if (tag === "pre" || tag === "xmp" || isCodeContainer(element, this.#table !== undefined)) this.#addCode(element);
     else if (tag === "frame") this.#addEmbed(element);
-    else if (tag === "input") this.#addCheckbox(element);
+    else if (element.flags & VOID) (this.#readers.get(tag) ?? this.#plain)(element);
     else if (!this.#line.isEmpty && isSideNote(element)) {
       this.#line.space();
       this.#enclose(element, "(", ")");
@@ -189,42 +222,71 @@ export class Segmenter {
   }
 
   #enter(element: Element): void {
-    if (element.role === "tab" && this.#tabs.remember(element)) return;
+    const { tag, flags } = element;
     const marks = this.#marks;
     const href = this.#href;
     this.#marks |= marksOf(element);
-    if (element.tag === "a") this.#href = element.attribute("href") ?? href;
-    const role = element.role;
-    if (role === "tabpanel") this.#labelPanel(element);
-    const tablePart = role === undefined || element.flags & TABLE_PART ? undefined : TABLE_ROLES.get(role);
-    if (tablePart) this.endBlock();
-    if (element.flags & BLOCK || tablePart) this.#enterBlock(element, tablePart ?? element.tag, role);
-    else if (element.tag === "q") this.#enclose(element, "“", "”");
-    else if (element.tag === "rt") this.#enclose(element, "(", ")");
-    else this.visitChildren(element);
+    if (tag === "a") this.#href = element.attribute("href") ?? href;
+    if (element.has & HAS_ROLE || flags & STRUCTURAL) this.#enterStructure(element);
+    else if (!(flags & BLOCK)) this.visitChildren(element);
+    else if (this.#level > 0 || this.#frames.opens(element)) this.#enterBlock(element, tag);
+    else this.#fillBox(element);
     this.#marks = marks;
     this.#href = href;
   }
 
-  #enterBlock(element: Element, tag: string, role: string | undefined): void {
+  #fillBox(element: Element): void {
+    this.visitChildren(element);
+    this.endBlock();
+  }
+
+  #enterStructure(element: Element): void {
+    const { tag, flags, role = "" } = element;
+    if (role === "tab" && this.#tabs.remember(element)) return;
+    if (role === "tabpanel") this.#labelPanel(element);
+    const tablePart = flags & TABLE_PART ? undefined : TABLE_ROLES.get(role);
+    if (tablePart) this.endBlock();
+    if (flags & BLOCK || tablePart) this.#enterBlock(element, tablePart ?? tag);
+    else if (tag === "q") this.#enclose(element, "“", "”");
+    else if (tag === "rt") this.#enclose(element, "(", ")");
+    else this.visitChildren(element);
+  }
+
+  #enterBlock(element: Element, tag: string): void {
     const frame = this.#frame;
     const level = this.#level;
     const inTerm = this.#inTerm;
     const list = this.#list;
-    const table = this.#table;
     const start = this.blocks.length;
 
     const ownFrame = this.#frames.opens(element)
       ? this.#frames.open(element, frame, list, this.blocks.at(-1)?.frame)
       : undefined;
     this.#frame = ownFrame ?? frame;
+    if (element.flags & HEADING || element.has & HAS_ROLE || level > 0) this.#setLevel(element, tag);
+    this.#inTerm ||= tag === "dt" || tag === "summary";
+    if (tag === "ul" || tag === "ol" || tag === "menu") this.#list = element;
+
+    if (tag !== element.tag || element.flags & TABLE_PART) this.#enterTablePart(element, tag);
+    else this.#fillBox(element);
+    if (ownFrame && needsNoMarker(ownFrame, this.blocks, start)) ownFrame.marker = "";
+    this.#frame = frame;
+    this.#level = level;
+    this.#inTerm = inTerm;
+    this.#list = list;
+  }
+
+  #setLevel(element: Element, tag: string): void {
     if (element.flags & HEADING && labelsCallout(element)) this.#inTerm = true;
     else if (element.flags & HEADING) this.#level = Number(tag[1]);
-    else if (role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
-    else if (level > 0 && tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
-    if (tag === "dt" || tag === "summary") this.#inTerm = true;
-    else if (tag === "ul" || tag === "ol" || tag === "menu") this.#list = element;
-    else if (tag === "table") this.#table = { element, caption: [], rows: [] };
+    else if (element.role === "heading") this.#level = Math.min(6, Number(element.attribute("aria-level")) || 2);
+    else if (tag === "p" && this.blocks.at(-1)?.kind === "heading") this.#level = 0;
+  }
+
+  #enterTablePart(element: Element, tag: string): void {
+    const table = this.#table;
+    const start = this.blocks.length;
+    if (tag === "table") this.#table = { element, caption: [], rows: [] };
     else if (tag === "tr") table?.rows.push([]);
 
     if (!(tag === "td" && isGutter(element))) this.visitChildren(element);
@@ -235,11 +297,7 @@ export class Segmenter {
     else if (table && (tag === "td" || tag === "th")) {
       if (table.rows.length === 0) table.rows.push([]);
       table.rows.at(-1)?.push({ element, isHeader: tag === "th", blocks: this.blocks.slice(start, start + 100) });
-    } else if (ownFrame && needsNoMarker(ownFrame, this.blocks, start)) ownFrame.marker = "";
-    this.#frame = frame;
-    this.#level = level;
-    this.#inTerm = inTerm;
-    this.#list = list;
+    }
     this.#table = table;
   }
 
@@ -281,13 +339,15 @@ export class Segmenter {
     this.#push(block);
   }
 
-  #addFormula({ tex: source, isDisplay }: Formula, element: Element): void {
-    const tex = this.unseen.clean(source);
-    if (tex === "") return;
-    if (isDisplay) {
+  #addFormula(element: Element): boolean {
+    const formula = formulaOf(element);
+    if (!formula) return false;
+    const tex = this.unseen.clean(formula.tex);
+    if (tex !== "" && formula.isDisplay) {
       this.endBlock();
       this.#push(createBlock("math", element, this.#frame, tex));
-    } else this.#line.add(`$${tex}$`, VERBATIM, undefined, element);
+    } else if (tex !== "") this.#line.add(`$${tex}$`, VERBATIM, undefined, element);
+    return true;
   }
 
   #addImage(element: Element): void {

@@ -1,12 +1,13 @@
 // The kept blocks as they are written: each post under its byline, and each of a listing's items on one line.
 import { bylineLevel, bylineText } from "../../thread.js";
-import { type Block, BOLD, CONTROL, createBlock, type Frame, IMAGE, type Span } from "../blocks/block.js";
+import { type Block, BOLD, blockInFrame, CONTROL, createBlock, type Frame, IMAGE, type Span } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
 import type { Choice } from "./choose.js";
 import type { Item } from "./listing.js";
 import type { Post } from "./thread/posts.js";
 
 export function arrange(blocks: readonly Block[], { kept, posts, items, titleIndex }: Choice): Block[] {
+  if (posts.length + items.length === 0) return blocks.filter((_, index) => kept[index]);
   const arranged: Block[] = [];
   let at = 0;
   const keptUpTo = (end: number): number[] => {
@@ -53,15 +54,17 @@ function nesterFor({ body, byline }: Post): (block: Block) => Block {
   const copies = new Map<Frame, Frame>();
   const inner = (frame: Frame | undefined): Frame | undefined => {
     if (!frame || around.has(frame.element)) return undefined;
-    if (!copies.has(frame)) copies.set(frame, { ...frame, parent: inner(frame.parent) });
+    const { parent, depth, element, kind, marker } = frame;
+    if (!copies.has(frame)) copies.set(frame, { parent: inner(parent), depth, element, kind, marker });
     return copies.get(frame);
   };
   return (block) => {
-    const frame = inner(block.frame);
-    if (block.kind !== "heading") return { ...block, frame };
+    const copy = blockInFrame(block, inner(block.frame));
+    if (block.kind !== "heading") return copy;
     // Some sites make each whole post a heading, for screen readers to jump to.
-    if (body.element.role === "heading") return { ...block, frame, kind: "text", level: 0 };
-    return { ...block, frame, level: Math.min(6, bylineLevel(byline) + block.level) };
+    if (body.element.role === "heading") copy.kind = "text";
+    copy.level = copy.kind === "text" ? 0 : Math.min(6, bylineLevel(byline) + block.level);
+    return copy;
   };
 }
 
@@ -78,7 +81,7 @@ function withoutExtras(spans: Span[]): Span[] {
 
 /** The name first, with the link, wherever the card has them. */
 function linesOf(blocks: readonly Block[], { box, name, href }: Item, own: number[]): Block[] {
-  const frame: Frame = { parent: undefined, depth: 1, kind: "item", marker: "- ", element: box.element };
+  const frame: Frame = { parent: undefined, depth: 1, element: box.element, kind: "item", marker: "- " };
   const named = blocks[name] as Block;
   const line = createBlock("text", box.element, frame, named.text);
   const inline = (spans: Span[], href: string | undefined): Span[] =>
@@ -89,7 +92,7 @@ function linesOf(blocks: readonly Block[], { box, name, href }: Item, own: numbe
   for (const index of own) {
     const block = blocks[index] as Block;
     if (index === name || block.kind === "image") continue;
-    if (block.spans.length === 0 || block.text.length > LONGEST_DETAIL) rest.push({ ...block, frame });
+    if (block.spans.length === 0 || block.text.length > LONGEST_DETAIL) rest.push(blockInFrame(block, frame));
     else {
       line.spans.push(plain(" · "), ...inline(block.spans, undefined));
       line.text += ` · ${block.text}`;

@@ -1,7 +1,8 @@
 import type { Block } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
-import { objectList } from "../parse/lists.js";
+import { memoList, objectList } from "../parse/lists.js";
 import { Namer, type Naming } from "./regions.js";
+import { indexesWhere, inherit, Totals } from "./sweeps.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
 import { findSignedBoxes, type SignedBox } from "./thread/signed.js";
 
@@ -32,35 +33,6 @@ export class Box {
   }
 }
 
-/** Running totals of one number for each block. */
-export class Totals {
-  // Negative zero makes this a list of doubles from the start, whatever is added.
-  readonly #sums: number[] = [-0];
-  readonly all: number;
-
-  constructor(count: number, valueAt: (index: number) => number) {
-    let sum = 0;
-    for (let index = 0; index < count; index++) {
-      sum += valueAt(index);
-      this.#sums.push(sum);
-    }
-    this.all = sum;
-  }
-
-  /** The range is clamped to the page. */
-  between(first: number, end: number): number {
-    const sums = this.#sums;
-    return (
-      (sums[end < 0 ? 0 : end < sums.length ? end : sums.length - 1] as number) -
-      (sums[first < 0 ? 0 : first < sums.length ? first : sums.length - 1] as number)
-    );
-  }
-
-  in(box: Box): number {
-    return (this.#sums[box.end] as number) - (this.#sums[box.first] as number);
-  }
-}
-
 /**
  * A page's blocks, with the boxes around them and the totals that features are made from. Its lists are not made
  * with `map`, whose result changes kind once V8 optimizes it, so that all their readers would be compiled again.
@@ -75,7 +47,9 @@ export class Layout {
   readonly joints = objectList<Box>();
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
   readonly templates: Int32Array;
-  readonly #templateCount: number;
+  readonly #templateNumbers = new Map<number, number>();
+  readonly #linkShares: Float64Array;
+  readonly headingIndexes: number[];
   /** For each block, the heading that it stands under, or -1. */
   readonly headings: Int32Array;
   /** For each block, the next heading after it, or the number of blocks. */
@@ -90,37 +64,41 @@ export class Layout {
   readonly signed: SignedBox[];
 
   constructor(blocks: readonly Block[], elementCount: number) {
+    const count = blocks.length;
     this.blocks = blocks;
-    for (const { text, spans } of blocks) this.shapes.push(shapeOf(text, spans[0]?.href));
+    this.#linkShares = new Float64Array(count);
+    blocks.forEach(({ text, spans, linkChars }, index) => {
+      this.shapes.push(shapeOf(text, spans.length > 0 ? spans[0]?.href : undefined));
+      this.#linkShares[index] = linkChars / (text.length || 1);
+    });
     this.#buildBoxes(elementCount);
     this.#relateBoxes();
-    this.templates = new Int32Array(blocks.length);
-    this.#templateCount = this.#numberTemplates();
+    this.templates = new Int32Array(count);
+    this.owners.forEach((owner, index) => {
+      this.templates[index] = this.#templateOf(owner);
+    });
 
-    this.headings = new Int32Array(blocks.length);
-    for (let index = 0, heading = -1; index < blocks.length; index++) {
-      if (blocks[index]?.kind === "heading") heading = index;
-      this.headings[index] = heading;
-    }
-    this.nextHeadings = new Int32Array(blocks.length).fill(blocks.length);
-    for (let index = blocks.length - 2; index >= 0; index--) {
-      this.nextHeadings[index] =
-        blocks[index + 1]?.kind === "heading" ? index + 1 : (this.nextHeadings[index + 1] as number);
-    }
+    this.headingIndexes = indexesWhere(0, count, (index) => blocks[index]?.kind === "heading");
+    this.headings = new Int32Array(count).fill(-1);
+    this.nextHeadings = new Int32Array(count).fill(count);
+    this.headingIndexes.forEach((heading, position, all) => {
+      this.headings.fill(heading, heading, all[position + 1] ?? count);
+      this.nextHeadings.fill(heading, position > 0 ? all[position - 1] : 0, heading);
+    });
 
     const sizeOf = (index: number): number => (this.shapes[index] as TextShape).size;
-    this.size = new Totals(blocks.length, sizeOf);
-    this.linked = new Totals(blocks.length, (index) => sizeOf(index) * this.linkShare(index));
-    this.prose = new Totals(blocks.length, (index) =>
+    this.size = new Totals(count, sizeOf);
+    this.linked = new Totals(count, (index) => sizeOf(index) * this.linkShare(index));
+    this.prose = new Totals(count, (index) =>
       Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
     );
-    this.prices = new Totals(blocks.length, (index) => (this.shapes[index]?.hasPrice && sizeOf(index) < 80 ? 1 : 0));
+    this.prices = new Totals(count, (index) => (sizeOf(index) < 80 && this.shapes[index]?.hasPrice ? 1 : 0));
     this.signed = findSignedBoxes(this);
   }
 
   /** For each template, the sum of a number over its blocks. */
   byTemplate(valueAt: (index: number) => number): Float64Array {
-    const sums = new Float64Array(this.#templateCount);
+    const sums = new Float64Array(this.#templateNumbers.size);
     for (let index = 0; index < this.templates.length; index++) {
       const template = this.templates[index] as number;
       sums[template] = (sums[template] as number) + valueAt(index);
@@ -129,48 +107,39 @@ export class Layout {
   }
 
   linkShare(index: number): number {
-    const block = this.blocks[index];
-    return block ? block.linkChars / (block.text.length || 1) : 0;
+    return this.#linkShares[index] as number;
   }
 
   #buildBoxes(elementCount: number): void {
     const namer = new Namer();
-    const byElement = new Array<Box | undefined>(elementCount);
+    const byElement = memoList<Box>(elementCount);
     let joint: Box | undefined;
-    const boxOf = (element: Element, block: number): Box => {
+    const boxOf = (element: Element): Box => {
       const known = byElement[element.index];
       if (known) {
         joint = known;
         return known;
       }
-      const parent = element.parent && element.tag !== "body" ? boxOf(element.parent, block) : undefined;
-      const box = new Box(element, parent, namer.of(element), this.boxes.length, block);
+      const parent = element.parent && element.tag !== "body" ? boxOf(element.parent) : undefined;
+      const box = new Box(element, parent, namer.of(element), this.boxes.length, this.owners.length);
       byElement[element.index] = box;
       this.boxes.push(box);
       return box;
     };
-    for (const { owner } of this.blocks) {
-      const box = boxOf(owner, this.owners.length);
+    this.blocks.forEach(({ owner }) => {
+      const box = boxOf(owner);
       box.end = this.owners.push(box);
       this.joints.push(joint ?? (this.boxes[0] as Box));
-    }
+    });
   }
 
-  /** Returns how many there are. */
-  #numberTemplates(): number {
-    const numbers = new Map<number, number>();
-    for (let index = 0; index < this.owners.length; index++) {
-      let signature = 0;
-      for (let box = this.owners[index], level = 0; box && level < 4; box = box.parent, level++)
-        signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
-      let number = numbers.get(signature);
-      if (number === undefined) {
-        number = numbers.size;
-        numbers.set(signature, number);
-      }
-      this.templates[index] = number;
-    }
-    return numbers.size;
+  #templateOf(owner: Box): number {
+    let signature = 0;
+    for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++)
+      signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
+    const number = this.#templateNumbers.get(signature) ?? this.#templateNumbers.size;
+    this.#templateNumbers.set(signature, number);
+    return number;
   }
 
   #relateBoxes(): void {
@@ -182,7 +151,8 @@ export class Layout {
     const twinKey = (box: Box): number =>
       (Math.imul(box.parent?.index ?? 0, 0x9e3779b1) + box.naming.signature) & 0x3fffffff;
     const twins = new Map<number, number>();
-    for (const box of boxes) {
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index] as Box;
       const { parent } = box;
       if (!parent) continue;
       const isSame = parent.first === box.first && parent.end === box.end;
@@ -192,7 +162,10 @@ export class Layout {
       box.twinsBefore = twins.get(twinKey(box)) ?? 0;
       twins.set(twinKey(box), box.twinsBefore + 1);
     }
-    for (const box of boxes) if (box.parent && box.outermost === box) box.twins = twins.get(twinKey(box)) ?? 1;
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index] as Box;
+      if (box.parent && box.outermost === box) box.twins = twins.get(twinKey(box)) ?? 1;
+    }
   }
 }
 
@@ -200,7 +173,14 @@ export class Layout {
 export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
   const onPath = new Uint8Array(boxes.length);
   for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
-  const common = boxes.slice();
-  for (const { index, parent } of boxes) if (parent && !onPath[index]) common[index] = common[parent.index] as Box;
-  return common;
+  return inherit<Box, Box>(boxes, (box, above) => (above && !onPath[box.index] ? above : box)) as Box[];
+}
+
+export function commonAncestor(one: Box, other: Box): Box | undefined {
+  let [a, b]: (Box | undefined)[] = [one, other];
+  while (a && b && a !== b) {
+    if (a.depth > b.depth) a = a.parent;
+    else b = b.parent;
+  }
+  return a && b;
 }

@@ -3,6 +3,7 @@ import { type Block, CONTROL } from "../blocks/block.js";
 import { type Element, find } from "../parse/element.js";
 import type { Box, Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
+import { indexesWhere } from "./sweeps.js";
 
 export interface Item {
   box: Box;
@@ -36,25 +37,24 @@ export function isPrice({ blocks, shapes }: Layout, index: number): boolean {
 /** Each template's items, in page order. */
 export function findItems(layout: Layout): Item[][] {
   const { blocks, owners, size } = layout;
-  const prices: number[] = [];
-  for (let index = 0; index < blocks.length; index++) if (isPrice(layout, index)) prices.push(index);
+  const prices = indexesWhere(0, blocks.length, (index) => isPrice(layout, index));
   if (prices.length < LEAST_ITEMS) return [];
 
   const runs = new Map<number, Item[]>();
   const all: Item[] = [];
   const isSmall = (box: Box): boolean => box.end - box.first <= MOST_ITEM_BLOCKS && size.in(box) <= LARGEST_ITEM;
   let done = 0;
-  for (const price of prices) {
-    if (price < done) continue;
+  prices.forEach((price) => {
+    if (price < done) return;
     let item: Item | undefined;
     for (let box: Box | undefined = owners[price]; box && !item; box = box.parent) {
       if (!isSmall(box) || box.first < done) break;
       if (box.twins > 1) item = readItem(layout, box);
     }
-    if (!item || isInChrome(layout, item.box)) continue;
+    if (!item || isInChrome(layout, item.box)) return;
     done = item.box.end;
     all.push(item);
-  }
+  });
   all.forEach((item, position) => {
     // The name and the price may stand in a part of the card.
     const [after, before] = [all[position - 1]?.box.end ?? 0, all[position + 1]?.box.first ?? blocks.length];

@@ -2,32 +2,30 @@ import { count } from "../../../core/text.js";
 import type { Block } from "../blocks/block.js";
 import type { Box } from "./layout.js";
 import { isPrice } from "./listing.js";
-import { anyOf, type Naming } from "./regions.js";
+import { firstOf } from "./regions.js";
 import { contentRoot } from "./rules/companions.js";
 import { type Draft, keptSize } from "./rules/draft.js";
 import { canBound } from "./rules/holes.js";
+import { inherit, sweep } from "./sweeps.js";
 
-const NAMED: [name: string, matches: (naming: Naming) => boolean][] = [
-  ["reader comments", anyOf("comments")],
-  ["reviews", anyOf("reviews")],
-  ["related links", anyOf("related")],
-  ["pop-ups and promotions", anyOf("overlay", "promotion")],
-  ["sidebars", anyOf("asideTag", "sidebar")],
-  ["menus and footers", anyOf("navTag", "navigation", "footerTag", "footer")],
-];
+const nameOf = firstOf([
+  ["reader comments", "comments"],
+  ["reviews", "reviews"],
+  ["related links", "related"],
+  ["pop-ups and promotions", "overlay", "promotion"],
+  ["sidebars", "asideTag", "sidebar"],
+  ["menus and footers", "navTag", "navigation", "footerTag", "footer"],
+]);
 const OTHER = "other text";
 const CHROME = new Set(["menus and footers", "pop-ups and promotions"]);
 
-function nameOf(naming: Naming): string | undefined {
-  for (const named of NAMED) if (named[1](naming)) return named[0];
-  return undefined;
-}
-
 /** A note on what the choice left out, unless that was only the site's chrome. */
 export function describeOmissions(draft: Draft): string | undefined {
-  const bounds = draft.kept.map((_, index) => canBound(draft, index));
-  const content = draft.posts.length + draft.items.length === 0 && bounds.includes(true) ? bounds : draft.kept;
-  const [first, end] = [content.indexOf(true), content.lastIndexOf(true) + 1];
+  const { kept, posts, items } = draft;
+  const bounds = (_: boolean, index: number): boolean => canBound(draft, index);
+  const isBounded = posts.length + items.length === 0 && kept.some(bounds);
+  const first = isBounded ? kept.findIndex(bounds) : kept.indexOf(true);
+  const end = (isBounded ? kept.findLastIndex(bounds) : kept.lastIndexOf(true)) + 1;
   const parts = [describeWithin(draft, first, end), describeBeyond(draft, first, end)].filter(Boolean);
   return parts.length > 0 ? `Left out ${parts.join(", and ")}; mode: "full" keeps them.` : undefined;
 }
@@ -42,21 +40,21 @@ function describeWithin(draft: Draft, first: number, end: number): string | unde
   const { layout, kept, reasons, titleIndex } = draft;
   const tally = new Map<string, { number: number; chars: number }>();
   let previous: string | undefined;
-  for (let index = first + 1; index < end; index++) {
-    const { text, kind } = layout.blocks[index] as Block;
-    if (kind === "image" || index === titleIndex) continue;
+  const addUp = (index: number, { length }: string): string => {
     const reason = reasons[index];
-    const isLostPrice = reason !== "repeat" && reason !== "control" && text.length < 80 && isPrice(layout, index);
-    const name = kept[index] ? undefined : isLostPrice ? "price" : (reason ?? "other line");
-    if (name) {
-      const entry = tally.get(name) ?? { number: 0, chars: 0 };
-      tally.set(name, entry);
-      // A share bar of five buttons is one share bar.
-      if (name !== previous || COUNTED_BY_LINE.has(name)) entry.number += 1;
-      entry.chars += text.length;
-    }
-    previous = name;
-  }
+    const isLostPrice = reason !== "repeat" && reason !== "control" && length < 80 && isPrice(layout, index);
+    const name = isLostPrice ? "price" : (reason ?? "other line");
+    const entry = tally.get(name) ?? { number: 0, chars: 0 };
+    tally.set(name, entry);
+    // A share bar of five buttons is one share bar.
+    if (name !== previous || COUNTED_BY_LINE.has(name)) entry.number += 1;
+    entry.chars += length;
+    return name;
+  };
+  sweep(first + 1, end, (index) => {
+    const { text, kind } = layout.blocks[index] as Block;
+    if (kind !== "image" && index !== titleIndex) previous = kept[index] ? undefined : addUp(index, text);
+  });
   const isTrifle = ([name, { chars }]: [string, { chars: number }]): boolean =>
     name === "profile line" || (TRIFLES.has(name) && chars < 40 + keptSize(draft) / 25);
   if ([...tally].every(isTrifle)) return undefined;
@@ -67,14 +65,11 @@ function describeWithin(draft: Draft, first: number, end: number): string | unde
 }
 
 function describeBeyond({ layout, kept, titleIndex }: Draft, first: number, end: number): string | undefined {
-  const names: string[] = [];
-  for (const box of layout.boxes) {
-    const above = box.parent && names[box.parent.index];
+  const names = inherit<Box, string>(layout.boxes, (box, above) => {
+    if (above === "reader comments" || above === "reviews") return above;
     // Page-wide wrappers have such names too, as in `has-sidebar`.
-    const own =
-      box.end - box.first < kept.length * 0.95 && box.naming.kinds.length > 0 ? nameOf(box.naming) : undefined;
-    names.push(above === "reader comments" || above === "reviews" ? above : (own ?? above ?? OTHER));
-  }
+    return (box.end - box.first < kept.length * 0.95 ? nameOf(box.naming) : undefined) ?? above;
+  });
   const left = new Map<string, number>();
   const root = contentRoot(layout, kept);
   let keptChars = 0;

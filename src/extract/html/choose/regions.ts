@@ -97,8 +97,21 @@ export interface Naming {
 export function anyOf(...wanted: RegionKind[]): (naming: Naming) => boolean {
   const isWanted = REGION_KINDS.map((kind) => wanted.includes(kind));
   return ({ kinds }) => {
-    for (const kind of kinds) if (isWanted[kind]) return true;
+    for (let at = 0; at < kinds.length; at++) if (isWanted[kinds[at] as number]) return true;
     return false;
+  };
+}
+
+/** A look-up of the first of some names that goes with any of a naming's kinds. */
+export function firstOf<Name>(named: [Name, ...RegionKind[]][]): (naming: Naming) => Name | undefined {
+  const names = [...named.map(([name]) => name), undefined];
+  const ranks = REGION_KINDS.map((kind) => named.findIndex((entry) => entry.includes(kind, 1))).map((rank) =>
+    rank < 0 ? named.length : rank,
+  );
+  return ({ kinds }) => {
+    let rank = named.length;
+    for (let at = 0; at < kinds.length; at++) rank = Math.min(rank, ranks[kinds[at] as number] as number);
+    return names[rank];
   };
 }
 
@@ -148,7 +161,8 @@ function describe(tag: string, words: number[], signature: number): Naming {
   if (tag.includes("-")) addNameWords(tag, words);
   let kinds = kindsByTag.get(tag) ?? NO_KINDS;
   let namesAuthor = false;
-  for (const word of words) {
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as number;
     const more = kindsByWord.get(word);
     if (more) kinds = kinds.length === 0 ? more : kinds.concat(more);
     namesAuthor ||= AUTHOR_WORDS.includes(word);

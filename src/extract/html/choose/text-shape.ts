@@ -23,6 +23,7 @@ export interface TextShape {
 
 const READ_CHARS = 120;
 const MOST_WORDS = 14;
+const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/;
 
 const [OTHER, LOWER, UPPER, DIGIT, COMMA, STOP, SYMBOL, CURRENCY, IDEOGRAPH] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const CLASSES = new Uint8Array(65_536);
@@ -50,9 +51,7 @@ export function shapeOf(text: string, href?: string): TextShape {
   let digits = 0;
   let capitals = 0;
   COUNTS.fill(0);
-  let hasYear = false;
   let hasCopyright = false;
-  let digitRun = 0;
   let word = TEXT_SEED;
   let fingerprint = text.length;
   for (let at = 0; at <= read; at++) {
@@ -61,11 +60,8 @@ export function shapeOf(text: string, href?: string): TextShape {
     fingerprint = (Math.imul(fingerprint, 33) + code) & 0x3fffffff;
     if (kind === DIGIT) {
       digits += 1;
-      digitRun += 1;
       continue;
     }
-    if (digitRun === 4 && (text.startsWith("20", at - 4) || text.startsWith("19", at - 4))) hasYear = true;
-    digitRun = 0;
     if (kind === LOWER || kind === UPPER) {
       word = extendHash(word, code | 32);
       if (kind === UPPER) capitals += 1;
@@ -80,14 +76,14 @@ export function shapeOf(text: string, href?: string): TextShape {
   // Whole numbers need no allocation.
   const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
   return {
-    size: (text.length * (1 + (2 * ideographs) / (read || 1))) | 0,
+    size: (text.length * (1 + (2 * ideographs) / Math.max(read, 0.5))) | 0,
     digits: perMille(digits),
     capitals: perMille(capitals),
     commas: perMille(COUNTS[COMMA] as number),
     stops: perMille(COUNTS[STOP] as number),
     symbols: perMille(COUNTS[SYMBOL] as number),
     hasPrice: digits > 0 && (COUNTS[CURRENCY] as number) > 0,
-    hasYear,
+    hasYear: digits >= 4 && YEAR.test(text.slice(0, READ_CHARS)),
     hasCopyright,
     ending: endingOf(text),
     words,

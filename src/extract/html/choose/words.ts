@@ -30,6 +30,12 @@ export function addNameWords(name: string, hashes: number[]): void {
   }
 }
 
+export function countShared(words: readonly number[], others: ReadonlySet<number>): number {
+  let shared = 0;
+  for (let at = 0; at < words.length; at++) if (others.has(words[at] as number)) shared += 1;
+  return shared;
+}
+
 export function tagHash(tag: string): number {
   let hash = 5;
   for (let at = 0; at < Math.min(tag.length, 12); at++) hash = extendHash(hash, tag.charCodeAt(at));

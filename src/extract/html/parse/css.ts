@@ -1,6 +1,7 @@
 // Cuts style sheets into rules. The tokenizer reads whatever has nesting, or a string, comment or escape that could
 // change its meaning. Pages inline hundreds of kilobytes of other rules, which are only stepped over.
 import { type CSSToken, TokenType, tokenizer } from "@csstools/css-tokenizer";
+import { objectList } from "./lists.js";
 
 /** Its text may still need `plainCss`. */
 export interface Rule {
@@ -15,6 +16,13 @@ export interface Budget {
   tokens: number;
 }
 
+/** Flat rules, one after another. */
+interface Run {
+  start: number;
+  end: number;
+  isConditional: boolean;
+}
+
 interface Piece {
   text: string;
   /** The brace or semicolon that ends it, if any. */
@@ -25,8 +33,10 @@ interface Piece {
 const STRING = String.raw`"[^"{}\n]*(?<!\\)"|'[^'{}\n]*(?<!\\)'`;
 const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0,500}`;
 const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,500}`;
-/** A rule whose only braces are its own two. */
-const FLAT_RULE = new RegExp(String.raw`${SELECTORS}\{${DECLARATIONS}\}`, "y");
+/** Rules whose only braces are their own two. */
+const FLAT_RULES = new RegExp(String.raw`(?:${SELECTORS}\{${DECLARATIONS}\}){1,50}`, "y");
+/** Selectors or a declaration that the tokenizer would only spell out again. */
+const PLAIN_TEXT = /((?:[^{};"'\\/<()[\]\0]|\/(?!\*)|(?<!url)\([^{};"'\\/<()[\]\0]{0,200}\)){0,1000})([{};])/iy;
 /** What stands between such rules: a comment, the opening of a group, or its end. */
 const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
 /** Most quotes are around a font's name or an address, and hold nothing to misread. */
@@ -36,8 +46,7 @@ const DEEPEST_RULE = 32;
 
 export class StyleSheet {
   readonly #source: string;
-  /** Where each flat rule starts and ends. The start is inverted if the rule is conditional. */
-  readonly #flat: number[] = [];
+  readonly #runs: Run[] = [];
   readonly #tokenized: Rule[] = [];
 
   constructor(source: string, budget: Budget) {
@@ -46,13 +55,13 @@ export class StyleSheet {
     let unopened = 0;
     let isConditional = false;
     for (let at = 0; at < source.length && budget.tokens > 0; ) {
-      FLAT_RULE.lastIndex = at;
-      if (FLAT_RULE.test(source)) {
-        this.#flat.push(isConditional ? ~at : at, FLAT_RULE.lastIndex);
-        at = FLAT_RULE.lastIndex;
+      FLAT_RULES.lastIndex = at;
+      if (FLAT_RULES.test(source)) {
+        this.#runs.push({ start: at, end: FLAT_RULES.lastIndex, isConditional });
+        at = FLAT_RULES.lastIndex;
         continue;
       }
-      const { text, end, length } = readPlainPiece(source, at) ?? readPiece(source.slice(at), budget);
+      const { text, end, length } = readPlainPiece(source, at, budget) ?? readPiece(source.slice(at), budget);
       at += length;
       if (end === "" && at < source.length) continue;
       const rule = open.at(-1);
@@ -75,28 +84,26 @@ export class StyleSheet {
     if (rule.declarations.includes(":")) this.#tokenized.push(rule);
   }
 
-  /** Visits the rules in which the global pattern `wanted` is found. */
-  eachRule(wanted: RegExp, visit: (rule: Rule) => void): void {
-    const [source, flat] = [this.#source, this.#flat];
-    wanted.lastIndex = 0;
-    for (let index = 0; index < flat.length && wanted.test(source); ) {
-      const found = wanted.lastIndex;
-      while (index < flat.length && (flat[index + 1] as number) < found) index += 2;
-      const [place = Infinity, end = 0] = [flat[index], flat[index + 1]];
-      const start = place < 0 ? ~place : place;
-      if (start >= found) continue;
-      const brace = source.indexOf("{", start);
-      visit({
-        selectors: source.slice(start, brace),
-        declarations: source.slice(brace + 1, end - 1),
-        isConditional: place < 0,
-      });
-      wanted.lastIndex = end;
-    }
-    for (const rule of this.#tokenized) {
-      wanted.lastIndex = 0;
-      if (wanted.test(rule.declarations)) visit(rule);
-    }
+  /** The rules in which the global pattern `wanted` is found. */
+  rulesWith(wanted: RegExp): Rule[] {
+    const source = this.#source;
+    const rules = objectList<Rule>();
+    const nextFrom = (at: number): number => {
+      wanted.lastIndex = at;
+      return wanted.test(source) ? wanted.lastIndex : source.length + 1;
+    };
+    let found = 0;
+    this.#runs.forEach(({ start, end, isConditional }) => {
+      if (found <= start) found = nextFrom(start);
+      while (found < end) {
+        const closing = source.indexOf("}", found);
+        const brace = source.lastIndexOf("{", closing);
+        const selectors = source.slice(Math.max(start, source.lastIndexOf("}", brace) + 1), brace);
+        rules.push({ selectors, declarations: source.slice(brace + 1, closing), isConditional });
+        found = nextFrom(closing);
+      }
+    });
+    return rules.concat(this.#tokenized.filter(({ declarations }) => declarations.search(wanted) >= 0));
   }
 }
 
@@ -109,11 +116,16 @@ export function plainCss(source: string): string {
   return pieces.join("");
 }
 
-function readPlainPiece(source: string, at: number): Piece | undefined {
-  PLAIN_PIECE.lastIndex = at;
-  const [whole, group] = PLAIN_PIECE.exec(source) ?? [];
-  if (!whole) return undefined;
-  return { text: group ?? "", end: group ? "{" : whole.trim() === "}" ? "}" : "", length: whole.length };
+function readPlainPiece(source: string, at: number, budget: Budget): Piece | undefined {
+  PLAIN_PIECE.lastIndex = PLAIN_TEXT.lastIndex = at;
+  const between = PLAIN_PIECE.exec(source);
+  if (between) {
+    const end = between[1] ? "{" : between[0].trim() === "}" ? "}" : "";
+    return { text: between[1] ?? "", end, length: between[0].length };
+  }
+  const plain = PLAIN_TEXT.exec(source);
+  budget.tokens -= 1;
+  return plain ? { text: plain[1] as string, end: plain[2] as string, length: plain[0].length } : undefined;
 }
 
 /** As `plainCss`, up to the first `{`, `}` or `;` that is outside any brackets. */

@@ -1,5 +1,6 @@
 import { oneLine } from "../../../core/text.js";
 import type { AttributeTable } from "./attributes.js";
+import { objectList } from "./lists.js";
 import { BLOCK, type Tag, UNREAD } from "./tags.js";
 
 export type Node = Element | string;
@@ -11,7 +12,7 @@ export const HAS_HIDDEN = 4;
 /** `itemprop`, `data-testid` or `aria-hidden`, which describe an element as a class does. */
 export const HAS_LABEL = 8;
 
-const NO_CHILDREN: readonly Node[] = [];
+const NO_CHILDREN: readonly Node[] = objectList();
 
 export class Element {
   readonly tag: string;

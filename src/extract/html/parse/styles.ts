@@ -78,7 +78,7 @@ export class StyleRules {
     const budget = { tokens: MOST_TOKENS };
     this.#sheets = sheets.map((source) => new StyleSheet(source, budget));
     for (const sheet of this.#sheets) {
-      sheet.eachRule(HIDING_DECLARATION, ({ selectors, declarations, isConditional }) => {
+      sheet.rulesWith(HIDING_DECLARATION).forEach(({ selectors, declarations, isConditional }) => {
         if (isConditional) return;
         const simple = plainCss(selectors)
           .split(",")
@@ -112,7 +112,7 @@ export class StyleRules {
     // Utility frameworks escape thousands of names, which matter only if such a name is hidden.
     const hidesEscaped = [...this.hidden.keys()].some((name) => name.includes("%"));
     for (const sheet of this.#sheets) {
-      sheet.eachRule(SHOWING_DECLARATION, ({ selectors, declarations, isConditional }) => {
+      sheet.rulesWith(SHOWING_DECLARATION).forEach(({ selectors, declarations, isConditional }) => {
         for (const selector of (hidesEscaped ? plainCss(selectors) : selectors.replace(/\\./g, "%")).split(",")) {
           const trimmed = selector.trim();
           const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];

@@ -21,6 +21,8 @@ export const INDEXED = 1024;
 export const ENDS_SIBLING = 2048;
 /** Means something in Markdown beyond being a block or not. */
 export const MEANINGFUL = 4096;
+/** Changes how what it holds is written, as a heading, a list or a table does. */
+export const STRUCTURAL = 8192;
 
 const GROUPS: [flags: number, names: string][] = [
   [VOID, "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"],
@@ -46,6 +48,7 @@ const GROUPS: [flags: number, names: string][] = [
     MEANINGFUL,
     "a br button code frame img input label math mjx-container mml:math noscript pre script sup template xmp",
   ],
+  [STRUCTURAL, "h1 h2 h3 h4 h5 h6 dt summary ul ol menu table caption tbody td tfoot th thead tr q rt"],
   [0, "a abbr b button cite code del em font i ins kbd label mark path picture q s samp small span strong sub sup u"],
   [0, "bdi circle g head line rect slot time tt use var"],
 ];

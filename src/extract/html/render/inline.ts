@@ -12,6 +12,7 @@ import {
   VERBATIM,
 } from "../blocks/block.js";
 import { decimalSignAfter } from "../blocks/joints.js";
+import { objectList } from "../parse/lists.js";
 import { escapeText, FLAG, flagSigns, settleFlags } from "./escape.js";
 import { renderMarks } from "./marks.js";
 
@@ -28,6 +29,10 @@ export function renderSpans(source: readonly Span[], options: InlineOptions): st
   const only = source[0];
   if (source.length === 1 && only?.marks === 0 && only.href === undefined && !options.isTerm)
     return escapeText(only.text);
+  return renderMarked(source, options);
+}
+
+function renderMarked(source: readonly Span[], options: InlineOptions): string {
   const spans = asShown(source.some(({ marks }) => marks & SUPERSCRIPT) ? levelNumbers(source) : source, options);
   const pieces: string[] = [];
   for (let start = 0, end = 0; start < spans.length; start = end) {
@@ -47,13 +52,14 @@ export function renderSpans(source: readonly Span[], options: InlineOptions): st
 
 /** The spans with their addresses resolved, less what is not written, and joined where they then look alike. */
 function asShown(source: readonly Span[], { address, ignore, isTerm }: InlineOptions): Span[] {
-  const spans: Span[] = [];
+  const spans = objectList<Span>();
   let hasSeveralLinks = false;
-  for (const span of source) {
+  for (let at = 0; at < source.length; at++) {
+    const span = source[at] as Span;
     const href = span.href === undefined ? undefined : address(span.href);
     const marks = span.marks & ~(ignore | CONTROL | (isTerm ? BOLD | ITALIC : 0));
     if (marks & IMAGE && !href) continue;
-    const last = spans[spans.length - 1];
+    const last = spans.at(-1);
     const isJoinable = last !== undefined && !((last.marks | marks) & (IMAGE | VERBATIM));
     if (isJoinable && last.marks & marks & CODE && !((last.marks ^ marks) & STRUCK)) {
       // Code has no markup inside it, so a link on part of it goes around the whole.
@@ -82,7 +88,7 @@ export function levelNumbers(source: readonly Span[]): Span[] {
   const spans = [...source];
   const level = (index: number, prefix: string): void => {
     const span = spans[index] as Span;
-    spans[index] = { ...span, text: prefix + span.text, marks: span.marks & ~(SUPERSCRIPT | SUBSCRIPT) };
+    spans[index] = { text: prefix + span.text, marks: span.marks & ~(SUPERSCRIPT | SUBSCRIPT), href: span.href };
   };
   source.forEach(({ text, marks }, index) => {
     if (!(marks & SUPERSCRIPT) || !/^\d{1,3}$/.test(text)) return;

@@ -1,4 +1,5 @@
-import { type Block, BOLD, type Frame, IMAGE } from "../blocks/block.js";
+import { type Block, BOLD, type Frame, IMAGE, type Span } from "../blocks/block.js";
+import { objectList } from "../parse/lists.js";
 import { escapeLineStarts, fenceCode } from "./escape.js";
 import { type InlineOptions, renderSpans } from "./inline.js";
 import { resolveLink } from "./links.js";
@@ -43,30 +44,38 @@ export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOp
   spare = allowance;
   const anchors = new Map<string, number>();
   const opened = new Set<Frame>();
-  const pieces: string[] = [];
+  const pieces = objectList<string>();
   const joined: string[] = [];
   let length = 0;
   let previous: Block | undefined;
+  const linked: InlineOptions = { address, ignore: 0, isTerm: false };
+  const plain: InlineOptions = { address: () => undefined, ignore: 0, isTerm: false };
+  let lastHref: string | undefined;
 
-  for (const block of blocks) {
-    // A card wraps all its lines in one link, which need be given only once.
-    const repeatsLink =
-      block.spans.length === 1 && block.kind !== "heading" && block.spans[0]?.href === previous?.spans.at(-1)?.href;
-    const isPlain = links === "none" || repeatsLink || (droppedLinks && (isProse(block) || block.kind === "table"));
-    const body = renderBody(block, { address: isPlain ? () => undefined : address, ignore: 0 });
-    if (body === "") continue;
-    let frames = framesOf(block);
-    if (frames.length > 0 && spare >= 0) spare -= indentChars(body, frames);
-    if (spare < 0) frames = [];
-    const separator = previous ? separatorBetween(previous, block, frames, opened) : "";
-    for (const anchor of block.anchors ?? []) if (!anchors.has(anchor)) anchors.set(anchor, length + separator.length);
-    const piece = separator + indent(body, frames, opened);
-    pieces.push(piece);
+  const add = (block: Block, body: string): void => {
+    let frames = block.frame && spare >= 0 ? framesOf(block) : NO_FRAMES;
+    if (frames.length > 0) spare -= indentChars(body, frames);
+    if (spare < 0) frames = NO_FRAMES;
+    const separator = !previous ? "" : frames.length > 0 ? separatorBetween(previous, block, frames, opened) : "\n\n";
+    const start = length + separator.length;
+    block.anchors?.forEach((anchor) => {
+      if (!anchors.has(anchor)) anchors.set(anchor, start);
+    });
+    const piece = separator + (frames.length > 0 ? indent(body, frames, opened) : body);
     // A piece is a tree of many small strings until it is joined, so a very long page is joined as it goes.
-    if (pieces.length >= 1000) joined.push(pieces.splice(0).join(""));
+    if (pieces.push(piece) >= 1000) joined.push(pieces.splice(0).join(""));
     length += piece.length;
     previous = block;
-  }
+    lastHref = block.spans.at(-1)?.href;
+  };
+  blocks.forEach((block) => {
+    const { spans, kind } = block;
+    // A card wraps all its lines in one link, which need be given only once.
+    const repeatsLink = spans.length === 1 && kind !== "heading" && spans[0]?.href === lastHref;
+    const isPlain = links === "none" || repeatsLink || (droppedLinks && (isProse(block) || kind === "table"));
+    const body = BODIES[kind](block, isPlain ? plain : linked);
+    if (body !== "") add(block, body);
+  });
   return { markdown: [...joined, ...pieces].join(""), anchors, droppedLinks, isPlainAtEnd: spare < 0 };
 }
 
@@ -77,41 +86,41 @@ function isProse({ kind, text, linkChars }: Block): boolean {
 function addressesCrowdProse(blocks: readonly Block[], address: InlineOptions["address"]): boolean {
   let proseChars = 0;
   let addressChars = 0;
-  for (const block of blocks) {
-    if (!isProse(block)) continue;
-    proseChars += block.text.length;
+  blocks.filter(isProse).forEach(({ text, spans }) => {
+    proseChars += text.length;
     let last: string | undefined;
-    for (const { href, marks } of block.spans) {
+    for (let at = 0; at < spans.length; at++) {
+      const { href, marks } = spans[at] as Span;
       if (href !== undefined && href !== last && !(marks & IMAGE)) addressChars += address(href)?.length ?? 0;
       last = href;
     }
-  }
+  });
   return addressChars > CHEAP_ADDRESS_CHARS && addressChars > (proseChars + addressChars) / 4;
 }
 
-function renderBody(block: Block, options: InlineOptions): string {
-  switch (block.kind) {
-    case "code":
-      return fenceCode(block.text, block.language);
-    case "math":
-      return `$$${block.text}$$`;
-    case "table":
-      return block.table ? renderTable(block.table, options) : "";
-    case "heading": {
-      const title = renderSpans(block.spans, { ...options, ignore: BOLD }).replaceAll("\n", " ");
-      // Signs at the end of a heading would be taken for its closing ones.
-      return `${"#".repeat(block.level)} ${title.trim().replace(/(?<=^| )#+$/, "\\$&")}`;
-    }
-    case "term":
-      return renderSpans(block.spans, { ...options, isTerm: true });
-    default:
-      return escapeLineStarts(renderSpans(block.spans, options).trim());
-  }
+function renderText({ spans }: Block, options: InlineOptions): string {
+  return escapeLineStarts(renderSpans(spans, options).trim());
 }
+
+const BODIES: Record<Block["kind"], (block: Block, options: InlineOptions) => string> = {
+  text: renderText,
+  image: renderText,
+  code: ({ text, language }) => fenceCode(text, language),
+  math: ({ text }) => `$$${text}$$`,
+  table: ({ table }, options) => (table ? renderTable(table, options) : ""),
+  term: ({ spans }, { address }) => renderSpans(spans, { address, ignore: 0, isTerm: true }),
+  heading({ spans, level }, { address }) {
+    const title = renderSpans(spans, { address, ignore: BOLD, isTerm: false }).replaceAll("\n", " ");
+    // Signs at the end of a heading would be taken for its closing ones.
+    return `${"#".repeat(level)} ${title.trim().replace(/(?<=^| )#+$/, "\\$&")}`;
+  },
+};
+
+const NO_FRAMES = objectList<Frame>();
 
 /** From the outermost in. */
 function framesOf(block: Block): Frame[] {
-  const frames: Frame[] = [];
+  const frames = objectList<Frame>();
   for (let frame = block.frame; frame; frame = frame.parent) if (frame.marker !== "") frames.unshift(frame);
   return frames;
 }
@@ -121,7 +130,6 @@ function continuation({ kind, marker }: Frame): string {
 }
 
 function separatorBetween(previous: Block, block: Block, frames: Frame[], opened: Set<Frame>): string {
-  if (frames.length === 0) return "\n\n";
   const fresh = frames.find((frame) => !opened.has(frame));
   const earlier = framesOf(previous);
   const continuesList =
@@ -154,13 +162,13 @@ function indentChars(body: string, frames: Frame[]): number {
 }
 
 function indent(body: string, frames: Frame[], opened: Set<Frame>): string {
-  if (frames.length === 0) return body;
-  let [first, rest] = ["", ""];
-  for (const frame of frames) {
+  let first = "";
+  let rest = "";
+  frames.forEach((frame) => {
     first += opened.has(frame) ? continuation(frame) : frame.marker;
     rest += continuation(frame);
     opened.add(frame);
-  }
+  });
   if (!body.includes("\n")) return first + body;
   return first + body.replaceAll("\n", `\n${rest}`).replaceAll(`\n${rest}\n`, `\n${rest.trimEnd()}\n`);
 }

@@ -10,7 +10,7 @@ export function renderTable(table: Table, options: InlineOptions): string {
   const { rows, headerRows, width, caption } = table;
   const show = (cell: Cell | undefined, ignore = 0): string =>
     cell
-      ? renderSpans(cell.spans, { ...options, ignore })
+      ? renderSpans(cell.spans, { address: options.address, ignore, isTerm: false })
           .replaceAll("\n", " ")
           .replaceAll("|", "\\|")
       : "";

@@ -1,6 +1,7 @@
 // The second pass's features: what the first pass made of a block's surroundings. Any change here needs
 // `npm run train`.
-import { type Box, commonAncestors, type Layout, Totals } from "../layout.js";
+import { type Box, commonAncestors, type Layout } from "../layout.js";
+import { sweep, Totals } from "../sweeps.js";
 import type { Landmarks } from "./landmarks.js";
 import type { Row } from "./matrix.js";
 
@@ -31,7 +32,7 @@ export class Context {
   constructor(layout: Layout, landmarks: Landmarks, first: Float32Array) {
     const { boxes, size } = layout;
     const count = first.length;
-    const sizeOf = (index: number): number => size.between(index, index + 1);
+    const sizeOf = (index: number): number => size.at(index);
     const kept = new Totals(count, (index) => (first[index] as number) * sizeOf(index));
     this.#layout = layout;
     this.#landmarks = landmarks;
@@ -39,16 +40,17 @@ export class Context {
     this.#kept = kept;
     this.#main = boxes.reduce((best, box) => (this.#fit(box) >= this.#fit(best) ? box : best));
     this.#withMain = commonAncestors(boxes, this.#main);
-    this.#templateKept = layout.byTemplate((index) => kept.between(index, index + 1));
+    this.#templateKept = layout.byTemplate((index) => kept.at(index));
     this.#templateSize = layout.byTemplate(sizeOf);
     this.#previousLikely = new Int32Array(count);
     this.#nextLikely = new Int32Array(count).fill(count + FAR);
-    for (let index = 0, last = -FAR; index < count; index++) {
+    let last = -FAR;
+    sweep(0, count, (index) => {
       this.#previousLikely[index] = last;
-      if ((first[index] as number) <= LIKELY || sizeOf(index) <= 40) continue;
+      if ((first[index] as number) <= LIKELY || sizeOf(index) <= 40) return;
       this.#nextLikely.fill(index, Math.max(0, last), index);
       last = index;
-    }
+    });
   }
 
   write(index: number, row: Row): void {
@@ -98,8 +100,8 @@ export class Context {
   /** The first pass's opinion of the other text in a range, or -1 if there is none. */
   #around(from: number, end: number, own: number): number {
     const { size } = this.#layout;
-    const isInside = own >= from && own < end;
-    const text = size.between(from, end) - (isInside ? size.between(own, own + 1) : 0);
-    return text < 0.5 ? -1 : (this.#kept.between(from, end) - (isInside ? this.#kept.between(own, own + 1) : 0)) / text;
+    const isInside = own >= Math.max(0, from) && own < end;
+    const text = size.between(from, end) - (isInside ? size.at(own) : 0);
+    return text < 0.5 ? -1 : (this.#kept.between(from, end) - (isInside ? this.#kept.at(own) : 0)) / text;
   }
 }

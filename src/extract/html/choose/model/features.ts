@@ -1,6 +1,6 @@
 // The first pass's features: what a block is, what holds it, and what stands around it. None comes from a
 // page's scripts, which some training pages lack. Any change here needs `npm run train`.
-import { type Block, BOLD, CODE, CONTROL, ITALIC } from "../../blocks/block.js";
+import { type Block, BOLD, CODE, CONTROL, firstLink, ITALIC, type Span } from "../../blocks/block.js";
 import { BLOCK } from "../../parse/tags.js";
 import type { Box } from "../layout.js";
 import { REGION_KINDS } from "../regions.js";
@@ -40,18 +40,8 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   const { owner, text, spans } = block;
   const { parent } = owner;
   const holder = owner.flags & BLOCK || !parent ? owner : parent.flags & BLOCK ? parent : (parent.parent ?? owner);
-  let bold = 0;
-  let italic = 0;
-  let control = 0;
-  let code = 0;
-  let href: string | undefined;
-  for (const span of spans) {
-    if (span.marks & BOLD) bold += span.text.length;
-    if (span.marks & ITALIC) italic += span.text.length;
-    if (span.marks & CONTROL) control += span.text.length;
-    if (span.marks & CODE) code += span.text.length;
-    href ??= span.href;
-  }
+  const href = firstLink(block);
+  const share = (mark: number): number => markedChars(spans, mark) / (text.length + 1);
   row.put("kind", KIND_CODES[block.kind]);
   row.put("level", block.level);
   row.put("tag", TAG_CODES.get(holder.tag) ?? TAG_CODES.size);
@@ -62,10 +52,10 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   row.put("linkKind", href === undefined ? 0 : href.startsWith("#") ? 1 : href.startsWith("http") ? 3 : 2);
   row.put("linkSite", href === undefined ? -1 : survey.isOnSite(href) ? 1 : 0);
   row.put("linkSlug", href === undefined ? -1 : hyphensIn(href));
-  row.put("code", code / (text.length + 1));
-  row.put("bold", bold / (text.length + 1));
-  row.put("italic", italic / (text.length + 1));
-  row.put("control", control / (text.length + 1));
+  row.put("code", share(CODE));
+  row.put("bold", share(BOLD));
+  row.put("italic", share(ITALIC));
+  row.put("control", share(CONTROL));
   row.put("digits", shape.digits);
   row.put("capitals", shape.capitals);
   row.put("commas", shape.commas);
@@ -77,9 +67,19 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   row.put("hasCopyright", shape.hasCopyright ? 1 : 0);
   row.put("roleInThread", roles[index] as number);
   row.put("likeTitle", landmarks.titleShare(shape));
-  row.put("likeDescription", described.between(index, index + 1));
+  row.put("likeDescription", described.at(index));
   row.put("words", words.text[index] as number);
   row.put("linkWord", words.link[index] as number);
+}
+
+function markedChars(spans: readonly Span[], mark: number): number {
+  let chars = 0;
+  for (let at = 0; at < spans.length; at++) {
+    const { text, marks } = spans[at] as Span;
+    const { length } = text;
+    chars += marks & mark ? length : 0;
+  }
+  return chars;
 }
 
 /** A story's address spells out its headline. */
@@ -106,12 +106,16 @@ function writeRepeats(survey: Survey, index: number, row: Row): void {
 function writeRegions({ layout, landmarks }: Survey, index: number, row: Row): void {
   const { regions, revealed } = landmarks;
   regionShares.fill(-1);
+  let panelShare = -1;
   let region = regions[(layout.owners[index] as Box).index];
   for (let level = 0; region?.parent && level < MOST_REGIONS; level++, region = regions[region.parent.index]) {
     const share = layout.size.in(region) / (layout.size.all + 1);
-    for (const kind of region.naming.kinds) if (regionShares[kind] === -1) regionShares[kind] = share;
-    if (revealed.size > 0 && revealed.has(region.element)) regionShares[REGION_KINDS.length] = share;
+    const { kinds } = region.naming;
+    for (let at = 0; at < kinds.length; at++)
+      if (regionShares[kinds[at] as number] === -1) regionShares[kinds[at] as number] = share;
+    if (revealed.has(region.element)) panelShare = share;
   }
+  regionShares[REGION_KINDS.length] = panelShare;
   row.putAll(REGION_NAMES, regionShares);
 }
 

@@ -1,7 +1,9 @@
 import type { Element } from "../../parse/element.js";
+import { memoList } from "../../parse/lists.js";
 import { type Box, commonAncestors, type Layout } from "../layout.js";
 import { REGION_KINDS } from "../regions.js";
 import { shapeOf, type TextShape } from "../text-shape.js";
+import { countShared } from "../words.js";
 import type { WordScores } from "./vocabulary.js";
 
 export interface PageFacts {
@@ -46,24 +48,21 @@ export class Landmarks {
     this.core = this.#findCore();
     this.withCore = commonAncestors(boxes, this.core);
     this.withTitle = commonAncestors(boxes, owners[this.titleIndex] ?? this.core);
-    this.regions = new Array(boxes.length);
-    this.items = new Array(boxes.length);
+    this.regions = memoList(boxes.length);
+    this.items = memoList(boxes.length);
     this.largestRegions = this.#findRegions();
   }
 
   titleShare({ words }: TextShape): number {
-    let shared = 0;
-    for (const word of words) if (this.#titleWords.has(word)) shared += 1;
-    return shared / Math.max(words.length, this.#titleWords.size / 2, 1);
+    return countShared(words, this.#titleWords) / Math.max(words.length, this.#titleWords.size / 2, 1);
   }
 
   #findTitle(): number {
     let [best, bestScore] = [-1, 0.55];
-    this.#layout.blocks.forEach(({ kind, level }, index) => {
-      if (kind !== "heading") return;
+    this.#layout.headingIndexes.forEach((index) => {
       const score =
         this.titleShare(this.#layout.shapes[index] as TextShape) +
-        (level === 1 ? 0.7 : 0) -
+        (this.#layout.blocks[index]?.level === 1 ? 0.7 : 0) -
         0.2 * this.#layout.linkShare(index);
       if (score > bestScore) [best, bestScore] = [index, score];
     });
@@ -75,7 +74,7 @@ export class Landmarks {
     const { boxes, owners, prose, size, linked } = this.#layout;
     const scores = new Float64Array(boxes.length);
     owners.forEach((owner, index) => {
-      let gain = prose.between(index, index + 1) / (1 + Math.exp(-(this.#words.nameSum[owner.index] as number)));
+      let gain = prose.at(index) / (1 + Math.exp(-(this.#words.nameSum[owner.index] as number)));
       for (
         let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0;
         gain > 0 && level < 4;
@@ -93,14 +92,16 @@ export class Landmarks {
   #findRegions(): Float32Array {
     const { boxes, size } = this.#layout;
     const largest = new Float32Array(REGION_KINDS.length);
-    for (const box of boxes) {
+    boxes.forEach((box) => {
       const { parent, naming, index } = box;
-      if (!parent) continue;
-      const isRegion = naming.kinds.length > 0 || (this.revealed.size > 0 && this.revealed.has(box.element));
-      for (const kind of naming.kinds) largest[kind] = Math.max(largest[kind] as number, size.in(box) / (size.all + 1));
+      if (!parent) return;
+      const isRegion = this.revealed.has(box.element) || naming.kinds.length > 0;
+      naming.kinds.forEach((kind) => {
+        largest[kind] = Math.max(largest[kind] as number, size.in(box) / (size.all + 1));
+      });
       this.regions[index] = isRegion ? box : this.regions[parent.index];
       this.items[index] = box.twins > 2 && box.end - box.first > 1 ? box : this.items[parent.index];
-    }
+    });
     return largest;
   }
 }

@@ -1,6 +1,8 @@
-import { type Layout, Totals } from "../layout.js";
+import type { Layout } from "../layout.js";
 import { onSiteTest } from "../links.js";
+import { Totals } from "../sweeps.js";
 import { shapeOf } from "../text-shape.js";
+import { countShared } from "../words.js";
 import { Landmarks, type PageFacts } from "./landmarks.js";
 import { pageFeatures } from "./page-features.js";
 import { type Vocabulary, WordScores } from "./vocabulary.js";
@@ -38,9 +40,7 @@ export class Survey {
     const descriptionWords = new Set(shapeOf(facts.description).words);
     this.described = new Totals(blocks.length, (index) => {
       const words = shapes[index]?.words ?? [];
-      let shared = 0;
-      for (const word of words) if (descriptionWords.has(word)) shared += 1;
-      return (shared / Math.max(8, words.length)) ** 3;
+      return (countShared(words, descriptionWords) / Math.max(8, words.length)) ** 3;
     });
     this.roles = new Uint8Array(blocks.length);
     for (const [position, { box, author }] of layout.signed.entries()) {
@@ -54,9 +54,9 @@ export class Survey {
       this.copiesBefore[index] = before;
     });
     this.templateBlocks = layout.byTemplate(() => 1);
-    this.templateSize = layout.byTemplate((index) => size.between(index, index + 1));
-    this.templateLinks = layout.byTemplate((index) => linked.between(index, index + 1));
-    this.templateProse = layout.byTemplate((index) => prose.between(index, index + 1));
+    this.templateSize = layout.byTemplate((index) => size.at(index));
+    this.templateLinks = layout.byTemplate((index) => linked.at(index));
+    this.templateProse = layout.byTemplate((index) => prose.at(index));
     this.isOnSite = onSiteTest(facts.address);
     const page = pageFeatures(layout, this.landmarks, facts);
     this.pageNames = Object.keys(page);

@@ -1,5 +1,6 @@
 import type { Block } from "../../blocks/block.js";
-import type { Draft } from "./draft.js";
+import { indexesWhere } from "../sweeps.js";
+import { type Draft, keptSize } from "./draft.js";
 
 /** Footnotes that the kept text refers to come with it, unless they would crowd it, as a bibliography does. */
 export function keepFootnotes({ layout: { blocks }, kept }: Draft): void {
@@ -15,14 +16,22 @@ export function keepFootnotes({ layout: { blocks }, kept }: Draft): void {
 const CHARS_PER_FIGURE = 1500;
 
 /** An image's address costs as much as a sentence, so only those set among kept prose stay, and only a few. */
-export function keepFigures({ layout: { blocks, prose, size }, kept }: Draft): void {
-  let room =
-    2 +
-    kept.reduce((chars, isKept, index) => chars + (isKept ? size.between(index, index + 1) : 0), 0) / CHARS_PER_FIGURE;
+export function keepFigures(draft: Draft): void {
+  const {
+    layout: { blocks, prose },
+    kept,
+  } = draft;
+  let room = 2 + keptSize(draft) / CHARS_PER_FIGURE;
   const described = new Set<string>();
-  blocks.forEach(({ kind, spans }, index) => {
+  const images = indexesWhere(
+    kept.indexOf(true) + 1,
+    kept.lastIndexOf(true),
+    (index) => blocks[index]?.kind === "image",
+  );
+  images.forEach((index) => {
+    const { spans } = blocks[index] as Block;
     const description = spans[0]?.text ?? "";
-    if (kind !== "image" || room < 1 || described.has(description) || spans.length > 3) return;
+    if (room < 1 || described.has(description) || spans.length > 3) return;
     const isAmongProse =
       kept[index - 1] && (kept[index + 1] || kept[index + 2]) && prose.between(index - 2, index + 3) > 150;
     if (!isAmongProse || (blocks[index + 1]?.kind === "heading" && blocks[index - 1]?.kind !== "text")) return;

@@ -1,5 +1,7 @@
+import type { Block } from "../../blocks/block.js";
 import type { Box, Layout } from "../layout.js";
 import { anyOf } from "../regions.js";
+import { indexesWhere } from "../sweeps.js";
 import type { Draft } from "./draft.js";
 
 /** The least score that keeps a body's own text, by where it stands among the kept paragraphs. */
@@ -29,10 +31,12 @@ const isAside = anyOf(
 export function fillBodies({ layout, scores, kept }: Draft): void {
   const { blocks, owners } = layout;
   const { within, isPlain } = findBodies(layout, kept);
-  blocks.forEach((block, index) => {
+  const left = indexesWhere(0, kept.length, (index) => !kept[index] && within[(owners[index] as Box).index]);
+  left.forEach((index) => {
+    const block = blocks[index] as Block;
     const owner = owners[index] as Box;
-    const body = within[owner.index];
-    if (kept[index] || !body || block.kind === "image" || block.kind === "heading") return;
+    const body = within[owner.index] as Body;
+    if (block.kind === "image" || block.kind === "heading") return;
     const isBetween = index > body.first && index < body.last;
     const isStructured =
       block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
@@ -60,15 +64,15 @@ function findBodies(
   const within = new Array<Body | undefined>(boxes.length).fill(undefined);
   blocks.forEach(({ kind }, index) => {
     const owner = owners[index] as Box;
-    if (!kept[index] || kind !== "text" || prose.between(index, index + 1) === 0) return;
+    if (!kept[index] || kind !== "text" || prose.at(index) === 0) return;
     const box = owner.end - owner.first > 1 ? owner : owner.wider;
     const body = within[box.index] ?? { prose: 0, first: index, last: index };
-    body.prose += prose.between(index, index + 1);
+    body.prose += prose.at(index);
     body.last = index;
     within[box.index] = body;
   });
   const isPlain = new Uint8Array(boxes.length);
-  for (const { index, parent, naming, element } of boxes) {
+  boxes.forEach(({ index, parent, naming, element }) => {
     const isBody = (within[index]?.prose ?? 0) > LEAST_BODY_PROSE;
     const around = parent && within[parent.index];
     if (isBody) isPlain[index] = 1;
@@ -77,7 +81,7 @@ function findBodies(
       within[index] = around;
       if (isPlain[parent.index] && (element.className === "" || CALLOUT.test(element.className))) isPlain[index] = 1;
     }
-  }
+  });
   return { within, isPlain };
 }
 

@@ -1,19 +1,25 @@
 // What reads like content to the model, but that its structure gives away.
 import { parseDay } from "../../../../core/dates.js";
-import { type Block, CONTROL } from "../../blocks/block.js";
+import type { Block } from "../../blocks/block.js";
 import { type Element, find } from "../../parse/element.js";
 import type { Box } from "../layout.js";
+import { indexesWhere } from "../sweeps.js";
+import { opensWithControl } from "./companions.js";
 import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
 
+const ADVERTISEMENT_WORD = /advert|anzeige|werbung|publici|pubblicità|реклама|广告|広告/i;
 const ADVERTISEMENT =
-  /^\P{L}*(?:advertisement|advert|anzeige|werbung|publicité|publicidad|pubblicità|реклама|广告|広告)(?:\P{L}+(?:\p{L}+ ){0,4}continues? .*)?\P{L}*$/iu;
+  /^\P{L}*(?:advertisement|advert|anzeige|werbung|publicité|publicidad|pubblicità|реклама|广告|広告)(?:\P{L}+(?:\p{L}+ ){0,4}continues? .*)?\P{L}*$/u;
 
 /** The label over an advertisement's empty slot. */
 export function dropAdvertisements(draft: Draft): void {
-  draft.layout.blocks.forEach(({ text, kind, frame }, index) => {
-    if (kind === "text" && !frame && text.length < 60 && ADVERTISEMENT.test(text))
-      drop(draft, index, index + 1, "advertisement");
+  const { blocks } = draft.layout;
+  const named = indexesWhere(0, blocks.length, (index) => {
+    const { text, kind, frame } = blocks[index] as Block;
+    return kind === "text" && !frame && text.length < 60 && ADVERTISEMENT_WORD.test(text);
   });
+  const labels = named.filter((index) => ADVERTISEMENT.test((blocks[index] as Block).text.toLowerCase()));
+  dropEach(draft, labels, "advertisement");
 }
 
 const LONGEST_PLUG = 320;
@@ -39,13 +45,14 @@ export function dropPlugs(draft: Draft): void {
   if (draft.genre.isArticle && !MAILING.test(blocks[draft.titleIndex]?.text ?? "")) {
     const worded = inPlayWhere(
       draft,
-      (block, index) => block.kind !== "code" && !block.frame && isPlug(block) && size.between(index, index + 1) < most,
+      (block, index) => block.kind !== "code" && !block.frame && isPlug(block) && size.at(index) < most,
     );
     // A page that keeps speaking of newsletters is about them.
     if (worded.length <= 2) dropEach(draft, worded, "newsletter plug");
   }
-  for (let index = 0; index < blocks.length; index++)
-    if ((blocks[index]?.spans[0]?.marks ?? 0) & CONTROL) dropForm(draft, index, Math.min(most, 2 * LONGEST_PLUG));
+  indexesWhere(0, blocks.length, (index) => opensWithControl(blocks[index] as Block)).forEach((control) => {
+    dropForm(draft, control, Math.min(most, 2 * LONGEST_PLUG));
+  });
 }
 
 function dropForm(draft: Draft, control: number, largest: number): void {
@@ -89,7 +96,7 @@ export function dropRepeatedDatelines(draft: Draft): void {
   for (let index = Math.max(0, draft.kept.indexOf(true)); index < blocks.length; index++) {
     const { text, kind, frame } = blocks[index] as Block;
     if (!draft.kept[index]) continue;
-    if (prose.between(index, index + 1) > 200) return;
+    if (prose.at(index) > 200) return;
     const isDated =
       kind === "text" &&
       !frame &&

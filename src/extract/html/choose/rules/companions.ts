@@ -1,8 +1,9 @@
 // Blocks that score badly on their own, but that the kept text would be wrong or incomplete without.
-import { type Block, CONTROL } from "../../blocks/block.js";
+import { type Block, CONTROL, type Span } from "../../blocks/block.js";
 import { HAS_LABEL } from "../../parse/element.js";
-import { type Box, commonAncestors, type Layout } from "../layout.js";
+import { type Box, commonAncestor, type Layout } from "../layout.js";
 import { anyOf } from "../regions.js";
+import { indexesWhere, sweep } from "../sweeps.js";
 import type { Draft } from "./draft.js";
 
 const isChrome = anyOf(
@@ -26,12 +27,14 @@ const CALLOUT =
 const SIMPLE_PAGE_BLOCKS = 35;
 
 /** The `main` or `article` that holds the kept text, or else the smallest box that does. */
-export function contentRoot({ boxes, owners }: Layout, kept: readonly boolean[]): Box | undefined {
+export function contentRoot({ owners }: Layout, kept: readonly boolean[]): Box | undefined {
   const [first, last] = [owners[kept.indexOf(true)], owners[kept.lastIndexOf(true)]];
-  const smallest = first && last && commonAncestors(boxes, first)[last.index];
+  const smallest = first && last && commonAncestor(first, last);
   for (let box = smallest; box; box = box.parent) if (isContentTag(box.naming)) return box;
   return smallest;
 }
+
+type Place = "outside" | "chrome" | "content" | "callout";
 
 /** On a simple page, keeps all the content's own text. On any page, keeps the callouts within it. */
 export function keepWithinContent({ layout, kept }: Draft): void {
@@ -40,39 +43,44 @@ export function keepWithinContent({ layout, kept }: Draft): void {
   const found = contentRoot(layout, kept);
   const root = found && isSimple && !isContentTag(found.naming) ? boxes[0] : found;
   if (!root) return;
-  const isMarked = isContentTag(root.naming);
-  const places = new Array<"outside" | "chrome" | "content" | "callout">(boxes.length).fill("outside");
-  places[root.index] = "content";
-  for (const { index, parent, naming, element } of boxes) {
-    const above = parent && index !== root.index ? places[parent.index] : undefined;
-    if (above === "chrome" || above === "callout") places[index] = above;
-    else if (above !== "content") continue;
-    else if (isChrome(naming) || (!isMarked && isPageEdge(naming))) places[index] = "chrome";
-    else
-      places[index] =
-        element.role === "alert" ||
-        element.role === "note" ||
-        (element.className !== "" && CALLOUT.test(element.className))
-          ? "callout"
-          : "content";
-  }
-  const [firstKept, lastKept] = [kept.indexOf(true), kept.lastIndexOf(true)];
-  for (let index = root.first; index < root.end; index++) {
+  const placeOf = placesIn(root);
+  const keepIfOwn = (index: number): void => {
     const block = blocks[index] as Block;
-    const place = places[(owners[index] as Box).index];
-    if (block.kind === "image" || kept[index] || (!isSimple && place !== "callout")) continue;
-    const isAmongKept = index > firstKept && index < lastKept;
+    const place = placeOf(owners[index]);
+    if (block.kind === "image" || !(place === "callout" || (isSimple && place === "content"))) return;
     const isContact = /^(?:tel|mailto):/.test(block.spans[0]?.href ?? "");
-    const isOwnText =
-      (layout.linkShare(index) < 0.6 || isContact || (isMarked && block.frame !== undefined)) && !isButton(block);
-    if (
-      isOwnText &&
-      (isSimple
-        ? place === "content" || place === "callout"
-        : place === "callout" && isAmongKept && (kept[index - 1] || kept[index + 1]))
-    )
-      kept[index] = true;
-  }
+    const isListed = isContentTag(root.naming) && block.frame !== undefined;
+    if ((layout.linkShare(index) < 0.6 || isContact || isListed) && !isButton(block)) kept[index] = true;
+  };
+  if (isSimple) sweep(root.first, root.end, keepIfOwn);
+  else
+    sweep(kept.indexOf(true) + 1, kept.lastIndexOf(true), (index) => {
+      if (!kept[index] && (kept[index - 1] || kept[index + 1])) keepIfOwn(index);
+    });
+}
+
+/** A look-up of what part of the content a box is in. */
+function placesIn(root: Box): (box: Box | undefined) => Place {
+  const isMarked = isContentTag(root.naming);
+  const places = new Map<Box, Place>([[root, "content"]]);
+  const ownPlace = ({ naming, element: { role, className } }: Box): Place => {
+    if (isChrome(naming) || (!isMarked && isPageEdge(naming))) return "chrome";
+    return role === "alert" || role === "note" || CALLOUT.test(className) ? "callout" : "content";
+  };
+  const placeOf = (box: Box | undefined): Place => {
+    if (!box) return "outside";
+    const known = places.get(box);
+    if (known) return known;
+    const above = placeOf(box.parent);
+    const place = above === "content" ? ownPlace(box) : above;
+    places.set(box, place);
+    return place;
+  };
+  return placeOf;
+}
+
+export function opensWithControl({ spans }: Block): boolean {
+  return spans.length > 0 && ((spans[0] as Span).marks & CONTROL) !== 0;
 }
 
 /** A list's checkboxes have labels too, and those are its text. */
@@ -82,16 +90,17 @@ export function isButton({ spans, frame }: Block): boolean {
 
 /** A term stays with its definition, and a question with the answer that it opens. */
 export function keepPairs({ layout: { blocks }, kept }: Draft): void {
-  for (let index = 0; index + 1 < blocks.length; index++) {
-    if (kept[index] === kept[index + 1]) continue;
+  const pair = (index: number): void => {
     const block = blocks[index] as Block;
     const next = blocks[index + 1] as Block;
-    const isQuestion =
-      ((block.spans[0]?.marks ?? 0) & CONTROL) !== 0 && block.text.length < 200 && /[?？؟]$/.test(block.text);
+    const isQuestion = opensWithControl(block) && block.text.length < 200 && /[?？؟]$/.test(block.text);
     if (kept[index + 1] && (block.kind === "term" || isQuestion) && next.kind !== "term" && next.kind !== "heading")
       kept[index] = true;
     if (kept[index] && block.kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;
-  }
+  };
+  sweep(0, blocks.length - 1, (index) => {
+    if (kept[index] !== kept[index + 1]) pair(index);
+  });
 }
 
 const SUMMARY_REACH = 3;
@@ -116,8 +125,11 @@ const INGREDIENT_LEVELS = 4;
 
 /** A recipe's ingredients are short lines in a side column, which is just how a widget looks. */
 export function keepIngredients({ layout, kept }: Draft): void {
-  layout.blocks.forEach(({ frame, kind }, index) => {
-    if (kept[index] || frame?.kind !== "item" || kind !== "text" || layout.linkShare(index) > 0.9) return;
+  const lines = indexesWhere(0, kept.length, (index) => {
+    const { frame, kind } = layout.blocks[index] as Block;
+    return !kept[index] && frame?.kind === "item" && kind === "text" && layout.linkShare(index) <= 0.9;
+  });
+  lines.forEach((index) => {
     let box = layout.owners[index];
     for (let level = 0; box && level < INGREDIENT_LEVELS && !isChrome(box.naming); level++, box = box.parent) {
       const { className, has } = box.element;
@@ -131,9 +143,9 @@ const LONGEST_SHORT_SECTION = 6;
 
 /** A kept heading over nothing says that its section is empty, so a short section's own text stays with it. */
 export function keepShortSections({ layout, kept, reasons, titleIndex }: Draft): void {
-  const { blocks, owners, nextHeadings } = layout;
-  blocks.forEach(({ kind, linkChars }, heading) => {
-    if (kind !== "heading" || !kept[heading] || linkChars > 0 || heading === titleIndex) return;
+  const { blocks, owners, headingIndexes, nextHeadings } = layout;
+  headingIndexes.forEach((heading) => {
+    if (!kept[heading] || kept[heading + 1] || layout.linkShare(heading) > 0 || heading === titleIndex) return;
     const end = Math.min(nextHeadings[heading] as number, (owners[heading] as Box).wider.end);
     if (end - heading - 1 > LONGEST_SHORT_SECTION || kept.slice(heading + 1, end).includes(true)) return;
     for (let index = heading + 1; index < end; index++) {

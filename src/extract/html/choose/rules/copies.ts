@@ -1,5 +1,6 @@
 import type { Block } from "../../blocks/block.js";
 import type { Box, Layout } from "../layout.js";
+import { indexesWhere } from "../sweeps.js";
 import { type Draft, drop } from "./draft.js";
 
 const LEAST_COPY_CHARS = 25;
@@ -20,21 +21,22 @@ export function dropCopies(draft: Draft): void {
     if (first !== undefined && blocks[first]?.text === text && (kept[first] || !kept[index])) originals[index] = first;
     else firsts.set(fingerprint, index);
   });
-  /** By block: where the run of copies that it is in starts. */
-  for (let index = 0, runStart = 0, runEnd = 0; index < blocks.length; index++) {
+  const isCopy = (at: number): boolean => (originals[at] ?? -1) >= 0 || blocks[at]?.kind === "image";
+  // The run of copies that the latest one is in.
+  let [runStart, runEnd] = [0, 0];
+  indexesWhere(0, blocks.length, (index) => kept[index] && (originals[index] as number) >= 0).forEach((index) => {
     const original = originals[index] as number;
-    if (original < 0 || !kept[index] || blocks[index]?.kind === "code") continue;
+    if (!kept[index] || blocks[index]?.kind === "code") return;
     if (index >= runEnd) {
-      const isCopy = (at: number): boolean => (originals[at] ?? -1) >= 0 || blocks[at]?.kind === "image";
       for (runStart = index; isCopy(runStart - 1); ) runStart -= 1;
       for (runEnd = index; isCopy(runEnd); ) runEnd += 1;
     }
     // The largest box around the copy that does not hold the original.
     let box = owners[index] as Box;
     while (box.parent && box.parent.first > original) box = box.parent;
-    if (box.first < runStart || box.end > runEnd || size.in(box) < LEAST_COPY_CHARS) continue;
+    if (box.first < runStart || box.end > runEnd || size.in(box) < LEAST_COPY_CHARS) return;
     if (!isSaidOfAnother(layout, box, original, runStart)) drop(draft, box.first, box.end, "repeat");
-  }
+  });
 }
 
 /** A line beside its original, as a refrain is, or one in the same place under the next heading or term. */

@@ -1,7 +1,8 @@
 import type { Block } from "../../blocks/block.js";
 import type { Genre } from "../genre.js";
-import { type Layout, Totals } from "../layout.js";
+import type { Layout } from "../layout.js";
 import type { Item } from "../listing.js";
+import { indexesWhere, Totals } from "../sweeps.js";
 import type { Post } from "../thread/posts.js";
 
 /** What a block was left out as. A note counts these. */
@@ -51,26 +52,25 @@ export function dropEach(draft: Draft, indexes: readonly number[], reason: Reaso
   for (const index of indexes) drop(draft, index, index + 1, reason);
 }
 
-/** Whether a block is kept, or could be once the holes are filled. */
-function isInPlay({ kept, scores }: Draft, index: number): boolean {
-  return kept[index] === true || (scores[index] as number) > 0.15;
-}
-
 export function keptSize({ layout: { size }, kept }: Draft, first = 0, end = kept.length): number {
   let total = 0;
-  for (let index = first; index < end; index++) if (kept[index]) total += size.between(index, index + 1);
+  for (let index = first; index < end; index++) if (kept[index]) total += size.at(index);
   return total;
 }
 
 /** For many sums over the kept text as it stands now. */
 export function keptTotals({ layout: { size }, kept }: Draft): Totals {
-  return new Totals(kept.length, (index) => (kept[index] ? size.between(index, index + 1) : 0));
+  return new Totals(kept.length, (index) => (kept[index] ? size.at(index) : 0));
 }
 
-/** The blocks in play that pass a test. Most of a page is not in play, so this is quick. */
-export function inPlayWhere(draft: Draft, test: (block: Block, index: number) => boolean): number[] {
-  const found: number[] = [];
-  for (let index = 0; index < draft.kept.length; index++)
-    if (isInPlay(draft, index) && test(draft.layout.blocks[index] as Block, index)) found.push(index);
-  return found;
+/** The blocks that are kept, or could be once the holes are filled, and that pass a test. */
+export function inPlayWhere(
+  { layout: { blocks }, kept, scores }: Draft,
+  test: (block: Block, index: number) => boolean,
+): number[] {
+  return indexesWhere(
+    0,
+    kept.length,
+    (index) => ((scores[index] as number) > 0.15 || kept[index]) && test(blocks[index] as Block, index),
+  );
 }

@@ -1,6 +1,7 @@
 // The model finds where the content begins and ends. Between those, text goes only for a reason.
 import type { Block } from "../../blocks/block.js";
-import { type Box, Totals } from "../layout.js";
+import type { Box } from "../layout.js";
+import { sweep, Totals } from "../sweeps.js";
 import { contentRoot, isContentTag } from "./companions.js";
 import { type Draft, keptSize, keptTotals, type Reason } from "./draft.js";
 import { giveReasons } from "./reasons.js";
@@ -17,20 +18,23 @@ export function fillHoles(draft: Draft): void {
   const isHole = (index: number): boolean => !kept[index] && !reasons[index] && blocks[index]?.kind !== "image";
   // A hole that nearly passed says little against its box.
   const doubt = (index: number): number => Math.max(0, 1 - (scores[index] as number) / NEARLY);
-  const holes = new Totals(blocks.length, (index) =>
-    isHole(index) ? size.between(index, index + 1) * doubt(index) : 0,
-  );
+  const holes = new Totals(blocks.length, (index) => (isHole(index) ? size.at(index) * doubt(index) : 0));
   const least = genre.isReference ? LEAST_KEPT.reference : LEAST_KEPT.other;
   let done = 0;
-  for (const box of boxes) {
-    if (box.first < done || taken.in(box) === 0) continue;
-    let [first, end] = [box.first, box.end];
+  const fill = (box: Box): void => {
+    let { first, end } = box;
     while (first < end && !canBound(draft, first)) first += 1;
     while (first < end && !canBound(draft, end - 1)) end -= 1;
-    if (taken.in(box) < least * (taken.in(box) + holes.between(first, end))) continue;
-    for (let index = first; index < end; index++) if (isHole(index)) kept[index] = true;
+    if (taken.in(box) < least * (taken.in(box) + holes.between(first, end))) return;
+    sweep(first, end, (index) => {
+      kept[index] ||= isHole(index);
+    });
     done = box.end;
-  }
+  };
+  boxes.forEach((box) => {
+    // A single block has no hole.
+    if (box.first >= done && box.end - box.first > 1 && taken.in(box) > 0) fill(box);
+  });
 }
 
 const LEAST_RUN = 3;
@@ -42,22 +46,27 @@ export function completeRuns(draft: Draft): void {
   const { blocks, boxes, size } = layout;
   if (genre.isArticle) return;
   const taken = keptTotals(draft);
-  const likely = new Totals(blocks.length, (index) => (scores[index] as number) * size.between(index, index + 1));
+  const likely = new Totals(blocks.length, (index) => (scores[index] as number) * size.at(index));
   const runs = new Map<string, Box[]>();
-  for (const box of boxes) {
-    if (box.twins < LEAST_RUN || box.end - box.first < 2) continue;
+  const inRuns = boxes.filter(
+    ({ twins, first, end, parent }) => twins >= LEAST_RUN && end - first >= 2 && taken.in(parent as Box) > 0,
+  );
+  inRuns.forEach((box) => {
     const key = `${box.parent?.index} ${box.naming.signature}`;
     if (!runs.get(key)?.push(box)) runs.set(key, [box]);
-  }
-  for (const run of runs.values()) {
+  });
+  runs.forEach((run) => {
+    if (run.length < LEAST_RUN || run.filter((box) => taken.in(box) > 0).length < 2) return;
     const sum = (totals: Totals): number => run.reduce((total, box) => total + totals.in(box), 0);
-    const isWavering = run.filter((box) => taken.in(box) > 0).length >= 2 && sum(likely) >= LEAST_RUN_SCORE * sum(size);
+    const [runLikely, runSize] = [sum(likely), sum(size)];
     // A page's sections share a template too, but they differ widely in score.
-    const isEven = run.every((box) => likely.in(box) * sum(size) >= 0.5 * sum(likely) * size.in(box));
-    if (run.length < LEAST_RUN || !isWavering || !isEven) continue;
+    const isEven = run.every((box) => likely.in(box) * runSize >= 0.5 * runLikely * size.in(box));
+    if (runLikely < LEAST_RUN_SCORE * runSize || !isEven) return;
     for (const { first, end } of run)
-      for (let index = first; index < end; index++) kept[index] ||= !reasons[index] && blocks[index]?.kind !== "image";
-  }
+      sweep(first, end, (index) => {
+        kept[index] ||= !reasons[index] && blocks[index]?.kind !== "image";
+      });
+  });
 }
 
 const SURE = 0.6;
@@ -65,11 +74,7 @@ const SURE = 0.6;
 /** Whether the content may begin or end at a block. An article's header and tail are not within it. */
 export function canBound({ layout, kept, scores, genre }: Draft, index: number): boolean {
   if (!kept[index]) return false;
-  return (
-    !genre.isArticle ||
-    genre.isReference ||
-    ((scores[index] as number) > SURE && layout.prose.between(index, index + 1) > 0)
-  );
+  return !genre.isArticle || genre.isReference || ((scores[index] as number) > SURE && layout.prose.at(index) > 0);
 }
 
 const LEAST_AT_EDGE = 0.1;
@@ -96,6 +101,6 @@ export function reachEdges(draft: Draft): void {
     if ((!reasons[index] || isEntry) && kind !== "image" && (scores[index] as number) >= least) kept[index] = true;
   };
   const start = isContentTag(root.naming) ? root.first : titleIndex;
-  if (start >= root.first) for (let index = start; index < firstKept; index++) reach(index);
-  for (let index = lastKept + 1; index < root.end; index++) reach(index);
+  if (start >= root.first) sweep(start, firstKept, reach);
+  sweep(lastKept + 1, root.end, reach);
 }

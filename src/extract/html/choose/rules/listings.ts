@@ -1,6 +1,6 @@
 import type { Block } from "../../blocks/block.js";
-import type { Totals } from "../layout.js";
 import { findItems, type Item, isPrice } from "../listing.js";
+import type { Totals } from "../sweeps.js";
 import { isButton } from "./companions.js";
 import { type Draft, keptTotals } from "./draft.js";
 

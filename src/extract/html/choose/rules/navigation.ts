@@ -40,7 +40,7 @@ const LARGEST_SURE_MENU = 150;
 export function dropMenus(draft: Draft): void {
   const { layout, kept, scores, titleIndex } = draft;
   const firstProse = layout.blocks.findIndex(
-    (_, index) => kept[index] && layout.linkShare(index) < 0.5 && layout.prose.between(index, index + 1) > 0,
+    (_, index) => kept[index] && layout.linkShare(index) < 0.5 && layout.prose.at(index) > 0,
   );
   const start = titleIndex >= 0 && titleIndex < firstProse ? titleIndex : (layout.headings[firstProse] ?? -1);
   if (kept.indexOf(true) >= start) return;

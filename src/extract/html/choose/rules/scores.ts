@@ -1,3 +1,4 @@
+import type { Frame } from "../../blocks/block.js";
 import type { Element } from "../../parse/element.js";
 import type { Layout } from "../layout.js";
 import type { Draft } from "./draft.js";
@@ -17,8 +18,9 @@ export function keepLikely({ layout, scores, kept, genre }: Draft): void {
     scores,
     genre.isArticle && !genre.isReference ? STRICTNESS.article : STRICTNESS.other,
   );
-  for (let index = 0; index < kept.length; index++)
-    kept[index] = (scores[index] as number) > threshold && layout.blocks[index]?.kind !== "image";
+  layout.blocks.forEach(({ kind }, index) => {
+    kept[index] = (scores[index] as number) > threshold && kind !== "image";
+  });
 }
 
 /**
@@ -27,15 +29,15 @@ export function keepLikely({ layout, scores, kept, genre }: Draft): void {
  */
 function thresholdFor({ size }: Layout, scores: Float32Array, { share, highest }: Strictness): number {
   let expected = 0;
-  for (let index = 0; index < scores.length; index++)
-    expected += (scores[index] as number) * size.between(index, index + 1);
+  for (let index = 0; index < scores.length; index++) expected += (scores[index] as number) * size.at(index);
   let threshold = 0;
   for (let round = 0; round < 4; round++) {
-    let [right, taken] = [0, 0];
+    let right = 0;
+    let taken = 0;
     for (let index = 0; index < scores.length; index++) {
       if ((scores[index] as number) < threshold) continue;
-      right += (scores[index] as number) * size.between(index, index + 1);
-      taken += size.between(index, index + 1);
+      right += (scores[index] as number) * size.at(index);
+      taken += size.at(index);
     }
     threshold = (share * right) / (taken + expected + 1e-9);
   }
@@ -44,24 +46,23 @@ function thresholdFor({ size }: Layout, scores: Float32Array, { share, highest }
 
 /** The items of a plain list stand or fall together. */
 export function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array {
-  const lists = new Map<Element, { indexes: number[]; items: Set<unknown> }>();
+  const lists = new Map<Element, { indexes: number[]; items: Set<Frame> }>();
   blocks.forEach(({ frame, kind }, index) => {
     const list = frame?.marker && frame.kind !== "quote" && kind !== "image" ? frame.element.parent : undefined;
-    if (!list) return;
+    if (!list || !frame) return;
     const members = lists.get(list) ?? { indexes: [], items: new Set() };
     lists.set(list, members);
     members.indexes.push(index);
     members.items.add(frame);
   });
   const pooled = scores.slice();
-  for (const { indexes, items } of lists.values()) {
-    if (indexes.length > items.size * 2) continue;
-    let [sum, total] = [0, 0];
-    for (const index of indexes) {
-      sum += (scores[index] as number) * size.between(index, index + 1);
-      total += size.between(index, index + 1);
-    }
-    for (const index of indexes) pooled[index] = sum / (total || 1);
-  }
+  lists.forEach(({ indexes, items }) => {
+    if (indexes.length > items.size * 2) return;
+    const sum = indexes.reduce((total, index) => total + (scores[index] as number) * size.at(index), 0);
+    const mean = sum / (indexes.reduce((total, index) => total + size.at(index), 0) || 1);
+    indexes.forEach((index) => {
+      pooled[index] = mean;
+    });
+  });
   return pooled;
 }

@@ -1,5 +1,5 @@
 // Teasers for other stories, inside an article or after it.
-import type { Block } from "../../blocks/block.js";
+import { type Block, firstLink } from "../../blocks/block.js";
 import type { Box } from "../layout.js";
 import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
 
@@ -19,33 +19,25 @@ export function dropTeasers(draft: Draft): void {
   dropPointers(draft);
 }
 
-function isHeadline({ text, linkChars, spans }: Block, { genre }: Draft): boolean {
-  return (
-    text.length >= LEAST_HEADLINE_CHARS &&
-    linkChars >= text.length * 0.9 &&
-    genre.isOnSite(spans.find(({ href }) => href !== undefined)?.href)
-  );
+function isHeadline(block: Block, { genre }: Draft): boolean {
+  const { text, linkChars } = block;
+  return text.length >= LEAST_HEADLINE_CHARS && linkChars >= text.length * 0.9 && genre.isOnSite(firstLink(block));
 }
 
 /** Small boxes from one template that each open with a linked headline, beside an article that outweighs them. */
 function dropCards(draft: Draft): void {
   const { blocks, boxes, size } = draft.layout;
   const runs = new Map<Box | undefined, Box[]>();
-  for (const box of boxes) {
-    const count = box.end - box.first;
-    if (
-      box.twins < 2 ||
-      count < 2 ||
-      count > MOST_CARD_BLOCKS ||
-      blocks[box.first]?.frame?.marker ||
-      size.in(box) > LARGEST_CARD
-    )
-      continue;
-    if (!blocks.slice(box.first, Math.min(box.end, box.first + 3)).some((block) => isHeadline(block, draft))) continue;
-    const run = runs.get(box.parent) ?? [];
-    runs.set(box.parent, run);
-    run.push(box);
-  }
+  const isCardSized = (box: Box): boolean =>
+    box.twins >= 2 &&
+    box.end - box.first >= 2 &&
+    box.end - box.first <= MOST_CARD_BLOCKS &&
+    size.in(box) <= LARGEST_CARD;
+  boxes.filter(isCardSized).forEach((box) => {
+    if (blocks[box.first]?.frame?.marker) return;
+    if (!blocks.slice(box.first, Math.min(box.end, box.first + 3)).some((block) => isHeadline(block, draft))) return;
+    if (!runs.get(box.parent)?.push(box)) runs.set(box.parent, [box]);
+  });
   const cards = [...runs.values()].filter((run) => run.length >= 2 && run.length >= (run[0] as Box).twins / 2);
   const inCards = cards.flat().reduce((sum, { first, end }) => sum + keptSize(draft, first, end), 0);
   if (inCards > keptSize(draft) * 0.45 || cards.some(({ length }) => length > MOST_TEASERS)) return;

@@ -13,7 +13,7 @@ const MOST_BYLINE_BLOCKS = 6;
 const NAME_CLASS =
   /(?:author|user|display|nick|member|poster)[-_]{0,2}name|(?:^|[\s_-])(?:author|poster|creator|hnuser|fn)(?:$|\s)/i;
 /** "By", or the initial that stands in for a picture. */
-const NOT_OF_NAME = /^(?:(?:posted )?by |(\p{L}) (?=\1))/iu;
+const NOT_OF_NAME = /^(?:(?:posted )?by |([^\s\d!-/:-@[-`{-~]) (?=\1))/i;
 const RELATIVE_DATE = /\b(?:\d+|an?) ?(?:sec|min|h|d|w|mo|y)[a-z]*\.? ago\b|\b(?:yesterday|today)\b/i;
 const NUMERIC_DATE = /\b\d{1,2}[/-]\d{1,2}[/-](?:\d{4}|\d\d)\b/;
 const OTHER_DATE = /join|regist|since|edited|modified|last (?:seen|active|visit|post|repl)|dabei seit|inscri/i;
@@ -139,7 +139,7 @@ export function scoreIn(layout: Layout, index: number): number | undefined {
   // Some pages ship the score as it would be after a vote down, none, and a vote up.
   const element = marked[marked.length === 3 ? 1 : 0] ?? markedIn(owner, isScore);
   const [, sign, digits, thousands] =
-    /^([-−+]?)(\d[\d,.]{0,8})(k\b)?(?: \p{L}+)?$/iu.exec(element ? oneLine(textOf(element)) : "") ?? [];
+    /^([-−+]?)(\d[\d,.]{0,8})([kK]\b)?(?: \p{L}+)?$/u.exec(element ? oneLine(textOf(element)) : "") ?? [];
   if (digits === undefined) return undefined;
   const amount = thousands ? Math.round(Number(digits.replace(",", ".")) * 1000) : Number(digits.replace(/[,.]/g, ""));
   return Number.isNaN(amount) ? undefined : /[-−]/.test(sign ?? "") ? -amount : amount;

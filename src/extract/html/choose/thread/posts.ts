@@ -1,7 +1,8 @@
 // A thread's posts are found from their bodies: boxes of one kind that hold the text, each with a byline beside it.
 import type { Byline } from "../../../thread.js";
 import { type Block, BOLD } from "../../blocks/block.js";
-import { type Box, type Layout, Totals } from "../layout.js";
+import type { Box, Layout } from "../layout.js";
+import { Totals } from "../sweeps.js";
 import { authorIn, dateIn, isBylineLike, type Mark, marksAccepted, scoreIn, unshownDate } from "./marks.js";
 
 export interface Post {
@@ -62,11 +63,11 @@ function readPosts(layout: Layout, marks: Marks, boxes: readonly Box[]): Post[] 
 function readMarks(layout: Layout): Marks {
   const authors: Marks["authors"] = [];
   const dates: Marks["dates"] = [];
-  for (let index = 0; index < layout.blocks.length; index++) {
+  layout.blocks.forEach((_, index) => {
     const isShort = isBylineLike(layout, index);
     authors.push(isShort ? authorIn(layout, index) : undefined);
     dates.push(isShort ? dateIn(layout, index) : undefined);
-  }
+  });
   return {
     authors,
     dates,
@@ -76,25 +77,23 @@ function readMarks(layout: Layout): Marks {
 
 /** Boxes by their kind, from the kind that holds most likely text and least else. */
 function likelyBodies({ boxes, size, prose }: Layout, scores: Float32Array, marks: Marks): Box[][] {
-  const usual =
-    new Totals(scores.length, (index) => (scores[index] as number) * prose.between(index, index + 1)).all /
-    (prose.all + 1);
+  const usual = new Totals(scores.length, (index) => (scores[index] as number) * prose.at(index)).all / (prose.all + 1);
   // A short line that is no part of the text costs a box more than its length.
   const worth = new Totals(scores.length, (index) => {
-    const own = size.between(index, index + 1);
+    const own = size.at(index);
     const score = scores[index] as number;
     return own * (score - usual / 3) - (own < 50 ? 30 * Math.max(0, usual - score) : 0);
   });
   const kinds = new Map<string, Box[]>();
-  for (const box of boxes) {
+  boxes.forEach((box) => {
     // A bare paragraph is only part of a post's text, unless it stands right beside the byline.
     const isBare = box.end - box.first === 1 && box.element.className === "" && box.element.id === "";
-    if (isBare && box.parent && marks.count.in(box.parent) === 0) continue;
+    if (isBare && box.parent && marks.count.in(box.parent) === 0) return;
     const key = kindOf(box);
     const same = kinds.get(key) ?? [];
     kinds.set(key, same);
     if ((same.at(-1)?.end ?? 0) <= box.first) same.push(box);
-  }
+  });
   return [...kinds.values()]
     .filter(
       (bodies) => bodies.length >= 2 && bodies.filter((box) => marks.count.in(box) > 0).length <= bodies.length / 2,

@@ -1,6 +1,7 @@
 // A quick look for posts or comments, made on every page as a feature for the model.
-import type { Block } from "../../blocks/block.js";
+import type { Block, Span } from "../../blocks/block.js";
 import type { Box, Layout } from "../layout.js";
+import { indexesWhere } from "../sweeps.js";
 
 export const PROFILE_LINK =
   /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|^\/~\w+$|\/@\w/i;
@@ -17,12 +18,13 @@ export interface SignedBox {
 export function findSignedBoxes(layout: Layout): SignedBox[] {
   const { blocks, owners, templates } = layout;
   const byTemplate = new Map<number, number[]>();
-  blocks.forEach((block, index) => {
-    if (!namesAuthor(block, owners[index] as Box)) return;
-    const template = templates[index] as number;
-    if (!byTemplate.has(template)) byTemplate.set(template, []);
-    byTemplate.get(template)?.push(index);
-  });
+  indexesWhere(0, blocks.length, (index) => namesAuthor(blocks[index] as Block, owners[index] as Box)).forEach(
+    (index) => {
+      const template = templates[index] as number;
+      if (!byTemplate.has(template)) byTemplate.set(template, []);
+      byTemplate.get(template)?.push(index);
+    },
+  );
   let best: SignedBox[] = [];
   let bestProse = 0;
   for (const authors of byTemplate.values()) {
@@ -49,7 +51,10 @@ function nameAbove({ blocks, owners }: Layout, index: number, post: Box): number
 }
 
 function linksToProfile({ spans }: Block): boolean {
-  for (const { href } of spans) if (href !== undefined && href.length < 300 && PROFILE_LINK.test(href)) return true;
+  for (let at = 0; at < spans.length; at++) {
+    const { href } = spans[at] as Span;
+    if (href !== undefined && href.length < 300 && PROFILE_LINK.test(href)) return true;
+  }
   return false;
 }
 
