@@ -109,16 +109,20 @@ function isConsent(evidence: Evidence): boolean {
   return choices.length > 0 || (isNamed && isAboutCookies);
 }
 
+const WALL = /wall/i;
+const BARRIER =
+  /(?:^|\s)(?:[a-z]+[_-]{1,2})?(?:pay-?wall|reg-?wall)(?:[_-]{1,2}(?!ed|free|off|disabled)[a-z]+)?(?:\s|$)/i;
+
+function isBarrier({ className, id }: Element): boolean {
+  return (className.length > 6 && WALL.test(className) && BARRIER.test(className)) || (id !== "" && BARRIER.test(id));
+}
+
 function isTeaser(evidence: Evidence): boolean {
   const { document, meta, proseChars } = evidence;
   const isDeclared = jsonLdSources(document).some((source) => /"isAccessibleForFree"\s*:\s*"?false/i.test(source));
   const isLocked = isDeclared || meta.get("article:content_tier") === "locked";
   if (isLocked && hasLockedPart(evidence)) return false;
   if (isLocked && proseChars < WHOLE_ARTICLE_CHARS) return true;
-  const isBarrier = ({ className, id }: Element): boolean =>
-    /(?:^|\s)(?:[a-z]+[_-]{1,2})?(?:pay-?wall|reg-?wall)(?:[_-]{1,2}(?!ed|free|off|disabled)[a-z]+)?(?:\s|$)/i.test(
-      `${className} ${id}`,
-    );
   // The same names are given to the box that holds the paid text, when that has been sent.
   const offers = (box: Element): boolean =>
     textOf(box).trim().length < Math.min(1000, proseChars) &&

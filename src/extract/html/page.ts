@@ -3,7 +3,7 @@ import { base64Notes } from "../formats/base64.js";
 import type { ReadRequest } from "../formats/format.js";
 import { type Reading, readingOf } from "../reading.js";
 import { listAssets } from "./assets.js";
-import type { Block } from "./blocks/block.js";
+import { type Block, totalChars } from "./blocks/block.js";
 import { cutBase64Blocks } from "./blocks/long-base64.js";
 import { type Segmented, segment } from "./blocks/segment.js";
 import { arrange } from "./choose/arrange.js";
@@ -112,7 +112,7 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
     );
   return {
     reading,
-    visibleChars: blocks.reduce((chars, { text }) => chars + text.length, 0),
+    visibleChars: totalChars(blocks),
     hasScripts: page.hasScripts,
     refresh: meta.get("refresh"),
     analysed: page,

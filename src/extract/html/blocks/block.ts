@@ -76,9 +76,16 @@ export function firstLink({ spans }: Block): string | undefined {
   return undefined;
 }
 
+export function totalChars(blocks: readonly Block[]): number {
+  let chars = 0;
+  for (let index = 0; index < blocks.length; index++) chars += (blocks[index] as Block).text.length;
+  return chars;
+}
+
 /** Not a spread, which V8 takes for another kind of object, so that all that reads blocks would be compiled again. */
 export function blockInFrame(block: Block, frame: Frame | undefined): Block {
-  return Object.assign(createBlock(block.kind, block.owner, frame, block.text), block, { frame });
+  const { kind, owner, spans, text, linkChars, linkCount, level, language, table, anchors, isEssential } = block;
+  return { kind, owner, frame, spans, text, linkChars, linkCount, level, language, table, anchors, isEssential };
 }
 
 export function createBlock(kind: Block["kind"], owner: Element, frame: Frame | undefined, text: string): Block {

@@ -118,9 +118,13 @@ export function describeImage(image: Element, inCell: boolean): { alt: string; s
   const alt = oneLine(image.attribute("alt") ?? "");
   if (alt === "") return undefined;
   if (image.className.includes("emoji") || (inCell && alt.length < 25)) return { alt };
-  const isTiny = ["width", "height"].some((side) => Number.parseInt(image.attribute(side) ?? "", 10) <= 64);
+  const isTiny = isIconSide(image.attribute("width")) || isIconSide(image.attribute("height"));
   const source = imageSource(image);
   return isTiny || !source || alt.length < 4 || /avatar|icon|logo/i.test(image.className) ? undefined : { alt, source };
+}
+
+function isIconSide(pixels = ""): boolean {
+  return Number.parseInt(pixels, 10) <= 64;
 }
 
 const PLACEHOLDER = /^\s*data:|\/(?:loading|placeholder|spacer|blank)\.(?:svg|gif)$/i;

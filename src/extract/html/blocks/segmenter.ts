@@ -37,7 +37,7 @@ const SPECIAL_CLASS = new RegExp(
 );
 const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace/;
 
-type Reader = (element: Element) => void;
+type Reader = (segmenter: Segmenter, element: Element) => void;
 
 /** One walk over a page, which gathers its blocks. */
 export class Segmenter {
@@ -62,14 +62,18 @@ export class Segmenter {
 
   // Called as values, these are optimised one by one. As methods they would be compiled into each other, and all
   // over again whenever a page has an element that none has had before.
-  readonly #plain: Reader = (element) => this.#enter(element);
-  readonly #special: Reader = (element) => this.#visitSpecial(element);
+  static readonly #plain: Reader = (segmenter, element) => segmenter.#enter(element);
+  static readonly #special: Reader = (segmenter, element) => segmenter.#visitSpecial(element);
   /** Shorter ways through the commonest of the special tags. */
-  readonly #readers = new Map<string, Reader>([
-    ["a", (link) => (link.attribute("href")?.includes("#") ? this.#special : this.#plain)(link)],
-    ["br", () => this.#breakLine()],
-    ["img", (image) => this.#addFormula(image) || this.#addImage(image)],
-    ["input", (input) => this.#addCheckbox(input)],
+  static readonly #readers = new Map<string, Reader>([
+    [
+      "a",
+      (segmenter, link) =>
+        (link.attribute("href")?.includes("#") ? Segmenter.#special : Segmenter.#plain)(segmenter, link),
+    ],
+    ["br", (segmenter) => segmenter.#breakLine()],
+    ["img", (segmenter, image) => segmenter.#addFormula(image) || segmenter.#addImage(image)],
+    ["input", (segmenter, input) => segmenter.#addCheckbox(input)],
   ]);
 
   constructor(unseen: Unseen, allTables: boolean) {
@@ -142,12 +146,9 @@ export class Segmenter {
     // Most elements are plain boxes, spans and links, which need none of the special checks.
     const isStyled =
       this.#hasSpecialClass(element) || (element.has & HAS_STYLE && SPECIAL_STYLE.test(element.style ?? ""));
-    const read = isStyled
-      ? this.#special
-      : flags & MEANINGFUL
-        ? (this.#readers.get(tag) ?? this.#special)
-        : this.#plain;
-    read(element);
+    const usual = isStyled || flags & MEANINGFUL ? Segmenter.#special : Segmenter.#plain;
+    const read = flags & MEANINGFUL && !isStyled ? (Segmenter.#readers.get(tag) ?? usual) : usual;
+    read(this, element);
   }
 
   /** Takes what little such an element says. Only a script that holds a formula is read further. */
@@ -162,7 +163,8 @@ export class Segmenter {
     const anchor = element.id || element.attribute("name");
     if (!anchor) return;
     this.#anchors ??= objectList();
-    if (this.#anchors.push(anchor) > MOST_ANCHORS_PER_BLOCK) this.#anchors.shift();
+    this.#anchors.push(anchor);
+    this.#anchors.splice(0, this.#anchors.length - MOST_ANCHORS_PER_BLOCK);
   }
 
   /** In a table, an empty element may draw a tick or a cross. */
@@ -188,7 +190,7 @@ export class Segmenter {
     if (isFurniture(element) || this.#addFormula(element)) return;
     if (tag === "pre" || tag === "xmp" || isCodeContainer(element, this.#table !== undefined)) this.#addCode(element);
     else if (tag === "frame") this.#addEmbed(element);
-    else if (element.flags & VOID) (this.#readers.get(tag) ?? this.#plain)(element);
+    else if (element.flags & VOID) (Segmenter.#readers.get(tag) ?? Segmenter.#plain)(this, element);
     else if (!this.#line.isEmpty && isSideNote(element)) {
       this.#line.space();
       this.#enclose(element, "(", ")");

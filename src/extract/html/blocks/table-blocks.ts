@@ -1,3 +1,4 @@
+import { objectListOf } from "../parse/lists.js";
 import { type Block, CODE, createBlock, type Frame, MOST_ANCHORS_PER_BLOCK, type Span } from "./block.js";
 import { buildTable, holdsData, type SourceTable } from "./table.js";
 
@@ -33,7 +34,9 @@ export function blockOfTable(source: SourceTable, frame: Frame | undefined, allT
   }
   if (isData) block.table = buildTable(source);
   else
-    block.spans = parts.flatMap(({ spans }): Span[] => [{ text: " ", marks: 0, href: undefined }, ...spans]).slice(1);
+    block.spans = objectListOf(
+      parts.flatMap(({ spans }): Span[] => [{ text: " ", marks: 0, href: undefined }, ...spans]).slice(1),
+    );
   return block;
 }
 

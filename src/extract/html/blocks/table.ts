@@ -1,4 +1,5 @@
 import type { Element } from "../parse/element.js";
+import { objectList, objectListOf } from "../parse/lists.js";
 import { type Block, BOLD, type Cell, CODE, type Span, type Table } from "./block.js";
 
 /** A cell as it was written, with the blocks found inside it. */
@@ -74,7 +75,7 @@ export function buildTable({ rows: sourceRows, caption }: SourceTable): Table {
       const repeatedChars = (across * down - 1) * cell.text.length;
       const isRepeated = cell.text.length <= LONGEST_REPEATED_CELL && repeatedChars <= spareChars;
       if (isRepeated) spareChars -= repeatedChars;
-      const repeat = isRepeated ? cell : { ...cell, spans: [], text: "" };
+      const repeat = isRepeated ? cell : { ...cell, spans: objectList<Span>(), text: "" };
       for (const row of rows.slice(top, top + down)) {
         for (let column = left; column < left + across; column++)
           row[column] = row === rows[top] && column === left ? cell : repeat;
@@ -123,7 +124,7 @@ function toCell({ element, isHeader, blocks }: SourceCell): Cell {
     .map((span) => span.text)
     .join("")
     .replaceAll("\n", " ");
-  return { spans, text, isHeader: isHeader || element.parent?.parent?.tag === "thead" };
+  return { spans: objectListOf(spans), text, isHeader: isHeader || element.parent?.parent?.tag === "thead" };
 }
 
 function countHeaderRows(rows: Table["rows"], width: number): number {

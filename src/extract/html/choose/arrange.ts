@@ -1,23 +1,22 @@
 // The kept blocks as they are written: each post under its byline, and each of a listing's items on one line.
+
 import { bylineLevel, bylineText } from "../../thread.js";
 import { type Block, BOLD, blockInFrame, CONTROL, createBlock, type Frame, IMAGE, type Span } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
+import { objectList, objectListOf } from "../parse/lists.js";
 import type { Choice } from "./choose.js";
 import type { Item } from "./listing.js";
 import type { Post } from "./thread/posts.js";
 
 export function arrange(blocks: readonly Block[], { kept, posts, items, titleIndex }: Choice): Block[] {
-  if (posts.length + items.length === 0) return blocks.filter((_, index) => kept[index]);
-  const arranged: Block[] = [];
+  const arranged = objectList<Block>();
   let at = 0;
   const keptUpTo = (end: number): number[] => {
-    const indexes: number[] = [];
-    for (; at < end; at++) if (kept[at]) indexes.push(at);
-    return indexes;
+    const first = at;
+    at = Math.max(at, end);
+    return keptIndexes(kept, first, end);
   };
-  const add = (indexes: number[]): void => {
-    for (const index of indexes) arranged.push(blocks[index] as Block);
-  };
+  const add = (indexes: number[]): void => append(arranged, blocks, indexes);
   for (const post of posts) {
     add(keptUpTo(post.first));
     const own = keptUpTo(post.end).filter((index) => index === titleIndex || !post.bylineBlocks.includes(index));
@@ -33,6 +32,16 @@ export function arrange(blocks: readonly Block[], { kept, posts, items, titleInd
   }
   add(keptUpTo(blocks.length));
   return arranged;
+}
+
+function keptIndexes(kept: readonly boolean[], first: number, end: number): number[] {
+  const indexes: number[] = [];
+  for (let index = first; index < end; index++) if (kept[index]) indexes.push(index);
+  return indexes;
+}
+
+function append(arranged: Block[], blocks: readonly Block[], indexes: readonly number[]): void {
+  for (let at = 0; at < indexes.length; at++) arranged.push(blocks[indexes[at] as number] as Block);
 }
 
 function plain(text: string): Span {
@@ -86,7 +95,7 @@ function linesOf(blocks: readonly Block[], { box, name, href }: Item, own: numbe
   const line = createBlock("text", box.element, frame, named.text);
   const inline = (spans: Span[], href: string | undefined): Span[] =>
     withoutExtras(spans).map(({ text, marks }) => ({ text: text.replaceAll("\n", " "), marks: marks & ~BOLD, href }));
-  line.spans = inline(named.spans, href);
+  line.spans = objectListOf(inline(named.spans, href));
   line.anchors = blocks.slice(box.first, box.end).flatMap(({ anchors }) => anchors ?? []);
   const rest: Block[] = [];
   for (const index of own) {

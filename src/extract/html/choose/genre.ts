@@ -1,4 +1,4 @@
-import { CODE } from "../blocks/block.js";
+import { type Block, CODE, type Span } from "../blocks/block.js";
 import { jsonLdSources } from "../metadata/json-ld.js";
 import type { HtmlDocument } from "../parse/parse.js";
 import type { Layout } from "./layout.js";
@@ -27,19 +27,27 @@ export interface Genre {
 }
 
 export function genreOf({ blocks }: Layout, scores: Float32Array, { type, address, isThread }: PageFacts): Genre {
-  let likely = 0;
-  let withCode = 0;
-  blocks.forEach(({ kind, spans, text }, index) => {
-    if ((scores[index] as number) < 0.2) return;
-    likely += 1;
-    const isSignature = kind !== "text" && text.length < 300 && SIGNATURE.test(text);
-    if (kind === "code" || isSignature || spans.some(({ marks }) => marks & CODE)) withCode += 1;
-  });
   const isProduct = /^(?:og:)?product(?:\.item)?$/.test(type) || PRODUCT_ADDRESS.test(address);
   const isListing = LISTING_ADDRESS.test(address) && !PRODUCT_ADDRESS.test(address);
-  const isReference = withCode > likely * REFERENCE_SHARE || (MANUAL_ADDRESS.test(address) && !isProduct && !isListing);
+  const isReference = isTechnical(blocks, scores) || (MANUAL_ADDRESS.test(address) && !isProduct && !isListing);
   const isArticle = (type.includes("article") || ARTICLE_ADDRESS.test(address)) && !isProduct && !isListing;
   return { isArticle, isProduct, isListing, isReference, isThread, isOnSite: onSiteTest(address) };
+}
+
+function isTechnical(blocks: readonly Block[], scores: Float32Array): boolean {
+  let likely = 0;
+  let withCode = 0;
+  for (let index = 0; index < blocks.length; index++) {
+    if ((scores[index] as number) < 0.2) continue;
+    likely += 1;
+    withCode += hasCode(blocks[index] as Block) ? 1 : 0;
+  }
+  return withCode > likely * REFERENCE_SHARE;
+}
+
+function hasCode({ kind, spans, text }: Block): boolean {
+  for (let at = 0; at < spans.length; at++) if ((spans[at] as Span).marks & CODE) return true;
+  return kind === "code" || (kind !== "text" && text.length < 300 && SIGNATURE.test(text));
 }
 
 /** Whether a page's address or its schema.org type says that it is a discussion. */

@@ -1,55 +1,33 @@
-import type { Block } from "../blocks/block.js";
-import type { Element } from "../parse/element.js";
-import { memoList, objectList } from "../parse/lists.js";
-import { Namer, type Naming } from "./regions.js";
-import { indexesWhere, inherit, Totals } from "./sweeps.js";
+import { type Block, CONTROL } from "../blocks/block.js";
+import { objectList } from "../parse/lists.js";
+import { type Box, BoxTree } from "./boxes.js";
 import { shapeOf, type TextShape } from "./text-shape.js";
 import { findSignedBoxes, type SignedBox } from "./thread/signed.js";
+import { Totals } from "./totals.js";
 
-/** An element that holds text. Its blocks are consecutive, so any sum over them is one subtraction. */
-export class Box {
-  readonly element: Element;
-  readonly parent: Box | undefined;
-  readonly naming: Naming;
-  readonly index: number;
-  readonly depth: number;
-  readonly first: number;
-  end: number;
-  /** The nearest ancestor that holds more blocks, and the outermost that holds the same ones. */
-  wider: Box = this;
-  outermost: Box = this;
-  /** How many of its siblings, itself included, come from the same template, and how many of them come before it. */
-  twins = 1;
-  twinsBefore = 0;
+// What a block is, so that a rule can find the few that concern it without looking at each.
+export const IS_HEADING = 1;
+export const IS_IMAGE = 2;
+export const IS_TEXT = 4;
+export const IS_ITEM = 8;
+export const IS_FOOTNOTE = 16;
+export const IS_ESSENTIAL = 32;
+export const HAS_LINK = 64;
+export const HAS_DIGIT = 128;
+/** It opens with a button's or a form label's text. */
+export const OPENS_CONTROL = 256;
+/** Under 60 characters. */
+export const IS_SHORT = 512;
 
-  constructor(element: Element, parent: Box | undefined, naming: Naming, index: number, first: number) {
-    this.element = element;
-    this.parent = parent;
-    this.naming = naming;
-    this.index = index;
-    this.depth = parent ? parent.depth + 1 : 0;
-    this.first = first;
-    this.end = first + 1;
-  }
-}
-
-/**
- * A page's blocks, with the boxes around them and the totals that features are made from. Its lists are not made
- * with `map`, whose result changes kind once V8 optimizes it, so that all their readers would be compiled again.
- */
-export class Layout {
+/** A page's blocks, with the boxes around them and the totals that features are made from. */
+export class Layout extends BoxTree {
   readonly blocks: readonly Block[];
   readonly shapes = objectList<TextShape>();
-  /** Parents come before their children. */
-  readonly boxes = objectList<Box>();
-  readonly owners = objectList<Box>();
-  /** For each block, the innermost box that also holds the block before it. */
-  readonly joints = objectList<Box>();
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
   readonly templates: Int32Array;
   readonly #templateNumbers = new Map<number, number>();
   readonly #linkShares: Float64Array;
-  readonly headingIndexes: number[];
+  readonly #traits: Int32Array;
   /** For each block, the heading that it stands under, or -1. */
   readonly headings: Int32Array;
   /** For each block, the next heading after it, or the number of blocks. */
@@ -64,44 +42,42 @@ export class Layout {
   readonly signed: SignedBox[];
 
   constructor(blocks: readonly Block[], elementCount: number) {
+    super(blocks, elementCount);
     const count = blocks.length;
     this.blocks = blocks;
-    this.#linkShares = new Float64Array(count);
-    blocks.forEach(({ text, spans, linkChars }, index) => {
-      this.shapes.push(shapeOf(text, spans.length > 0 ? spans[0]?.href : undefined));
-      this.#linkShares[index] = linkChars / (text.length || 1);
-    });
-    this.#buildBoxes(elementCount);
-    this.#relateBoxes();
     this.templates = new Int32Array(count);
-    this.owners.forEach((owner, index) => {
-      this.templates[index] = this.#templateOf(owner);
-    });
+    this.#traits = new Int32Array(count);
+    this.#linkShares = new Float64Array(count);
+    const [size, linked, prose, prices] = [0, 1, 2, 3].map(() => new Float64Array(count)) as Measures;
+    this.#measure(size, linked, prose, prices);
+    this.size = new Totals(size);
+    this.linked = new Totals(linked);
+    this.prose = new Totals(prose);
+    this.prices = new Totals(prices);
 
-    this.headingIndexes = indexesWhere(0, count, (index) => blocks[index]?.kind === "heading");
     this.headings = new Int32Array(count).fill(-1);
     this.nextHeadings = new Int32Array(count).fill(count);
-    this.headingIndexes.forEach((heading, position, all) => {
-      this.headings.fill(heading, heading, all[position + 1] ?? count);
-      this.nextHeadings.fill(heading, position > 0 ? all[position - 1] : 0, heading);
-    });
-
-    const sizeOf = (index: number): number => (this.shapes[index] as TextShape).size;
-    this.size = new Totals(count, sizeOf);
-    this.linked = new Totals(count, (index) => sizeOf(index) * this.linkShare(index));
-    this.prose = new Totals(count, (index) =>
-      Math.max(0, Math.min(sizeOf(index), 1200) * (1 - this.linkShare(index)) - 50),
-    );
-    this.prices = new Totals(count, (index) => (sizeOf(index) < 80 && this.shapes[index]?.hasPrice ? 1 : 0));
+    this.#placeHeadings();
     this.signed = findSignedBoxes(this);
   }
 
-  /** For each template, the sum of a number over its blocks. */
-  byTemplate(valueAt: (index: number) => number): Float64Array {
+  /** The blocks that have all of some traits. */
+  having(traits: number): number[] {
+    const found: number[] = [];
+    for (let index = 0; index < this.#traits.length; index++) if (this.has(index, traits)) found.push(index);
+    return found;
+  }
+
+  has(index: number, traits: number): boolean {
+    return ((this.#traits[index] as number) & traits) === traits;
+  }
+
+  /** For each template, the sum over its blocks, or with no totals how many they are. */
+  byTemplate(totals: Totals | undefined): Float64Array {
     const sums = new Float64Array(this.#templateNumbers.size);
     for (let index = 0; index < this.templates.length; index++) {
       const template = this.templates[index] as number;
-      sums[template] = (sums[template] as number) + valueAt(index);
+      sums[template] = (sums[template] as number) + (totals ? totals.at(index) : 1);
     }
     return sums;
   }
@@ -110,77 +86,55 @@ export class Layout {
     return this.#linkShares[index] as number;
   }
 
-  #buildBoxes(elementCount: number): void {
-    const namer = new Namer();
-    const byElement = memoList<Box>(elementCount);
-    let joint: Box | undefined;
-    const boxOf = (element: Element): Box => {
-      const known = byElement[element.index];
-      if (known) {
-        joint = known;
-        return known;
-      }
-      const parent = element.parent && element.tag !== "body" ? boxOf(element.parent) : undefined;
-      const box = new Box(element, parent, namer.of(element), this.boxes.length, this.owners.length);
-      byElement[element.index] = box;
-      this.boxes.push(box);
-      return box;
-    };
-    this.blocks.forEach(({ owner }) => {
-      const box = boxOf(owner);
-      box.end = this.owners.push(box);
-      this.joints.push(joint ?? (this.boxes[0] as Box));
-    });
+  #measure(sizes: Float64Array, linked: Float64Array, prose: Float64Array, prices: Float64Array): void {
+    for (let index = 0; index < sizes.length; index++) {
+      const block = this.blocks[index] as Block;
+      const { text, spans, linkChars } = block;
+      const opening = spans.length > 0 ? spans[0] : undefined;
+      const shape = shapeOf(text, opening?.href);
+      const { size, hasPrice, digits } = shape;
+      const linkShare = linkChars / (text.length || 1);
+      this.shapes.push(shape);
+      this.templates[index] = this.#templateOf(this.owners[index] as Box);
+      this.#traits[index] =
+        traitsOf(block) | (digits > 0 ? HAS_DIGIT : 0) | ((opening?.marks ?? 0) & CONTROL ? OPENS_CONTROL : 0);
+      this.#linkShares[index] = linkShare;
+      sizes[index] = size;
+      linked[index] = size * linkShare;
+      prose[index] = Math.max(0, Math.min(size, 1200) * (1 - linkShare) - 50);
+      prices[index] = size < 80 && hasPrice ? 1 : 0;
+    }
   }
 
   #templateOf(owner: Box): number {
     let signature = 0;
     for (let box: Box | undefined = owner, level = 0; box && level < 4; box = box.parent, level++)
       signature = (Math.imul(signature, 131) + box.naming.signature) & 0x3fffffff;
-    const number = this.#templateNumbers.get(signature) ?? this.#templateNumbers.size;
-    this.#templateNumbers.set(signature, number);
-    return number;
+    const known = this.#templateNumbers.get(signature);
+    if (known === undefined) this.#templateNumbers.set(signature, this.#templateNumbers.size);
+    return known ?? this.#templateNumbers.size - 1;
   }
 
-  #relateBoxes(): void {
-    const { boxes } = this;
-    for (let index = boxes.length - 1; index > 0; index--) {
-      const { parent, end } = boxes[index] as Box;
-      if (parent && parent.end < end) parent.end = end;
-    }
-    const twinKey = (box: Box): number =>
-      (Math.imul(box.parent?.index ?? 0, 0x9e3779b1) + box.naming.signature) & 0x3fffffff;
-    const twins = new Map<number, number>();
-    for (let index = 0; index < boxes.length; index++) {
-      const box = boxes[index] as Box;
-      const { parent } = box;
-      if (!parent) continue;
-      const isSame = parent.first === box.first && parent.end === box.end;
-      box.wider = isSame ? parent.wider : parent;
-      box.outermost = isSame ? parent.outermost : box;
-      if (isSame) continue;
-      box.twinsBefore = twins.get(twinKey(box)) ?? 0;
-      twins.set(twinKey(box), box.twinsBefore + 1);
-    }
-    for (let index = 0; index < boxes.length; index++) {
-      const box = boxes[index] as Box;
-      if (box.parent && box.outermost === box) box.twins = twins.get(twinKey(box)) ?? 1;
+  #placeHeadings(): void {
+    const count = this.blocks.length;
+    const headings = this.having(IS_HEADING);
+    for (let at = 0; at < headings.length; at++) {
+      const heading = headings[at] as number;
+      this.headings.fill(heading, heading, at + 1 < headings.length ? headings[at + 1] : count);
+      this.nextHeadings.fill(heading, at > 0 ? headings[at - 1] : 0, heading);
     }
   }
 }
 
-/** For each box, the innermost box that holds both it and `target`. */
-export function commonAncestors(boxes: readonly Box[], target: Box): Box[] {
-  const onPath = new Uint8Array(boxes.length);
-  for (let box: Box | undefined = target; box; box = box.parent) onPath[box.index] = 1;
-  return inherit<Box, Box>(boxes, (box, above) => (above && !onPath[box.index] ? above : box)) as Box[];
-}
+type Measures = [Float64Array, Float64Array, Float64Array, Float64Array];
 
-export function commonAncestor(one: Box, other: Box): Box | undefined {
-  let [a, b]: (Box | undefined)[] = [one, other];
-  while (a && b && a !== b) {
-    if (a.depth > b.depth) a = a.parent;
-    else b = b.parent;
-  }
-  return a && b;
+function traitsOf({ kind, frame, text, linkCount, isEssential }: Block): number {
+  const within = frame ? frame.kind : "";
+  return (
+    (kind === "heading" ? IS_HEADING : kind === "image" ? IS_IMAGE : kind === "text" ? IS_TEXT : 0) |
+    (within === "item" ? IS_ITEM : within === "footnote" ? IS_FOOTNOTE : 0) |
+    (isEssential ? IS_ESSENTIAL : 0) |
+    (linkCount > 0 ? HAS_LINK : 0) |
+    (text.length < 60 ? IS_SHORT : 0)
+  );
 }

@@ -1,9 +1,9 @@
 // A shop's or a catalogue's items: boxes from one template, each with a name, a price and a link.
 import { type Block, CONTROL } from "../blocks/block.js";
 import { type Element, find } from "../parse/element.js";
-import type { Box, Layout } from "./layout.js";
+import type { Box } from "./boxes.js";
+import { HAS_DIGIT, type Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
-import { indexesWhere } from "./sweeps.js";
 
 export interface Item {
   box: Box;
@@ -37,7 +37,7 @@ export function isPrice({ blocks, shapes }: Layout, index: number): boolean {
 /** Each template's items, in page order. */
 export function findItems(layout: Layout): Item[][] {
   const { blocks, owners, size } = layout;
-  const prices = indexesWhere(0, blocks.length, (index) => isPrice(layout, index));
+  const prices = layout.having(HAS_DIGIT).filter((index) => isPrice(layout, index));
   if (prices.length < LEAST_ITEMS) return [];
 
   const runs = new Map<number, Item[]>();

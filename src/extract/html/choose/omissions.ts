@@ -1,12 +1,13 @@
 import { count } from "../../../core/text.js";
 import type { Block } from "../blocks/block.js";
-import type { Box } from "./layout.js";
+import { objectList } from "../parse/lists.js";
+import type { Box } from "./boxes.js";
+import { IS_IMAGE, type Layout } from "./layout.js";
 import { isPrice } from "./listing.js";
 import { firstOf } from "./regions.js";
 import { contentRoot } from "./rules/companions.js";
-import { type Draft, keptSize } from "./rules/draft.js";
-import { canBound } from "./rules/holes.js";
-import { inherit, sweep } from "./sweeps.js";
+import { type Draft, keptChars, keptSize } from "./rules/draft.js";
+import { boundsIn } from "./rules/holes.js";
 
 const nameOf = firstOf([
   ["reader comments", "comments"],
@@ -22,10 +23,9 @@ const CHROME = new Set(["menus and footers", "pop-ups and promotions"]);
 /** A note on what the choice left out, unless that was only the site's chrome. */
 export function describeOmissions(draft: Draft): string | undefined {
   const { kept, posts, items } = draft;
-  const bounds = (_: boolean, index: number): boolean => canBound(draft, index);
-  const isBounded = posts.length + items.length === 0 && kept.some(bounds);
-  const first = isBounded ? kept.findIndex(bounds) : kept.indexOf(true);
-  const end = (isBounded ? kept.findLastIndex(bounds) : kept.lastIndexOf(true)) + 1;
+  const bounds = boundsIn(draft, 0, kept.length);
+  const isBounded = posts.length + items.length === 0 && bounds.first < bounds.end;
+  const { first, end } = isBounded ? bounds : { first: kept.indexOf(true), end: kept.lastIndexOf(true) + 1 };
   const parts = [describeWithin(draft, first, end), describeBeyond(draft, first, end)].filter(Boolean);
   return parts.length > 0 ? `Left out ${parts.join(", and ")}; mode: "full" keeps them.` : undefined;
 }
@@ -35,26 +35,34 @@ const TRIFLES: ReadonlySet<string> = new Set(["control", "profile line", "repeat
 const COUNTED_BY_LINE: ReadonlySet<string> = new Set(["price", "link", "item detail", "other line"]);
 const KINDS_NAMED = 5;
 
+type Tally = Map<string, { number: number; chars: number }>;
+
+function tallyWithin(draft: Draft, first: number, end: number): Tally {
+  const tally: Tally = new Map();
+  let previous = "";
+  for (let index = first + 1; index < end; index++) {
+    if (!draft.layout.has(index, IS_IMAGE) && index !== draft.titleIndex)
+      previous = draft.kept[index] ? "" : addToTally(tally, draft, index, previous);
+  }
+  return tally;
+}
+
+/** Returns what the block was counted as. */
+function addToTally(tally: Tally, { layout, reasons }: Draft, index: number, previous: string): string {
+  const { length } = (layout.blocks[index] as Block).text;
+  const reason = reasons[index] ?? "other line";
+  const name = reason !== "repeat" && reason !== "control" && length < 80 && isPrice(layout, index) ? "price" : reason;
+  const entry = tally.get(name) ?? { number: 0, chars: 0 };
+  tally.set(name, entry);
+  // A share bar of five buttons is one share bar.
+  if (name !== previous || COUNTED_BY_LINE.has(name)) entry.number += 1;
+  entry.chars += length;
+  return name;
+}
+
 /** Between the content's two ends, where a reader would least expect a gap. */
 function describeWithin(draft: Draft, first: number, end: number): string | undefined {
-  const { layout, kept, reasons, titleIndex } = draft;
-  const tally = new Map<string, { number: number; chars: number }>();
-  let previous: string | undefined;
-  const addUp = (index: number, { length }: string): string => {
-    const reason = reasons[index];
-    const isLostPrice = reason !== "repeat" && reason !== "control" && length < 80 && isPrice(layout, index);
-    const name = isLostPrice ? "price" : (reason ?? "other line");
-    const entry = tally.get(name) ?? { number: 0, chars: 0 };
-    tally.set(name, entry);
-    // A share bar of five buttons is one share bar.
-    if (name !== previous || COUNTED_BY_LINE.has(name)) entry.number += 1;
-    entry.chars += length;
-    return name;
-  };
-  sweep(first + 1, end, (index) => {
-    const { text, kind } = layout.blocks[index] as Block;
-    if (kind !== "image" && index !== titleIndex) previous = kept[index] ? undefined : addUp(index, text);
-  });
+  const tally = tallyWithin(draft, first, end);
   const isTrifle = ([name, { chars }]: [string, { chars: number }]): boolean =>
     name === "profile line" || (TRIFLES.has(name) && chars < 40 + keptSize(draft) / 25);
   if ([...tally].every(isTrifle)) return undefined;
@@ -64,34 +72,58 @@ function describeWithin(draft: Draft, first: number, end: number): string | unde
   return `from within the content ${kinds.slice(0, KINDS_NAMED).join(", ")}${kinds.length > KINDS_NAMED ? " and more" : ""}`;
 }
 
-function describeBeyond({ layout, kept, titleIndex }: Draft, first: number, end: number): string | undefined {
-  const names = inherit<Box, string>(layout.boxes, (box, above) => {
-    if (above === "reader comments" || above === "reviews") return above;
+/** By box: what kind of region it is in. */
+function regionNames({ boxes, blocks }: Layout): string[] {
+  const names = objectList<string>();
+  for (let index = 0; index < boxes.length; index++) {
+    const { parent, naming, first, end } = boxes[index] as Box;
+    const above = parent ? (names[parent.index] as string) : OTHER;
     // Page-wide wrappers have such names too, as in `has-sidebar`.
-    return (box.end - box.first < kept.length * 0.95 ? nameOf(box.naming) : undefined) ?? above;
-  });
-  const left = new Map<string, number>();
-  const root = contentRoot(layout, kept);
-  let keptChars = 0;
+    const isNamed = above !== "reader comments" && above !== "reviews" && end - first < blocks.length * 0.95;
+    names.push((isNamed && nameOf(naming)) || above);
+  }
+  return names;
+}
+
+interface Beyond {
+  /** Characters by region. */
+  left: Map<string, number>;
   /** Unnamed text in the content's own box, before it starts or after it ends. */
+  beside: number;
+}
+
+function tallyBeyond(
+  { layout, kept, titleIndex }: Draft,
+  first: number,
+  end: number,
+  names: string[],
+  root: Box | undefined,
+): Beyond {
+  const left = new Map<string, number>();
   let beside = 0;
-  layout.blocks.forEach(({ text, linkChars }, index) => {
-    if (kept[index]) keptChars += text.length;
-    if (kept[index] || (index >= first && index < end)) return;
-    const name = names[(layout.owners[index] as Box).index] ?? OTHER;
-    const chars = text.length - (name === OTHER ? linkChars / 2 : linkChars);
-    if (name === OTHER && root && index >= root.first && index < root.end && index !== titleIndex)
-      beside += text.length;
-    left.set(name, (left.get(name) ?? 0) + chars);
-  });
+  for (let index = 0; index < kept.length; index++) {
+    if (kept[index] || (index >= first && index < end)) continue;
+    const { text, linkChars } = layout.blocks[index] as Block;
+    const name = names[(layout.owners[index] as Box).index] as string;
+    const isBeside = name === OTHER && root && index >= root.first && index < root.end && index !== titleIndex;
+    beside += isBeside ? text.length : 0;
+    left.set(name, (left.get(name) ?? 0) + text.length - linkChars * (name === OTHER ? 0.5 : 1));
+  }
+  return { left, beside };
+}
+
+function describeBeyond(draft: Draft, first: number, end: number): string | undefined {
+  const { layout, kept } = draft;
+  const { left, beside } = tallyBeyond(draft, first, end, regionNames(layout), contentRoot(layout, kept));
+  const shown = keptChars(draft);
   const content = [...left].reduce((chars, [name, own]) => chars + (CHROME.has(name) ? 0 : own), 0);
   const all = [...left.values()].reduce((chars, own) => chars + own, 0);
   const hasVoices = (left.get("reader comments") ?? 0) + (left.get("reviews") ?? 0) > 80;
   if (
     !hasVoices &&
-    beside < Math.min(200, 10 + keptChars / 30) &&
-    content < Math.min(1500, Math.max(150, keptChars / 4)) &&
-    all < Math.max(300, keptChars)
+    beside < Math.min(200, 10 + shown / 30) &&
+    content < Math.min(1500, Math.max(150, shown / 4)) &&
+    all < Math.max(300, shown)
   )
     return undefined;
   const parts = [...left]

@@ -89,8 +89,9 @@ export interface Naming {
   /** Equal for elements of one template, whatever their ids. */
   signature: number;
   namesAuthor: boolean;
-  /** The vocabulary's weight for its words, once that has been looked up. */
+  /** Its words' weight in the vocabulary that they were last looked up in. */
   weight: number;
+  weighedWith: object | undefined;
 }
 
 /** A test for whether a naming is of any of some kinds. */
@@ -158,7 +159,7 @@ export class Namer {
 /** The tag goes last among the words. */
 function describe(tag: string, words: number[], signature: number): Naming {
   // A custom element's name does the work of a class.
-  if (tag.includes("-")) addNameWords(tag, words);
+  addNameWords(tag.includes("-") ? tag : "", words);
   let kinds = kindsByTag.get(tag) ?? NO_KINDS;
   let namesAuthor = false;
   for (let at = 0; at < words.length; at++) {
@@ -168,5 +169,5 @@ function describe(tag: string, words: number[], signature: number): Naming {
     namesAuthor ||= AUTHOR_WORDS.includes(word);
   }
   words.push(tagHash(tag));
-  return { words, kinds, signature, namesAuthor, weight: Number.NaN };
+  return { words, kinds, signature, namesAuthor, weight: Number.NaN, weighedWith: undefined };
 }

@@ -104,11 +104,15 @@ function linkWordOf(href: string): number {
   return extendHash(hash, 0);
 }
 
+const CLOSERS = '"”“’»)]';
+const ENDINGS = new Map(
+  [".。।", "?!？！؟", ":：", "…→›>", "0123456789"].flatMap((signs, at) =>
+    [...signs].map((sign) => [sign.charCodeAt(0), at + 1]),
+  ),
+);
+
 function endingOf(text: string): number {
-  const last = '"”“’»)]'.includes(text.slice(-1)) ? text.slice(-2, -1) : text.slice(-1);
-  if (last === "") return 0;
-  if ("…→›>".includes(last) || text.endsWith("...")) return 4;
-  if (".。।".includes(last)) return 1;
-  if ("?!？！؟".includes(last)) return 2;
-  return ":：".includes(last) ? 3 : last >= "0" && last <= "9" ? 5 : 0;
+  const end = CLOSERS.includes(text.slice(-1)) ? text.length - 1 : text.length;
+  const ending = end > 0 ? (ENDINGS.get(text.charCodeAt(end - 1)) ?? 0) : 0;
+  return ending === 1 && text.endsWith("...") ? 4 : ending;
 }

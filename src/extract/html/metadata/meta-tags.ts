@@ -1,4 +1,5 @@
 import { oneLine } from "../../../core/text.js";
+import type { Element } from "../parse/element.js";
 import type { HtmlDocument } from "../parse/parse.js";
 
 const NAMED_BY = ["property", "name", "http-equiv"];
@@ -6,12 +7,17 @@ const NAMED_BY = ["property", "name", "http-equiv"];
 /** The first value of each `meta` tag, by its lower-case name. */
 export function readMetaTags(document: HtmlDocument): Map<string, string> {
   const tags = new Map<string, string>();
-  document.indexed("meta").forEach((meta) => {
-    const content = oneLine(meta.attribute("content") ?? "");
-    NAMED_BY.forEach((attribute) => {
-      const name = meta.attribute(attribute)?.trim().toLowerCase();
-      if (name && content && !tags.has(name)) tags.set(name, content);
-    });
-  });
+  for (const meta of document.indexed("meta")) addTag(tags, meta);
   return tags;
+}
+
+function addTag(tags: Map<string, string>, meta: Element): void {
+  const content = oneLine(meta.attribute("content") ?? "");
+  for (let at = 0; content !== "" && at < NAMED_BY.length; at++) {
+    const name = meta
+      .attribute(NAMED_BY[at] as string)
+      ?.trim()
+      .toLowerCase();
+    if (name && !tags.has(name)) tags.set(name, content);
+  }
 }

@@ -1,14 +1,13 @@
 import { decodeAttribute } from "./entities.js";
 import type { PageText } from "./page-text.js";
 
+const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, code) => (code >= 65 && code <= 90 ? code + 32 : code));
+
 /** Whether a stretch of text spells `lowerCaseName`, in any case. */
-export function spells(text: string, start: number, end: number, lowerCaseName: string): boolean {
+export function spells(codes: Uint8Array, start: number, end: number, lowerCaseName: string): boolean {
   if (end - start !== lowerCaseName.length) return false;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    const lowered = code | 32;
-    if ((code >= 65 && code <= 90 ? lowered : code) !== lowerCaseName.charCodeAt(at - start)) return false;
-  }
+  for (let at = start; at < end; at++)
+    if (LOWER_CASE[codes[at] as number] !== lowerCaseName.charCodeAt(at - start)) return false;
   return true;
 }
 
@@ -41,7 +40,7 @@ export class AttributeTable {
   find(first: number, end: number, name: string): string | undefined {
     const offsets = this.#offsets;
     for (let at = first * 4; at < end * 4; at += 4) {
-      if (!spells(this.#source.markup, offsets[at] as number, offsets[at + 1] as number, name)) continue;
+      if (!spells(this.#source.codes, offsets[at] as number, offsets[at + 1] as number, name)) continue;
       return decodeAttribute(this.#source.slice(offsets[at + 2] as number, offsets[at + 3] as number));
     }
     return undefined;

@@ -46,12 +46,12 @@ const DEEPEST_RULE = 32;
 
 export class StyleSheet {
   readonly #source: string;
-  readonly #runs: Run[] = [];
-  readonly #tokenized: Rule[] = [];
+  readonly #runs = objectList<Run>();
+  readonly #tokenized = objectList<Rule>();
 
   constructor(source: string, budget: Budget) {
     this.#source = source;
-    const open: Rule[] = [];
+    const open = objectList<Rule>();
     let unopened = 0;
     let isConditional = false;
     for (let at = 0; at < source.length && budget.tokens > 0; ) {
@@ -88,23 +88,26 @@ export class StyleSheet {
   rulesWith(wanted: RegExp): Rule[] {
     const source = this.#source;
     const rules = objectList<Rule>();
-    const nextFrom = (at: number): number => {
-      wanted.lastIndex = at;
-      return wanted.test(source) ? wanted.lastIndex : source.length + 1;
-    };
     let found = 0;
-    this.#runs.forEach(({ start, end, isConditional }) => {
-      if (found <= start) found = nextFrom(start);
+    for (let at = 0; at < this.#runs.length; at++) {
+      const { start, end, isConditional } = this.#runs[at] as Run;
+      if (found <= start) found = endOfNext(wanted, source, start);
       while (found < end) {
         const closing = source.indexOf("}", found);
         const brace = source.lastIndexOf("{", closing);
         const selectors = source.slice(Math.max(start, source.lastIndexOf("}", brace) + 1), brace);
         rules.push({ selectors, declarations: source.slice(brace + 1, closing), isConditional });
-        found = nextFrom(closing);
+        found = endOfNext(wanted, source, closing);
       }
-    });
+    }
     return rules.concat(this.#tokenized.filter(({ declarations }) => declarations.search(wanted) >= 0));
   }
+}
+
+/** Past the end of the text if there is none. */
+function endOfNext(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : text.length + 1;
 }
 
 /** Selectors or declarations with no comment or misleading string, and each name in its plain spelling. */

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../core/text.js";
 import type { AttributeTable } from "./attributes.js";
-import { objectList } from "./lists.js";
+import { apart, objectList } from "./lists.js";
 import { BLOCK, type Tag, UNREAD } from "./tags.js";
 
 export type Node = Element | string;
@@ -13,6 +13,10 @@ export const HAS_HIDDEN = 4;
 export const HAS_LABEL = 8;
 
 const NO_CHILDREN: readonly Node[] = objectList();
+
+const attributeOf = apart(({ table, firstAttribute, endAttribute }: Element, name: string): string | undefined =>
+  table?.find(firstAttribute, endAttribute, name),
+);
 
 export class Element {
   readonly tag: string;
@@ -38,7 +42,7 @@ export class Element {
   }
 
   attribute(name: string): string | undefined {
-    return this.table?.find(this.firstAttribute, this.endAttribute, name);
+    return attributeOf(this, name);
   }
 
   attributeNames(): string[] {
@@ -67,13 +71,14 @@ export function walk(root: Element, visit: (element: Element) => boolean | undef
   for (const child of root.children) if (typeof child !== "string" && visit(child) !== false) walk(child, visit);
 }
 
-export function find(root: Element, matches: (element: Element) => boolean): Element | undefined {
-  for (const child of root.children) {
+export const find = apart((root: Element, matches: (element: Element) => boolean): Element | undefined => {
+  for (let at = 0; at < root.children.length; at++) {
+    const child = root.children[at] as Node;
     const found = typeof child === "string" ? undefined : matches(child) ? child : find(child, matches);
     if (found) return found;
   }
   return undefined;
-}
+});
 
 /** As `find`, among the first elements only. Asked at every level of deep nesting, a whole search would be quadratic. */
 export function findNear(root: Element, matches: (element: Element) => boolean, most = 40): Element | undefined {
@@ -87,38 +92,41 @@ export function childElements(parent: Element): Element[] {
 }
 
 /** The text inside a node, with a space between blocks and nothing from nested scripts or styles. */
-export function textOf(node: Node): string {
+export const textOf = apart((node: Node): string => {
   if (typeof node === "string") return node;
   let text = "";
-  for (const child of node.children) {
+  for (let at = 0; at < node.children.length; at++) {
+    const child = node.children[at] as Node;
     if (typeof child === "string") text += child;
     else if (child.flags & BLOCK || child.tag === "br") text += ` ${textOf(child)} `;
     else if (!(child.flags & UNREAD)) text += textOf(child);
   }
   return text;
-}
+});
 
 /** An element's text on one line, if that is shorter than `limit`. It does not read far into a longer one. */
-export function shortText(element: Element, limit: number): string | undefined {
-  let text = "";
-  let steps = 50 + 4 * limit;
-  const gather = (parent: Element): boolean => {
-    for (const child of parent.children) {
-      if (steps-- < 0) return false;
-      if (typeof child === "string") {
-        if (child.length > 1000 + limit) return false;
-        const words = oneLine(child);
-        text += words === "" ? " " : child;
-        steps -= words.length;
-      } else if (!(child.flags & UNREAD)) {
-        const edge = child.flags & BLOCK || child.tag === "br" ? " " : "";
-        text += edge;
-        if (!gather(child)) return false;
-        text += edge;
-      }
-    }
-    return true;
-  };
-  const line = gather(element) ? oneLine(text) : undefined;
+export const shortText = apart((element: Element, limit: number): string | undefined => {
+  const gathered = { text: "", steps: 50 + 4 * limit, limit };
+  const line = gather(element, gathered) ? oneLine(gathered.text) : undefined;
   return line !== undefined && line.length < limit ? line : undefined;
+});
+
+/** False once it has run out of steps. */
+function gather({ children }: Element, gathered: { text: string; steps: number; limit: number }): boolean {
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] as Node;
+    if (gathered.steps-- < 0) return false;
+    if (typeof child === "string") {
+      if (child.length > 1000 + gathered.limit) return false;
+      const words = oneLine(child);
+      gathered.text += words === "" ? " " : child;
+      gathered.steps -= words.length;
+    } else if (!(child.flags & UNREAD)) {
+      const edge = child.flags & BLOCK || child.tag === "br" ? " " : "";
+      gathered.text += edge;
+      if (!gather(child, gathered)) return false;
+      gathered.text += edge;
+    }
+  }
+  return true;
 }

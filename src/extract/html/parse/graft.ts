@@ -1,4 +1,5 @@
 import type { Element, Node } from "./element.js";
+import { objectList } from "./lists.js";
 import { DEEPEST_NESTING } from "./tree-builder.js";
 
 /**
@@ -7,22 +8,29 @@ import { DEEPEST_NESTING } from "./tree-builder.js";
  */
 export function graft(parent: Element, replacements: Map<Element, Element>, depth = 1): void {
   if (depth >= DEEPEST_NESTING) return;
+  if (parent.children.some((child) => typeof child !== "string" && replacements.has(child)))
+    replace(parent, replacements);
+  const { children } = parent;
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] as Node;
+    if (typeof child === "string") continue;
+    child.parent = parent;
+    graft(child, replacements, depth + 1);
+  }
+}
+
+function replace(parent: Element, replacements: Map<Element, Element>): void {
   const pending = parent.children.toReversed();
-  const children: Node[] = [];
+  const children = objectList<Node>();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     const source = typeof node === "string" ? undefined : replacements.get(node);
     if (!source || contains(source, parent)) children.push(node);
     else {
       for (const inner of source.children.toReversed()) pending.push(inner);
-      source.children = [];
+      source.children = objectList();
     }
   }
   parent.children = children;
-  for (const child of children) {
-    if (typeof child === "string") continue;
-    child.parent = parent;
-    graft(child, replacements, depth + 1);
-  }
 }
 
 function contains(ancestor: Element, element: Element | undefined): boolean {

@@ -5,7 +5,23 @@ export function objectList<T>(): T[] {
   return NOTHING.slice(1) as T[];
 }
 
+/** A copy of that kind. What `map`, `flatMap` and `filter` return is of another, whose readers are compiled again. */
+export function objectListOf<T>(items: Iterable<T>): T[] {
+  const list = objectList<T>();
+  for (const item of items) list.push(item);
+  return list;
+}
+
 /** A list with a place for each of `length` things that are worked out when first needed. */
 export function memoList<T>(length: number): (T | undefined)[] {
   return new Array<T | undefined>(length).fill(undefined);
+}
+
+/**
+ * The same function, but optimised by itself. V8 would otherwise compile a copy of it into each of its callers,
+ * which for one that is called from everywhere costs far more than the calls do.
+ */
+export function apart<Work extends (a: never, b: never) => unknown>(work: Work): Work {
+  const held = [work] as const;
+  return ((a: never, b: never) => held[0](a, b)) as Work;
 }

@@ -7,19 +7,28 @@ const NOT_ASCII = /[\x80-\xff]/;
 export class PageText {
   /** One character for each offset. Only its ASCII is to be trusted. */
   readonly markup: string;
-  readonly #utf8: Buffer | undefined;
+  /** The same as numbers, which are quicker to step through. */
+  readonly codes: Buffer;
+  readonly #isUtf8: boolean;
 
   constructor(input: string | Buffer) {
     this.markup = typeof input === "string" ? input : input.toString("latin1");
-    this.#utf8 = typeof input === "string" ? undefined : input;
+    this.codes = typeof input === "string" ? codesOf(input) : input;
+    this.#isUtf8 = typeof input !== "string";
   }
 
   slice(start: number, end: number): string {
     const text = this.markup.slice(start, end);
-    return this.#utf8 !== undefined && NOT_ASCII.test(text) ? this.#utf8.toString("utf8", start, end) : text;
+    return this.#isUtf8 && NOT_ASCII.test(text) ? this.codes.toString("utf8", start, end) : text;
   }
 
   toString(): string {
     return this.slice(0, this.markup.length);
   }
+}
+
+function codesOf(text: string): Buffer {
+  const codes = Buffer.allocUnsafe(text.length);
+  for (let at = 0; at < codes.length; at++) codes[at] = Math.min(text.charCodeAt(at), 255);
+  return codes;
 }

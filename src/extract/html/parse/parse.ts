@@ -1,12 +1,11 @@
-import type { Tokenizer } from "htmlparser2";
 import { AttributeTable, spells } from "./attributes.js";
 import { Element, HAS_HIDDEN, HAS_LABEL, HAS_ROLE, HAS_STYLE } from "./element.js";
 import { decodeText } from "./entities.js";
 import { objectList } from "./lists.js";
 import { unmask } from "./masked.js";
 import { PageText } from "./page-text.js";
-import { INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
-import { createTokenizer } from "./tokenizer.js";
+import { FOREIGN, INDEXED, RAW_TEXT, type Tag, tagAt } from "./tags.js";
+import { type Tokens, tokenize } from "./tokenizer.js";
 import { TreeBuilder } from "./tree-builder.js";
 
 export interface HtmlDocument {
@@ -52,11 +51,11 @@ for (const [names, use] of [
   for (const name of names.split(" ")) USES[name.length]?.push({ name, use });
 }
 
-function useOf(html: string, start: number, end: number): number {
+function useOf(codes: Uint8Array, start: number, end: number): number {
   const candidates = USES[end - start < USES.length ? end - start : 0] as { name: string; use: number }[];
   for (let index = 0; index < candidates.length; index++) {
     const { name, use } = candidates[index] as { name: string; use: number };
-    if (spells(html, start, end, name)) return use;
+    if (spells(codes, start, end, name)) return use;
   }
   return 0;
 }
@@ -72,8 +71,8 @@ function rawTextEnd(html: string, tag: string, from: number): number {
   return end.exec(html)?.index ?? html.length;
 }
 
-/** Feeds the tokenizer's events to the tree builder. */
-class Reader {
+/** Feeds the tokens to the tree builder. */
+class Reader implements Tokens {
   readonly tree: TreeBuilder;
   readonly index = new Map<string, Element[]>();
   readonly noted = objectList<{ element: Element; use: number; start: number; end: number }>();
@@ -81,18 +80,9 @@ class Reader {
   readonly #source: PageText;
   readonly #html: string;
   readonly #xml: boolean;
-  readonly #tokenizer: Tokenizer;
-  /** Where the text given to the tokenizer starts, and where it is to start next. */
-  #base = 0;
-  #resumeAt: number | undefined = 0;
-  #nextCdata = -1;
   #element: Element;
   readonly #attributes: AttributeTable;
   readonly #classNumbers = new Map<string, number>([["", 0]]);
-  #nameStart = 0;
-  #nameEnd = 0;
-  #valueStart = 0;
-  #valueEnd = 0;
 
   constructor(source: PageText, xml: boolean) {
     this.tree = new TreeBuilder(xml);
@@ -100,92 +90,46 @@ class Reader {
     this.#html = source.markup;
     this.#xml = xml;
     this.#element = this.tree.root;
-    this.#tokenizer = createTokenizer(xml, this);
     this.#attributes = new AttributeTable(source);
   }
 
-  // Scripts and styles are most of a page's bytes. Restarting the tokenizer after each one lets a native
-  // search skip them, where the tokenizer would step through every character.
-  read(): void {
-    while (this.#resumeAt !== undefined) {
-      this.#base = this.#resumeAt;
-      this.#resumeAt = undefined;
-      this.#tokenizer.reset();
-      this.#feed();
-    }
-    this.#tokenizer.end();
-    this.tree.finish();
+  text(start: number, end: number): void {
+    this.tree.text(decodeText(this.#source.slice(start, end)));
   }
 
-  /** In HTML a CDATA section is a comment that ends at the next `>`, but the tokenizer would look for `]]>`. */
-  #feed(): void {
-    const html = this.#html;
-    for (let from = this.#base; this.#resumeAt === undefined; ) {
-      if (this.#nextCdata < from) {
-        const found = this.#xml ? -1 : html.indexOf("<![CDATA[", from);
-        this.#nextCdata = found < 0 ? html.length : found;
-      }
-      this.#tokenizer.write(html.slice(from, this.#nextCdata));
-      if (this.#resumeAt !== undefined || this.#nextCdata === html.length) return;
-      this.#tokenizer.write("<!?");
-      from = this.#nextCdata + 3;
-    }
+  cdata(start: number, end: number): void {
+    this.tree.text(this.#source.slice(start, end));
   }
 
-  #slice(start: number, end: number): string {
-    return this.#source.slice(this.#base + start, this.#base + end);
-  }
-
-  ontext(start: number, end: number): void {
-    if (start >= 0) this.tree.text(decodeText(this.#slice(start, end)));
-  }
-
-  oncdata(start: number, end: number, closerLength: number): void {
-    if (this.#xml) this.tree.text(this.#slice(start, end - closerLength));
-  }
-
-  oncomment(start: number, end: number, closerLength: number): void {
-    if (end - start <= 4) this.tree.suspenseMarker(this.#slice(start, end - closerLength));
+  comment(start: number, end: number): void {
+    if (end - start <= 2) this.tree.suspenseMarker(this.#html.slice(start, end));
   }
 
   #tagAt(start: number, end: number): Tag {
     return this.#xml
-      ? { name: this.#slice(start, end).toLowerCase(), flags: 0 }
-      : tagAt(this.#html, this.#base + start, this.#base + end);
+      ? { name: this.#source.slice(start, end).toLowerCase(), flags: 0 }
+      : tagAt(this.#source, start, end);
   }
 
-  onopentagname(start: number, end: number): void {
+  tagName(start: number, end: number): void {
     this.#element = new Element(this.#tagAt(start, end), this.tree.elementCount++);
     this.#element.firstAttribute = this.#attributes.count;
     this.#element.endAttribute = this.#attributes.count;
   }
 
-  onattribname(start: number, end: number): void {
-    this.#nameStart = this.#base + start;
-    this.#nameEnd = this.#base + end;
-    this.#valueStart = this.#valueEnd = 0;
-  }
-
-  onattribdata(start: number, end: number): void {
-    this.#valueStart = this.#base + start;
-    this.#valueEnd = this.#base + end;
-  }
-
-  onattribend(): void {
+  attribute(nameStart: number, nameEnd: number, start: number, end: number): void {
     const element = this.#element;
-    const html = this.#html;
-    const start = this.#valueStart;
-    const end = this.#valueEnd;
-    const use = useOf(html, this.#nameStart, this.#nameEnd);
+    const { codes } = this.#source;
+    const use = useOf(codes, nameStart, nameEnd);
     if (use === CLASS) this.#setClass(element, start, end);
     else if (use === ID) element.id ||= this.#source.slice(start, end);
     else if (element.endAttribute - element.firstAttribute < MOST_ATTRIBUTES) {
-      this.#attributes.add(this.#nameStart, this.#nameEnd, start, end);
+      this.#attributes.add(nameStart, nameEnd, start, end);
       element.table = this.#attributes;
       element.endAttribute += 1;
       element.has |= use & ELEMENT_FLAGS;
       // Looked at once the page is read, which keeps this small: it runs for every attribute.
-      if (use > ELEMENT_FLAGS && (use !== HREF || (end > start && html.charCodeAt(start) === 35)))
+      if (use > ELEMENT_FLAGS && (use !== HREF || (end > start && codes[start] === 35)))
         this.noted.push({ element, use, start, end });
     }
   }
@@ -202,31 +146,25 @@ class Reader {
     element.className = this.classNames[number] as string;
   }
 
-  onopentagend(end: number): void {
-    this.#open(end, false);
-  }
-
-  onselfclosingtag(end: number): void {
-    this.#open(end, true);
-  }
-
-  #open(end: number, selfClosing: boolean): void {
+  tagEnd(end: number, selfClosing: boolean): number {
     const element = this.#element;
-    const inForeign = this.tree.inForeignContent();
-    if (element.flags & INDEXED && !(inForeign && element.tag === "title")) {
-      const listed = this.index.get(element.tag);
-      if (listed) listed.push(element);
-      else this.index.set(element.tag, [element]);
-    }
-    // A self-closed script or iframe is XHTML; taken as HTML it would swallow the page.
-    const isRaw = (element.flags & RAW_TEXT) !== 0 && !selfClosing && !inForeign;
-    this.tree.open(element, selfClosing && (this.#xml || inForeign || (element.flags & RAW_TEXT) !== 0), selfClosing);
-    const start = this.#base + end + 1;
-    if (isRaw) this.#readRawText(element, start);
-    else if (element.tag === "svg" && !selfClosing && !inForeign && !this.#xml) this.#skipDrawing(element, start);
+    if (element.flags & (INDEXED | RAW_TEXT | FOREIGN)) return this.#openSpecial(element, end, selfClosing);
+    this.tree.open(element, (this.#xml || this.tree.inForeignContent()) && selfClosing, selfClosing);
+    return end;
   }
 
-  #readRawText(element: Element, start: number): void {
+  #openSpecial(element: Element, end: number, selfClosing: boolean): number {
+    const { tag, flags } = element;
+    const inForeign = this.tree.inForeignContent();
+    if (flags & INDEXED && !(tag === "title" && inForeign) && !this.index.get(tag)?.push(element))
+      this.index.set(tag, [element]);
+    // A self-closed script or iframe is XHTML; taken as HTML it would swallow the page.
+    this.tree.open(element, (inForeign || (flags & RAW_TEXT) !== 0) && selfClosing, selfClosing);
+    if (selfClosing || inForeign) return end;
+    return flags & RAW_TEXT ? this.#readRawText(element, end) : tag === "svg" ? this.#skipDrawing(element, end) : end;
+  }
+
+  #readRawText(element: Element, start: number): number {
     let stop = rawTextEnd(this.#html, element.tag, start);
     if (stop === this.#html.length && element.tag === "title") {
       const next = this.#html.indexOf("<", start);
@@ -238,51 +176,39 @@ class Reader {
     const text = isCode ? this.#html.slice(start, stop) : this.#source.slice(start, stop);
     this.tree.text(element.tag === "title" || element.tag === "textarea" ? decodeText(text) : text);
     this.tree.close(element.tag, element.flags);
-    this.#resumeAt = stop;
-    this.#tokenizer.pause();
+    return stop;
   }
 
   /** An icon's shapes are many of a page's elements, and say nothing. Only its title is kept, as its text. */
-  #skipDrawing(svg: Element, start: number): void {
+  #skipDrawing(svg: Element, start: number): number {
     // MathJax's drawings say what each of their parts is.
-    if (svg.parent?.tag === "mjx-container") return;
+    if (svg.parent?.tag === "mjx-container") return start;
     SVG_EDGE.lastIndex = start;
     const edge = SVG_EDGE.exec(this.#html);
-    if (edge?.[0].toLowerCase() !== "</svg") return;
+    if (edge?.[0].toLowerCase() !== "</svg") return start;
     const title = /^\s*<title[^<>]*>([^<]*)/i.exec(this.#source.slice(start, Math.min(edge.index, start + 300)))?.[1];
     if (title) this.tree.text(decodeText(title));
     this.tree.close(svg.tag, svg.flags);
-    this.#resumeAt = edge.index;
-    this.#tokenizer.pause();
+    return edge.index;
   }
 
-  onclosetag(start: number, end: number): void {
+  endTag(start: number, end: number): void {
     const { name, flags } = this.#tagAt(start, end);
     if (!(flags & RAW_TEXT) || this.tree.inForeignContent()) this.tree.close(name, flags);
   }
-
-  isInForeignContext(): boolean {
-    // Raw text is ours to find, so the tokenizer should treat no tag as special.
-    return true;
-  }
-
-  onattribentity(): void {}
-  ontextentity(): void {}
-  ondeclaration(): void {}
-  onprocessinginstruction(): void {}
-  onend(): void {}
 }
 
 /** Reads any text as a tree, in time linear in its length. It never fails. */
 export function parseHtml(html: string | PageText, { xml = false }: { xml?: boolean } = {}): HtmlDocument {
   const source = typeof html === "string" ? new PageText(html) : html;
   const reader = new Reader(source, xml);
-  reader.read();
+  tokenize(source, xml, reader);
+  reader.tree.finish();
   const { root, body, elementCount, flattened } = reader.tree;
   const { index, noted, classNames } = reader;
   const properties: Element[] = [];
   const controlled = new Set<string>();
-  for (const { element, use, start, end } of noted) {
+  noted.forEach(({ element, use, start, end }) => {
     if (use === HREF) controlled.add(source.slice(start + 1, end));
     else if (use === CONTROL) for (const id of source.slice(start, end).split(/[\s#,]+/)) controlled.add(id);
     else if (use === MASKED) {
@@ -290,7 +216,7 @@ export function parseHtml(html: string | PageText, { xml = false }: { xml?: bool
       // The link to the CDN's explanation goes with the mask.
       element.endAttribute = element.firstAttribute;
     } else if (properties.at(-1) !== element) properties.push(element);
-  }
+  });
   return {
     root,
     body,

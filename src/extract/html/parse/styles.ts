@@ -1,5 +1,5 @@
 import { percentDecode } from "../../../core/url.js";
-import { plainCss, StyleSheet } from "./css.js";
+import { plainCss, type Rule, StyleSheet } from "./css.js";
 
 /** How a style hides an element. Scripts often undo the softer ways when a page loads or scrolls. */
 export type Hiding = "removed" | "faded" | "no-font" | "off-screen";
@@ -53,6 +53,7 @@ export function showsElement(declarations: string): boolean {
 const MOST_TOKENS = 200_000;
 const SPACE = /\s/;
 const SIMPLE_SELECTOR = /^([a-z\d]*)([.#][\w%-]+)$/i;
+const SIMPLE_SELECTORS = /(?<=^|,)\s*[a-z\d]*[.#][\w%-]+\s*(?=,|$)/gi;
 /** Each starts at the colon, which makes a whole sheet quick to search. `hidingOf` then judges the few rules found. */
 const HIDING_DECLARATION =
   /:(?:\s*none(?<=display\s{0,9}:\s*none)|\s*(?:hidden|collapse|rect\(|inset\(|scale\(0\)|-\d{3})|(?<=[^-]color\s?:)\s*transparent|(?<=(?:opacity|size)\s?:)\s*(?:0(?![.\d]*[1-9])|[01](?:\.\d+)?p))/gi;
@@ -77,20 +78,20 @@ export class StyleRules {
   constructor(sheets: string[]) {
     const budget = { tokens: MOST_TOKENS };
     this.#sheets = sheets.map((source) => new StyleSheet(source, budget));
-    for (const sheet of this.#sheets) {
-      sheet.rulesWith(HIDING_DECLARATION).forEach(({ selectors, declarations, isConditional }) => {
-        if (isConditional) return;
-        const simple = plainCss(selectors)
-          .split(",")
-          .map((selector) => SIMPLE_SELECTOR.exec(selector.trim()))
-          .filter((match) => match !== null);
-        const hiding = simple.length > 0 ? hidingOf(plainCss(declarations)) : undefined;
-        if (!hiding) return;
-        for (const [, tag = "", name = ""] of simple) {
-          this.hidden.set(name, [{ tag: tag.toLowerCase(), hiding }, ...(this.hidden.get(name) ?? []).slice(0, 8)]);
-          this.#bareNames.add(percentDecode(name.slice(1)));
-        }
-      });
+    for (const rule of this.#sheets.flatMap((sheet) => sheet.rulesWith(HIDING_DECLARATION)))
+      if (!rule.isConditional) this.#addHiding(rule);
+  }
+
+  #addHiding({ selectors, declarations }: Rule): void {
+    const simple = plainCss(selectors).match(SIMPLE_SELECTORS);
+    const hiding = simple && hidingOf(plainCss(declarations));
+    if (!hiding) return;
+    for (const selector of simple) {
+      const start = selector.search(/[.#]/);
+      const name = selector.slice(start).trim();
+      const tag = selector.slice(0, start).trim().toLowerCase();
+      this.hidden.set(name, [{ tag, hiding }, ...(this.hidden.get(name) ?? []).slice(0, 8)]);
+      this.#bareNames.add(percentDecode(name.slice(1)));
     }
   }
 
@@ -111,19 +112,19 @@ export class StyleRules {
     const shown = new Set<string>();
     // Utility frameworks escape thousands of names, which matter only if such a name is hidden.
     const hidesEscaped = [...this.hidden.keys()].some((name) => name.includes("%"));
-    for (const sheet of this.#sheets) {
-      sheet.rulesWith(SHOWING_DECLARATION).forEach(({ selectors, declarations, isConditional }) => {
-        for (const selector of (hidesEscaped ? plainCss(selectors) : selectors.replace(/\\./g, "%")).split(",")) {
-          const trimmed = selector.trim();
-          const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(trimmed)?.[2];
-          // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
-          if (plain && (!this.hidden.has(plain) || hidingOf(declarations))) continue;
-          let start = trimmed.length;
-          while (start > 0 && !" >+~".includes(trimmed.charAt(start - 1))) start -= 1;
-          for (const name of trimmed.slice(start).match(/[.#][\w%-]+/g) ?? []) shown.add(name);
-        }
-      });
+    for (const rule of this.#sheets.flatMap((sheet) => sheet.rulesWith(SHOWING_DECLARATION))) {
+      const selectors = hidesEscaped ? plainCss(rule.selectors) : rule.selectors.replace(/\\./g, "%");
+      for (const selector of selectors.split(",")) this.#addShown(selector.trim(), rule, shown);
     }
     return shown;
+  }
+
+  #addShown(selector: string, { declarations, isConditional }: Rule, shown: Set<string>): void {
+    const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(selector)?.[2];
+    // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
+    if (plain && (!this.hidden.has(plain) || hidingOf(declarations))) return;
+    let start = selector.length;
+    while (start > 0 && !" >+~".includes(selector.charAt(start - 1))) start -= 1;
+    for (const name of selector.slice(start).match(/[.#][\w%-]+/g) ?? []) shown.add(name);
   }
 }

@@ -1,3 +1,5 @@
+import type { PageText } from "./page-text.js";
+
 export const VOID = 1;
 /** Starts and ends a block of text. */
 export const BLOCK = 2;
@@ -70,23 +72,25 @@ export function tagNamed(spelling: string): Tag {
   return KNOWN.get(name) ?? { name: Object.keys({ [name]: true })[0] as string, flags: 0 };
 }
 
+const SHORT_DIGITS = new Uint8Array(256);
+for (const [index, sign] of [..."abcdefghijklmnopqrstuvwxyz12345"].entries())
+  SHORT_DIGITS[sign.charCodeAt(0)] = SHORT_DIGITS[sign.toUpperCase().charCodeAt(0)] = index + 1;
+
 /** Up to six letters and digits as one number, in any case; 0 for any other name. */
-function shortCode(text: string, start: number, end: number): number {
+function shortCode(codes: Uint8Array, start: number, end: number): number {
   let packed = 0;
   for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at) | 32;
-    const digit =
-      code >= 97 && code <= 122 ? code - 96 : code >= 49 && code <= 53 && text.charCodeAt(at) === code ? code - 22 : 0;
+    const digit = SHORT_DIGITS[codes[at] as number] as number;
     if (digit === 0 || at - start > 5) return 0;
     packed = packed * 32 + digit;
   }
   return packed;
 }
 
-const BY_CODE = new Map([...KNOWN.values()].map((tag) => [shortCode(tag.name, 0, tag.name.length), tag]));
+const BY_CODE = new Map([...KNOWN.values()].map((tag) => [shortCode(Buffer.from(tag.name), 0, tag.name.length), tag]));
 BY_CODE.delete(0);
 
 /** The tag whose name stands between two offsets, found without copying the name where it is a common one. */
-export function tagAt(html: string, start: number, end: number): Tag {
-  return BY_CODE.get(shortCode(html, start, end)) ?? tagNamed(html.slice(start, end));
+export function tagAt({ codes, markup }: PageText, start: number, end: number): Tag {
+  return BY_CODE.get(shortCode(codes, start, end)) ?? tagNamed(markup.slice(start, end));
 }

@@ -17,7 +17,7 @@ export const DEEPEST_NESTING = 512;
 /** Wraps the placeholder that streamed rendering shows until the real content arrives. */
 export const PENDING = "#pending";
 
-/** For each start tag: the open elements that it ends, and those that stop the search for them. */
+/** For each start tag: the open elements that it ends, and those that stop the search for them. Any block stops a link's. */
 const IMPLIED_ENDS = new Map<string, { ends: string[]; within: string[] }>();
 for (const [tags, ends, within] of [
   ["li", "li", "ul ol menu table"],
@@ -31,6 +31,9 @@ for (const [tags, ends, within] of [
 ] as const) {
   for (const tag of tags.split(" ")) IMPLIED_ENDS.set(tag, { ends: ends.split(" "), within: within.split(" ") });
 }
+
+const HEADINGS = "h1 h2 h3 h4 h5 h6".split(" ");
+const KEEP_PARAGRAPH_OPEN = "button noscript".split(" ");
 
 /** Builds a tree from tags as browsers do in the common cases: implied ends, stray ends and misnesting. */
 export class TreeBuilder {
@@ -89,7 +92,8 @@ export class TreeBuilder {
     if (this.#current === this.#head && !(flags & HEAD_CONTENT)) this.#enterBody();
     if (flags & BLOCK && this.#foreignPlace > 0 && this.#placeOf("foreignobject") === 0)
       this.#closeFrom(this.#foreignPlace);
-    if (flags & (CLOSES_PARAGRAPH | ENDS_SIBLING)) this.#closeImplied(tag, flags);
+    if (flags & CLOSES_PARAGRAPH) this.#closeParagraph(flags);
+    if (flags & ENDS_SIBLING) this.#closeSibling(tag);
 
     const staysOpen = !(flags & VOID) && !isEmpty && !(selfClosing && flags & FOREIGN);
     if (staysOpen && this.#stack.length >= DEEPEST_NESTING) {
@@ -106,14 +110,17 @@ export class TreeBuilder {
     const top = this.#stack.length - 1;
     if (top > 0 && this.#current.tag === tag && !(top === DEEPEST_NESTING - 2 && this.#overflow.get(tag))) {
       this.#closeFrom(top);
-      return;
-    }
+    } else this.#closeOuter(tag, flags);
+  }
+
+  /** An end tag that is not the innermost open element's. */
+  #closeOuter(tag: string, flags: number): void {
     const overflow = this.flattened ? this.#overflow.get(tag) : undefined;
     if (overflow) {
       this.#overflow.set(tag, overflow - 1);
       return;
     }
-    const place = flags & HEADING ? this.#openHeading() : this.#placeOf(tag);
+    const place = flags & HEADING ? this.#innermost(HEADINGS) : this.#placeOf(tag);
     // An inline end tag does not end a block, nor a block's a table cell.
     const barrier =
       flags & TABLE_PART
@@ -156,33 +163,24 @@ export class TreeBuilder {
     if (target === this.body && this.#stack[0] === this.#head) this.#enterBody();
   }
 
-  #closeImplied(tag: string, flags: number): void {
-    if (flags & CLOSES_PARAGRAPH) {
-      const paragraph = this.#placeOf("p");
-      if (
-        paragraph > 0 &&
-        paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#placeOf("button"), this.#placeOf("noscript"))
-      )
-        this.#closeFrom(paragraph);
-      if (flags & this.#current.flags & HEADING) this.#closeFrom(this.#stack.length - 1);
-    }
-    if (!(flags & ENDS_SIBLING)) return;
-    if (tag === "a") {
-      const link = this.#placeOf("a");
-      if (link > (this.#blocks.at(-1) ?? 0)) this.#closeFrom(link);
-      return;
-    }
-    const implied = IMPLIED_ENDS.get(tag);
-    if (!implied) return;
-    let place = 0;
-    for (const name of implied.ends) place = Math.max(place, this.#placeOf(name));
-    if (place === 0) return;
-    for (const name of implied.within) if (this.#placeOf(name) > place) return;
-    this.#closeFrom(place);
+  #closeParagraph(flags: number): void {
+    const paragraph = this.#placeOf("p");
+    if (paragraph > 0 && paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#innermost(KEEP_PARAGRAPH_OPEN)))
+      this.#closeFrom(paragraph);
+    if (flags & this.#current.flags & HEADING) this.#closeFrom(this.#stack.length - 1);
   }
 
-  #openHeading(): number {
-    return Math.max(...["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => this.#placeOf(tag)));
+  #closeSibling(tag: string): void {
+    const implied = IMPLIED_ENDS.get(tag);
+    const place = implied ? this.#innermost(implied.ends) : this.#placeOf(tag);
+    if (place > 0 && place > (implied ? this.#innermost(implied.within) : (this.#blocks.at(-1) ?? 0)))
+      this.#closeFrom(place);
+  }
+
+  #innermost(tags: readonly string[]): number {
+    let place = 0;
+    for (let at = 0; at < tags.length; at++) place = Math.max(place, this.#placeOf(tags[at] as string));
+    return place;
   }
 
   /** The innermost open element's place in the stack, or 0. */

@@ -16,25 +16,26 @@ import { objectList } from "../parse/lists.js";
 import { escapeText, FLAG, flagSigns, settleFlags } from "./escape.js";
 import { renderMarks } from "./marks.js";
 
-export interface InlineOptions {
+export interface Links {
   /** The address to show for a link or an image, or undefined for none. */
   address(href: string): string | undefined;
-  /** Marks that add nothing here, such as bold in a heading. */
-  ignore: number;
-  /** Sets all of it in bold, on one line, with no emphasis inside. */
-  isTerm?: boolean;
 }
 
-export function renderSpans(source: readonly Span[], options: InlineOptions): string {
-  const only = source[0];
-  if (source.length === 1 && only?.marks === 0 && only.href === undefined && !options.isTerm)
-    return escapeText(only.text);
-  return renderMarked(source, options);
+/** `ignore` is the marks that add nothing here, such as bold in a heading. */
+export function renderSpans(source: readonly Span[], links: Links, ignore: number): string {
+  const only = source.length === 1 ? source[0] : undefined;
+  if (only?.marks === 0 && only.href === undefined) return escapeText(only.text);
+  return settleFlags(renderFlagged(asShown(source, links, ignore)));
 }
 
-function renderMarked(source: readonly Span[], options: InlineOptions): string {
-  const spans = asShown(source.some(({ marks }) => marks & SUPERSCRIPT) ? levelNumbers(source) : source, options);
-  const pieces: string[] = [];
+/** All in bold, on one line, with no emphasis inside. */
+export function renderTerm(source: readonly Span[], links: Links): string {
+  const line = renderFlagged(asShown(source, links, BOLD | ITALIC));
+  return settleFlags(line.trim() ? `**${line.replaceAll("\n", " ").trim()}**` : line);
+}
+
+function renderFlagged(spans: readonly Span[]): string {
+  const pieces = objectList<string>();
   for (let start = 0, end = 0; start < spans.length; start = end) {
     const { href, marks, text } = spans[start] as Span;
     end += 1;
@@ -46,18 +47,18 @@ function renderMarked(source: readonly Span[], options: InlineOptions): string {
     const inner = renderMarks(spans, start, end);
     pieces.push(href ? link(inner, href) : inner);
   }
-  const line = pieces.join("");
-  return settleFlags(options.isTerm && line.trim() ? `**${line.replaceAll("\n", " ").trim()}**` : line);
+  return pieces.join("");
 }
 
 /** The spans with their addresses resolved, less what is not written, and joined where they then look alike. */
-function asShown(source: readonly Span[], { address, ignore, isTerm }: InlineOptions): Span[] {
+function asShown(written: readonly Span[], links: Links, ignore: number): Span[] {
+  const source = written.some(isRaised) ? levelNumbers(written) : written;
   const spans = objectList<Span>();
   let hasSeveralLinks = false;
   for (let at = 0; at < source.length; at++) {
     const span = source[at] as Span;
-    const href = span.href === undefined ? undefined : address(span.href);
-    const marks = span.marks & ~(ignore | CONTROL | (isTerm ? BOLD | ITALIC : 0));
+    const href = span.href === undefined ? undefined : links.address(span.href);
+    const marks = span.marks & ~(ignore | CONTROL);
     if (marks & IMAGE && !href) continue;
     const last = spans.at(-1);
     const isJoinable = last !== undefined && !((last.marks | marks) & (IMAGE | VERBATIM));
@@ -70,12 +71,16 @@ function asShown(source: readonly Span[], { address, ignore, isTerm }: InlineOpt
     } else if (isJoinable && last.marks === marks && last.href === href) last.text += span.text;
     else {
       // Straight after a footnote mark, a bracket would make it a link.
-      const isAfterMark = last !== undefined && last.marks & VERBATIM && !marks && !href && span.text.startsWith("(");
+      const isAfterMark = span.text.startsWith("(") && last !== undefined && last.marks & VERBATIM && !marks && !href;
       spans.push({ text: isAfterMark && last.text.endsWith("]") ? ` ${span.text}` : span.text, marks, href });
       hasSeveralLinks = false;
     }
   }
   return spans;
+}
+
+function isRaised({ marks }: Span): boolean {
+  return (marks & SUPERSCRIPT) !== 0;
 }
 
 function shiftedInCode(text: string, marks: number): string {

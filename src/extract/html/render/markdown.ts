@@ -1,7 +1,7 @@
-import { type Block, BOLD, type Frame, IMAGE, type Span } from "../blocks/block.js";
+import { type Block, BOLD, type Frame, IMAGE, type Span, totalChars } from "../blocks/block.js";
 import { objectList } from "../parse/lists.js";
 import { escapeLineStarts, fenceCode } from "./escape.js";
-import { type InlineOptions, renderSpans } from "./inline.js";
+import { type Links, renderSpans, renderTerm } from "./inline.js";
 import { resolveLink } from "./links.js";
 import { renderTable } from "./table.js";
 
@@ -30,87 +30,127 @@ const MARKUP_PER_CHAR = 8;
 
 /** Writes blocks as GitHub's Markdown. It makes no choice about which belong. */
 export function renderBlocks(blocks: readonly Block[], { base, links }: RenderOptions): Rendered {
-  const addresses = new Map<string, string | undefined>();
-  const allowance = blocks.reduce((chars, { text }) => chars + MARKUP_PER_CHAR * text.length, FREE_MARKUP_CHARS);
-  let spare = allowance;
-  const address = (href: string): string | undefined => {
-    if (spare < 0) return undefined;
-    if (!addresses.has(href)) addresses.set(href, resolveLink(href, base));
-    const resolved = addresses.get(href);
-    spare -= resolved?.length ?? 0;
-    return resolved;
-  };
-  const droppedLinks = links === "sparing" && addressesCrowdProse(blocks, address);
-  spare = allowance;
-  const anchors = new Map<string, number>();
-  const opened = new Set<Frame>();
-  const pieces = objectList<string>();
-  const joined: string[] = [];
-  let length = 0;
-  let previous: Block | undefined;
-  const linked: InlineOptions = { address, ignore: 0, isTerm: false };
-  const plain: InlineOptions = { address: () => undefined, ignore: 0, isTerm: false };
-  let lastHref: string | undefined;
+  const allowance = FREE_MARKUP_CHARS + MARKUP_PER_CHAR * totalChars(blocks);
+  const writer = new Writer(base, allowance);
+  const droppedLinks = links === "sparing" && addressesCrowdProse(blocks, writer);
+  writer.spare = allowance;
+  writer.writeAll(blocks, links === "none", droppedLinks);
+  return { markdown: writer.toString(), anchors: writer.anchors, droppedLinks, isPlainAtEnd: writer.spare < 0 };
+}
 
-  const add = (block: Block, body: string): void => {
-    let frames = block.frame && spare >= 0 ? framesOf(block) : NO_FRAMES;
-    if (frames.length > 0) spare -= indentChars(body, frames);
-    if (spare < 0) frames = NO_FRAMES;
-    const separator = !previous ? "" : frames.length > 0 ? separatorBetween(previous, block, frames, opened) : "\n\n";
-    const start = length + separator.length;
-    block.anchors?.forEach((anchor) => {
-      if (!anchors.has(anchor)) anchors.set(anchor, start);
-    });
-    const piece = separator + (frames.length > 0 ? indent(body, frames, opened) : body);
-    // A piece is a tree of many small strings until it is joined, so a very long page is joined as it goes.
-    if (pieces.push(piece) >= 1000) joined.push(pieces.splice(0).join(""));
-    length += piece.length;
-    previous = block;
-    lastHref = block.spans.at(-1)?.href;
-  };
-  blocks.forEach((block) => {
-    const { spans, kind } = block;
-    // A card wraps all its lines in one link, which need be given only once.
-    const repeatsLink = spans.length === 1 && kind !== "heading" && spans[0]?.href === lastHref;
-    const isPlain = links === "none" || repeatsLink || (droppedLinks && (isProse(block) || kind === "table"));
-    const body = BODIES[kind](block, isPlain ? plain : linked);
-    if (body !== "") add(block, body);
-  });
-  return { markdown: [...joined, ...pieces].join(""), anchors, droppedLinks, isPlainAtEnd: spare < 0 };
+const NO_LINKS: Links = { address: () => undefined };
+
+class Writer implements Links {
+  readonly anchors = new Map<string, number>();
+  /** How many more characters may go on addresses and indents. */
+  spare: number;
+  readonly #base: string | undefined;
+  readonly #addresses = new Map<string, string | undefined>();
+  readonly #opened = new Set<Frame>();
+  readonly #pieces = objectList<string>();
+  readonly #joined: string[] = [];
+  #length = 0;
+  #previous: Block | undefined = undefined;
+
+  constructor(base: string | undefined, allowance: number) {
+    this.#base = base;
+    this.spare = allowance;
+  }
+
+  address(href: string): string | undefined {
+    if (this.spare < 0) return undefined;
+    if (!this.#addresses.has(href)) this.#addresses.set(href, resolveLink(href, this.#base));
+    const resolved = this.#addresses.get(href);
+    this.spare -= resolved?.length ?? 0;
+    return resolved;
+  }
+
+  writeAll(blocks: readonly Block[], isAllPlain: boolean, isProsePlain: boolean): void {
+    let lastHref: string | undefined;
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index] as Block;
+      const { spans, kind } = block;
+      const href = spans.length > 0 ? spans[spans.length - 1]?.href : undefined;
+      // A card wraps all its lines in one link, which need be given only once.
+      const repeatsLink = spans.length === 1 && kind !== "heading" && href === lastHref;
+      const isPlain = isAllPlain || repeatsLink || ((isProse(block) || kind === "table") && isProsePlain);
+      const body = BODIES[kind](block, isPlain ? NO_LINKS : this);
+      if (body === "") continue;
+      this.#write(block, body);
+      lastHref = href;
+    }
+  }
+
+  #write(block: Block, body: string): void {
+    const frames = block.frame ? this.#affordedFrames(block, body) : NO_FRAMES;
+    const previous = this.#previous;
+    const separator = !previous
+      ? ""
+      : frames.length > 0
+        ? separatorBetween(previous, block, frames, this.#opened)
+        : "\n\n";
+    if (block.anchors) this.#place(block.anchors, this.#length + separator.length);
+    const piece = separator + (frames.length > 0 ? indent(body, frames, this.#opened) : body);
+    // A piece is a tree of many small strings until it is joined, so a long page is joined as it goes.
+    if (this.#pieces.push(piece) >= 100) this.#joined.push(this.#pieces.splice(0).join(""));
+    this.#length += piece.length;
+    this.#previous = block;
+  }
+
+  #affordedFrames(block: Block, body: string): Frame[] {
+    const frames = framesOf(block);
+    if (this.spare >= 0) this.spare -= indentChars(body, frames);
+    return this.spare < 0 ? NO_FRAMES : frames;
+  }
+
+  #place(anchors: readonly string[], start: number): void {
+    for (const anchor of anchors) if (!this.anchors.has(anchor)) this.anchors.set(anchor, start);
+  }
+
+  toString(): string {
+    return [...this.#joined, ...this.#pieces].join("");
+  }
 }
 
 function isProse({ kind, text, linkChars }: Block): boolean {
   return kind === "text" && text.length >= 60 && linkChars < text.length * 0.6;
 }
 
-function addressesCrowdProse(blocks: readonly Block[], address: InlineOptions["address"]): boolean {
-  let proseChars = 0;
-  let addressChars = 0;
-  blocks.filter(isProse).forEach(({ text, spans }) => {
-    proseChars += text.length;
-    let last: string | undefined;
-    for (let at = 0; at < spans.length; at++) {
-      const { href, marks } = spans[at] as Span;
-      if (href !== undefined && href !== last && !(marks & IMAGE)) addressChars += address(href)?.length ?? 0;
-      last = href;
-    }
-  });
-  return addressChars > CHEAP_ADDRESS_CHARS && addressChars > (proseChars + addressChars) / 4;
+function addressesCrowdProse(blocks: readonly Block[], links: Links): boolean {
+  const prose = blocks.filter(isProse);
+  let chars = 0;
+  for (const { spans } of prose.filter(hasLink)) chars += addressChars(spans, links);
+  return chars > CHEAP_ADDRESS_CHARS && chars > (totalChars(prose) + chars) / 4;
 }
 
-function renderText({ spans }: Block, options: InlineOptions): string {
-  return escapeLineStarts(renderSpans(spans, options).trim());
+function hasLink({ linkCount }: Block): boolean {
+  return linkCount > 0;
 }
 
-const BODIES: Record<Block["kind"], (block: Block, options: InlineOptions) => string> = {
+function addressChars(spans: readonly Span[], links: Links): number {
+  let chars = 0;
+  let last: string | undefined;
+  for (let at = 0; at < spans.length; at++) {
+    const { href, marks } = spans[at] as Span;
+    if (href !== undefined && href !== last && !(marks & IMAGE)) chars += links.address(href)?.length ?? 0;
+    last = href;
+  }
+  return chars;
+}
+
+function renderText({ spans }: Block, links: Links): string {
+  return escapeLineStarts(renderSpans(spans, links, 0).trim());
+}
+
+const BODIES: Record<Block["kind"], (block: Block, links: Links) => string> = {
   text: renderText,
   image: renderText,
   code: ({ text, language }) => fenceCode(text, language),
   math: ({ text }) => `$$${text}$$`,
-  table: ({ table }, options) => (table ? renderTable(table, options) : ""),
-  term: ({ spans }, { address }) => renderSpans(spans, { address, ignore: 0, isTerm: true }),
-  heading({ spans, level }, { address }) {
-    const title = renderSpans(spans, { address, ignore: BOLD, isTerm: false }).replaceAll("\n", " ");
+  table: ({ table }, links) => (table ? renderTable(table, links) : ""),
+  term: ({ spans }, links) => renderTerm(spans, links),
+  heading({ spans, level }, links) {
+    const title = renderSpans(spans, links, BOLD).replaceAll("\n", " ");
     // Signs at the end of a heading would be taken for its closing ones.
     return `${"#".repeat(level)} ${title.trim().replace(/(?<=^| )#+$/, "\\$&")}`;
   },

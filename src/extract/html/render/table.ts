@@ -1,19 +1,15 @@
 import { BOLD, type Cell, type Table } from "../blocks/block.js";
 import { columnHeaders } from "../blocks/table.js";
 import { escapeLineStarts, escapeText } from "./escape.js";
-import { type InlineOptions, renderSpans } from "./inline.js";
+import { type Links, renderSpans } from "./inline.js";
 
 /** A row with far fewer cells than the widest is left short, which Markdown allows. */
 const MOST_PADDING = 40;
 
-export function renderTable(table: Table, options: InlineOptions): string {
+export function renderTable(table: Table, links: Links): string {
   const { rows, headerRows, width, caption } = table;
   const show = (cell: Cell | undefined, ignore = 0): string =>
-    cell
-      ? renderSpans(cell.spans, { address: options.address, ignore, isTerm: false })
-          .replaceAll("\n", " ")
-          .replaceAll("|", "\\|")
-      : "";
+    cell ? renderSpans(cell.spans, links, ignore).replaceAll("\n", " ").replaceAll("|", "\\|") : "";
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
 
   const header = columnHeaders(table).map((cells) => cells.map((cell) => show(cell, BOLD)).join(" / "));

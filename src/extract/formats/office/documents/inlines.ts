@@ -31,7 +31,7 @@ export class Inlines {
     this.#look = "plain";
     this.#spans = [];
     for (const inline of content) this.#add(inline, undefined);
-    const markdown = renderSpans(this.#spans, { address: (href) => resolveLink(href, this.#base), ignore });
+    const markdown = renderSpans(this.#spans, { address: (href) => resolveLink(href, this.#base) }, ignore);
     return markdown.replace(/ ?\n ?/g, "\n").trim();
   }
 

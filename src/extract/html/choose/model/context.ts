@@ -1,7 +1,8 @@
 // The second pass's features: what the first pass made of a block's surroundings. Any change here needs
 // `npm run train`.
-import { type Box, commonAncestors, type Layout } from "../layout.js";
-import { sweep, Totals } from "../sweeps.js";
+import { type Box, commonAncestors } from "../boxes.js";
+import type { Layout } from "../layout.js";
+import type { Totals } from "../totals.js";
 import type { Landmarks } from "./landmarks.js";
 import type { Row } from "./matrix.js";
 
@@ -31,26 +32,40 @@ export class Context {
 
   constructor(layout: Layout, landmarks: Landmarks, first: Float32Array) {
     const { boxes, size } = layout;
-    const count = first.length;
-    const sizeOf = (index: number): number => size.at(index);
-    const kept = new Totals(count, (index) => (first[index] as number) * sizeOf(index));
     this.#layout = layout;
     this.#landmarks = landmarks;
     this.#first = first;
-    this.#kept = kept;
-    this.#main = boxes.reduce((best, box) => (this.#fit(box) >= this.#fit(best) ? box : best));
+    this.#kept = size.times(first);
+    this.#main = this.#findMain();
     this.#withMain = commonAncestors(boxes, this.#main);
-    this.#templateKept = layout.byTemplate((index) => kept.at(index));
-    this.#templateSize = layout.byTemplate(sizeOf);
-    this.#previousLikely = new Int32Array(count);
-    this.#nextLikely = new Int32Array(count).fill(count + FAR);
-    let last = -FAR;
-    sweep(0, count, (index) => {
+    this.#templateKept = layout.byTemplate(this.#kept);
+    this.#templateSize = layout.byTemplate(size);
+    this.#previousLikely = new Int32Array(first.length);
+    this.#nextLikely = new Int32Array(first.length);
+    this.#findLikely();
+  }
+
+  #findMain(): Box {
+    const { boxes } = this.#layout;
+    let best = 0;
+    for (let index = 0, bestFit = -0.5; index < boxes.length; index++) {
+      const fit = this.#fit(boxes[index] as Box);
+      if (fit >= bestFit) best = index;
+      bestFit = Math.max(bestFit, fit);
+    }
+    return boxes[best] as Box;
+  }
+
+  #findLikely(): void {
+    const count = this.#first.length;
+    for (let index = 0, last = -FAR; index < count; index++) {
       this.#previousLikely[index] = last;
-      if ((first[index] as number) <= LIKELY || sizeOf(index) <= 40) return;
-      this.#nextLikely.fill(index, Math.max(0, last), index);
-      last = index;
-    });
+      if ((this.#first[index] as number) > LIKELY && this.#layout.size.at(index) > 40) last = index;
+    }
+    for (let index = count - 1, next = count + FAR; index >= 0; index--) {
+      this.#nextLikely[index] = next;
+      if ((this.#first[index] as number) > LIKELY && this.#layout.size.at(index) > 40) next = index;
+    }
   }
 
   write(index: number, row: Row): void {

@@ -2,7 +2,7 @@
 // page's scripts, which some training pages lack. Any change here needs `npm run train`.
 import { type Block, BOLD, CODE, CONTROL, firstLink, ITALIC, type Span } from "../../blocks/block.js";
 import { BLOCK } from "../../parse/tags.js";
-import type { Box } from "../layout.js";
+import type { Box } from "../boxes.js";
 import { REGION_KINDS } from "../regions.js";
 import type { TextShape } from "../text-shape.js";
 import type { Row } from "./matrix.js";
@@ -37,11 +37,10 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   const { layout, landmarks, words, roles, described } = survey;
   const block = layout.blocks[index] as Block;
   const shape = layout.shapes[index] as TextShape;
-  const { owner, text, spans } = block;
+  const { owner } = block;
   const { parent } = owner;
   const holder = owner.flags & BLOCK || !parent ? owner : parent.flags & BLOCK ? parent : (parent.parent ?? owner);
   const href = firstLink(block);
-  const share = (mark: number): number => markedChars(spans, mark) / (text.length + 1);
   row.put("kind", KIND_CODES[block.kind]);
   row.put("level", block.level);
   row.put("tag", TAG_CODES.get(holder.tag) ?? TAG_CODES.size);
@@ -52,10 +51,10 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   row.put("linkKind", href === undefined ? 0 : href.startsWith("#") ? 1 : href.startsWith("http") ? 3 : 2);
   row.put("linkSite", href === undefined ? -1 : survey.isOnSite(href) ? 1 : 0);
   row.put("linkSlug", href === undefined ? -1 : hyphensIn(href));
-  row.put("code", share(CODE));
-  row.put("bold", share(BOLD));
-  row.put("italic", share(ITALIC));
-  row.put("control", share(CONTROL));
+  row.put("code", markedShare(block, CODE));
+  row.put("bold", markedShare(block, BOLD));
+  row.put("italic", markedShare(block, ITALIC));
+  row.put("control", markedShare(block, CONTROL));
   row.put("digits", shape.digits);
   row.put("capitals", shape.capitals);
   row.put("commas", shape.commas);
@@ -72,14 +71,14 @@ function writeOwn(survey: Survey, index: number, row: Row): void {
   row.put("linkWord", words.link[index] as number);
 }
 
-function markedChars(spans: readonly Span[], mark: number): number {
+function markedShare({ spans, text: whole }: Block, mark: number): number {
   let chars = 0;
   for (let at = 0; at < spans.length; at++) {
     const { text, marks } = spans[at] as Span;
     const { length } = text;
     chars += marks & mark ? length : 0;
   }
-  return chars;
+  return chars / (whole.length + 1);
 }
 
 /** A story's address spells out its headline. */

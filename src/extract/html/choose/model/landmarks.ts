@@ -1,6 +1,7 @@
 import type { Element } from "../../parse/element.js";
 import { memoList } from "../../parse/lists.js";
-import { type Box, commonAncestors, type Layout } from "../layout.js";
+import { type Box, commonAncestors } from "../boxes.js";
+import { IS_HEADING, type Layout } from "../layout.js";
 import { REGION_KINDS } from "../regions.js";
 import { shapeOf, type TextShape } from "../text-shape.js";
 import { countShared } from "../words.js";
@@ -59,7 +60,7 @@ export class Landmarks {
 
   #findTitle(): number {
     let [best, bestScore] = [-1, 0.55];
-    this.#layout.headingIndexes.forEach((index) => {
+    this.#layout.having(IS_HEADING).forEach((index) => {
       const score =
         this.titleShare(this.#layout.shapes[index] as TextShape) +
         (this.#layout.blocks[index]?.level === 1 ? 0.7 : 0) -
@@ -71,37 +72,50 @@ export class Landmarks {
 
   /** The box that holds most prose close beneath it. */
   #findCore(): Box {
-    const { boxes, owners, prose, size, linked } = this.#layout;
+    const { boxes, size, linked } = this.#layout;
+    const scores = this.#proseBeneath();
+    let best = 0;
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index] as Box;
+      scores[index] = (scores[index] as number) * (1 - linked.in(box) / (size.in(box) + 1));
+      if ((scores[index] as number) > (scores[best] as number)) best = index;
+    }
+    return boxes[best] as Box;
+  }
+
+  #proseBeneath(): Float64Array {
+    const { boxes, owners, prose } = this.#layout;
     const scores = new Float64Array(boxes.length);
-    owners.forEach((owner, index) => {
+    for (let index = 0; index < owners.length; index++) {
+      const owner = owners[index] as Box;
       let gain = prose.at(index) / (1 + Math.exp(-(this.#words.nameSum[owner.index] as number)));
-      for (
-        let box = owner.end - owner.first > 1 ? owner : owner.wider, level = 0;
-        gain > 0 && level < 4;
-        level++, box = box.wider
-      ) {
+      let box = owner.end - owner.first > 1 ? owner : owner.wider;
+      for (let level = 0; gain > 0 && level < 4; level++, box = box.wider) {
         scores[box.index] = (scores[box.index] as number) + gain;
         gain *= box.wider === box ? 0 : 0.55;
       }
-    });
-    const worth = (box: Box): number => (scores[box.index] as number) * (1 - linked.in(box) / (size.in(box) + 1));
-    return boxes.reduce((best, box) => (worth(box) > worth(best) ? box : best));
+    }
+    return scores;
   }
 
   /** Returns the largest share of the page that each kind of region has. */
   #findRegions(): Float32Array {
     const { boxes, size } = this.#layout;
     const largest = new Float32Array(REGION_KINDS.length);
-    boxes.forEach((box) => {
-      const { parent, naming, index } = box;
-      if (!parent) return;
-      const isRegion = this.revealed.has(box.element) || naming.kinds.length > 0;
-      naming.kinds.forEach((kind) => {
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index] as Box;
+      const {
+        parent,
+        naming: { kinds },
+      } = box;
+      if (!parent) continue;
+      for (let at = 0; at < kinds.length; at++) {
+        const kind = kinds[at] as number;
         largest[kind] = Math.max(largest[kind] as number, size.in(box) / (size.all + 1));
-      });
-      this.regions[index] = isRegion ? box : this.regions[parent.index];
+      }
+      this.regions[index] = kinds.length > 0 || this.revealed.has(box.element) ? box : this.regions[parent.index];
       this.items[index] = box.twins > 2 && box.end - box.first > 1 ? box : this.items[parent.index];
-    });
+    }
     return largest;
   }
 }

@@ -1,5 +1,6 @@
 import type { Block } from "../../blocks/block.js";
-import type { Box, Layout } from "../layout.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
 import { Context, isOpen } from "./context.js";
 import { writeFeatures } from "./features.js";
 import { Forest } from "./forest.js";

@@ -1,7 +1,7 @@
-import type { Layout } from "../layout.js";
+import { IS_HEADING, type Layout } from "../layout.js";
 import { onSiteTest } from "../links.js";
-import { Totals } from "../sweeps.js";
-import { shapeOf } from "../text-shape.js";
+import { shapeOf, type TextShape } from "../text-shape.js";
+import { Totals } from "../totals.js";
 import { countShared } from "../words.js";
 import { Landmarks, type PageFacts } from "./landmarks.js";
 import { pageFeatures } from "./page-features.js";
@@ -31,35 +31,39 @@ export class Survey {
   readonly pageValues: Float32Array;
 
   constructor(layout: Layout, facts: PageFacts, vocabulary: Vocabulary) {
-    const { blocks, shapes, size, linked, prose } = layout;
+    const { blocks, size, linked, prose } = layout;
     this.layout = layout;
     this.words = new WordScores(layout, vocabulary, facts.readsWords);
     this.landmarks = new Landmarks(layout, facts, this.words);
-    this.headingCount = new Totals(blocks.length, (index) => (blocks[index]?.kind === "heading" ? 1 : 0));
-    this.wordScore = new Totals(blocks.length, (index) => this.words.text[index] ?? 0);
-    const descriptionWords = new Set(shapeOf(facts.description).words);
-    this.described = new Totals(blocks.length, (index) => {
-      const words = shapes[index]?.words ?? [];
-      return (countShared(words, descriptionWords) / Math.max(8, words.length)) ** 3;
-    });
+    const [headings, described] = [new Float64Array(blocks.length), new Float64Array(blocks.length)];
+    this.copiesBefore = new Int32Array(blocks.length);
+    this.#measure(new Set(shapeOf(facts.description).words), headings, described);
+    this.headingCount = new Totals(headings);
+    this.wordScore = new Totals(new Float64Array(this.words.text));
+    this.described = new Totals(described);
     this.roles = new Uint8Array(blocks.length);
     for (const [position, { box, author }] of layout.signed.entries()) {
       this.roles.fill(position === 0 ? 1 : 2, box.first, box.end);
       this.roles[author] = 3;
     }
-    this.copiesBefore = new Int32Array(blocks.length);
-    shapes.forEach(({ fingerprint }, index) => {
-      const before = this.copies.get(fingerprint) ?? 0;
-      this.copies.set(fingerprint, before + 1);
-      this.copiesBefore[index] = before;
-    });
-    this.templateBlocks = layout.byTemplate(() => 1);
-    this.templateSize = layout.byTemplate((index) => size.at(index));
-    this.templateLinks = layout.byTemplate((index) => linked.at(index));
-    this.templateProse = layout.byTemplate((index) => prose.at(index));
+    this.templateBlocks = layout.byTemplate(undefined);
+    this.templateSize = layout.byTemplate(size);
+    this.templateLinks = layout.byTemplate(linked);
+    this.templateProse = layout.byTemplate(prose);
     this.isOnSite = onSiteTest(facts.address);
     const page = pageFeatures(layout, this.landmarks, facts);
     this.pageNames = Object.keys(page);
     this.pageValues = new Float32Array(Object.values(page));
+  }
+
+  #measure(descriptionWords: ReadonlySet<number>, headings: Float64Array, described: Float64Array): void {
+    for (let index = 0; index < headings.length; index++) {
+      const { words, fingerprint } = this.layout.shapes[index] as TextShape;
+      const before = this.copies.get(fingerprint) ?? 0;
+      this.copies.set(fingerprint, before + 1);
+      this.copiesBefore[index] = before;
+      headings[index] = this.layout.has(index, IS_HEADING) ? 1 : 0;
+      described[index] = (countShared(words, descriptionWords) / Math.max(8, words.length)) ** 3;
+    }
   }
 }

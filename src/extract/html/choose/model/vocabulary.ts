@@ -1,4 +1,5 @@
-import type { Box, Layout } from "../layout.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
 import type { TextShape } from "../text-shape.js";
 
 /** Learned weights for the words in class names and in text, by hash. Above 0 speaks for content. */
@@ -24,29 +25,40 @@ export class WordScores {
   readonly link: Float32Array;
 
   constructor({ boxes, shapes }: Layout, vocabulary: Vocabulary, readsText: boolean) {
-    const weigh = (words: number[]): number => {
-      let sum = 0;
-      for (const word of words) sum += vocabulary.get(word) ?? 0;
-      return sum;
-    };
-    for (const { naming } of boxes) naming.weight = Number.NaN;
     this.nameSum = new Float32Array(boxes.length);
     this.nameLeast = new Float32Array(boxes.length);
     this.nameMost = new Float32Array(boxes.length);
-    for (const box of boxes) {
-      const { naming } = box;
-      if (Number.isNaN(naming.weight)) naming.weight = weigh(naming.words);
-      const own = naming.weight * nameStrength(box, shapes.length);
-      const above = box.parent?.index ?? box.index;
-      this.nameSum[box.index] = (this.nameSum[above] as number) + own;
-      this.nameLeast[box.index] = Math.min(this.nameLeast[above] as number, own);
-      this.nameMost[box.index] = Math.max(this.nameMost[above] as number, own);
-    }
     this.text = new Float32Array(shapes.length);
     this.link = new Float32Array(shapes.length);
-    shapes.forEach((shape, index) => {
-      if (shape.linkWord !== 0) this.link[index] = vocabulary.get(shape.linkWord) ?? 0;
-      if (readsText) this.text[index] = weigh(shape.words) * textStrength(shape);
-    });
+    this.#weighNames(boxes, shapes.length, vocabulary);
+    this.#weighText(shapes, vocabulary, readsText);
   }
+
+  #weighNames(boxes: readonly Box[], blockCount: number, vocabulary: Vocabulary): void {
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index] as Box;
+      const { naming } = box;
+      if (naming.weighedWith !== vocabulary) naming.weight = weigh(naming.words, vocabulary);
+      naming.weighedWith = vocabulary;
+      const own = naming.weight * nameStrength(box, blockCount);
+      const above = box.parent ? box.parent.index : index;
+      this.nameSum[index] = (this.nameSum[above] as number) + own;
+      this.nameLeast[index] = Math.min(this.nameLeast[above] as number, own);
+      this.nameMost[index] = Math.max(this.nameMost[above] as number, own);
+    }
+  }
+
+  #weighText(shapes: readonly TextShape[], vocabulary: Vocabulary, readsText: boolean): void {
+    for (let index = 0; index < shapes.length; index++) {
+      const shape = shapes[index] as TextShape;
+      if (shape.linkWord !== 0) this.link[index] = vocabulary.get(shape.linkWord) ?? 0;
+      if (readsText) this.text[index] = weigh(shape.words, vocabulary) * textStrength(shape);
+    }
+  }
+}
+
+function weigh(words: readonly number[], vocabulary: Vocabulary): number {
+  let sum = 0;
+  for (let at = 0; at < words.length; at++) sum += vocabulary.get(words[at] as number) ?? 0;
+  return sum;
 }

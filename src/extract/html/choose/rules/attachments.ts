@@ -1,11 +1,12 @@
 import type { Block } from "../../blocks/block.js";
-import { indexesWhere } from "../sweeps.js";
+import { IS_ESSENTIAL, IS_FOOTNOTE, IS_IMAGE } from "../layout.js";
 import { type Draft, keptSize } from "./draft.js";
 
 /** Footnotes that the kept text refers to come with it, unless they would crowd it, as a bibliography does. */
-export function keepFootnotes({ layout: { blocks }, kept }: Draft): void {
-  if (!blocks.some(({ frame }) => frame?.kind === "footnote")) return;
-  const notes = blocks.flatMap(({ frame }, index) => (frame?.kind === "footnote" ? index : []));
+export function keepFootnotes({ layout, kept }: Draft): void {
+  const { blocks } = layout;
+  const notes = layout.having(IS_FOOTNOTE);
+  if (notes.length === 0) return;
   const text = blocks.flatMap((block, index) => (kept[index] ? block.text : [])).join(" ");
   const marks = new Set(text.match(/\[\^[^\s\]]{1,20}\]/g));
   const cited = notes.filter((index) => !kept[index] && marks.has(blocks[index]?.frame?.marker.slice(0, -2) ?? ""));
@@ -23,12 +24,7 @@ export function keepFigures(draft: Draft): void {
   } = draft;
   let room = 2 + keptSize(draft) / CHARS_PER_FIGURE;
   const described = new Set<string>();
-  const images = indexesWhere(
-    kept.indexOf(true) + 1,
-    kept.lastIndexOf(true),
-    (index) => blocks[index]?.kind === "image",
-  );
-  images.forEach((index) => {
+  draft.layout.having(IS_IMAGE).forEach((index) => {
     const { spans } = blocks[index] as Block;
     const description = spans[0]?.text ?? "";
     if (room < 1 || described.has(description) || spans.length > 3) return;
@@ -42,9 +38,6 @@ export function keepFigures(draft: Draft): void {
 }
 
 /** A note refers to these, such as the link to a frame that holds the content. */
-export function keepEssentials({ layout: { blocks }, kept }: Draft): void {
-  if (!kept.includes(true)) return;
-  blocks.forEach(({ isEssential }, index) => {
-    if (isEssential) kept[index] = true;
-  });
+export function keepEssentials({ layout, kept }: Draft): void {
+  if (kept.includes(true)) for (const index of layout.having(IS_ESSENTIAL)) kept[index] = true;
 }

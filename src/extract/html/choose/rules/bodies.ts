@@ -1,7 +1,8 @@
 import type { Block } from "../../blocks/block.js";
-import type { Box, Layout } from "../layout.js";
+import { memoList } from "../../parse/lists.js";
+import type { Box } from "../boxes.js";
+import { IS_TEXT } from "../layout.js";
 import { anyOf } from "../regions.js";
-import { indexesWhere } from "../sweeps.js";
 import type { Draft } from "./draft.js";
 
 /** The least score that keeps a body's own text, by where it stands among the kept paragraphs. */
@@ -28,25 +29,30 @@ const isAside = anyOf(
  * Inside an article's body, losing a short line such as a price or a warning is worse than keeping a stray one.
  * A body is a box whose own paragraphs were kept.
  */
-export function fillBodies({ layout, scores, kept }: Draft): void {
-  const { blocks, owners } = layout;
-  const { within, isPlain } = findBodies(layout, kept);
-  const left = indexesWhere(0, kept.length, (index) => !kept[index] && within[(owners[index] as Box).index]);
-  left.forEach((index) => {
-    const block = blocks[index] as Block;
-    const owner = owners[index] as Box;
-    const body = within[owner.index] as Body;
-    if (block.kind === "image" || block.kind === "heading") return;
-    const isBetween = index > body.first && index < body.last;
-    const isStructured =
-      block.kind === "code" || block.kind === "math" || (block.kind === "table" && layout.linkShare(index) < 0.5);
-    const isOwnText = isPlain[owner.index] === 1 && layout.linkShare(index) < 0.6;
-    const isCaption = block.owner.tag === "figcaption" || block.owner.parent?.tag === "figcaption";
-    if (!isStructured && (!isOwnText || isCaption)) return;
-    const follows = index > body.last && (kept[index - 1] || blocks[index - 1]?.kind === "heading");
-    const least = isBetween ? LEAST_IN_BODY.between : follows ? LEAST_IN_BODY.after : LEAST_IN_BODY.elsewhere;
-    kept[index] = (scores[index] as number) >= least;
-  });
+export function fillBodies(draft: Draft): void {
+  const within = findBodies(draft);
+  keepBelonging(draft, within, spreadBodies(draft.layout.boxes, within));
+}
+
+function keepBelonging(draft: Draft, within: readonly (Body | undefined)[], isPlain: Uint8Array): void {
+  const { layout, kept } = draft;
+  for (let index = 0; index < kept.length; index++) {
+    const box = (layout.owners[index] as Box).index;
+    const body = within[box];
+    if (body && !kept[index]) kept[index] = belongs(draft, index, body, isPlain[box] === 1);
+  }
+}
+
+function belongs({ layout, scores, kept }: Draft, index: number, body: Body, isPlain: boolean): boolean {
+  const { kind, owner } = layout.blocks[index] as Block;
+  if (kind === "image" || kind === "heading") return false;
+  const isStructured = kind === "code" || kind === "math" || (kind === "table" && layout.linkShare(index) < 0.5);
+  const isOwnText = isPlain && layout.linkShare(index) < 0.6;
+  const isCaption = owner.tag === "figcaption" || owner.parent?.tag === "figcaption";
+  if (!isStructured && (!isOwnText || isCaption)) return false;
+  const isBetween = index > body.first && index < body.last;
+  const follows = index > body.last && (kept[index - 1] || layout.blocks[index - 1]?.kind === "heading");
+  return (scores[index] as number) >= LEAST_IN_BODY[isBetween ? "between" : follows ? "after" : "elsewhere"];
 }
 
 interface Body {
@@ -56,33 +62,39 @@ interface Body {
   last: number;
 }
 
-/** By box: the body that it stands in, unless a box between is named as something else, and whether all between are plain. */
-function findBodies(
-  { blocks, owners, prose, boxes }: Layout,
-  kept: readonly boolean[],
-): { within: (Body | undefined)[]; isPlain: Uint8Array } {
-  const within = new Array<Body | undefined>(boxes.length).fill(undefined);
-  blocks.forEach(({ kind }, index) => {
+/** By box: its own kept paragraphs. */
+function findBodies({ layout, kept }: Draft): (Body | undefined)[] {
+  const { owners, prose, boxes } = layout;
+  const bodies = memoList<Body>(boxes.length);
+  for (let index = 0; index < owners.length; index++) {
+    if (!kept[index] || !layout.has(index, IS_TEXT) || prose.at(index) <= 0) continue;
     const owner = owners[index] as Box;
-    if (!kept[index] || kind !== "text" || prose.at(index) === 0) return;
     const box = owner.end - owner.first > 1 ? owner : owner.wider;
-    const body = within[box.index] ?? { prose: 0, first: index, last: index };
+    const body = bodies[box.index] ?? { prose: -0, first: index, last: index };
     body.prose += prose.at(index);
     body.last = index;
-    within[box.index] = body;
-  });
+    bodies[box.index] = body;
+  }
+  return bodies;
+}
+
+/**
+ * Gives each box the body that it stands in, unless a box between is named as something else. Returns by box whether
+ * all between are plain.
+ */
+function spreadBodies(boxes: readonly Box[], within: (Body | undefined)[]): Uint8Array {
   const isPlain = new Uint8Array(boxes.length);
-  boxes.forEach(({ index, parent, naming, element }) => {
-    const isBody = (within[index]?.prose ?? 0) > LEAST_BODY_PROSE;
+  for (let index = 0; index < boxes.length; index++) {
+    const { parent, naming, element } = boxes[index] as Box;
     const around = parent && within[parent.index];
-    if (isBody) isPlain[index] = 1;
+    if ((within[index]?.prose ?? 0) > LEAST_BODY_PROSE) isPlain[index] = 1;
     else if (!around || isAside(naming)) within[index] = undefined;
     else {
       within[index] = around;
       if (isPlain[parent.index] && (element.className === "" || CALLOUT.test(element.className))) isPlain[index] = 1;
     }
-  });
-  return { within, isPlain };
+  }
+  return isPlain;
 }
 
 const CALLOUT =

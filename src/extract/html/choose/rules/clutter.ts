@@ -1,11 +1,11 @@
 // What reads like content to the model, but that its structure gives away.
+
 import { parseDay } from "../../../../core/dates.js";
 import type { Block } from "../../blocks/block.js";
 import { type Element, find } from "../../parse/element.js";
-import type { Box } from "../layout.js";
-import { indexesWhere } from "../sweeps.js";
-import { opensWithControl } from "./companions.js";
-import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
+import type { Box } from "../boxes.js";
+import { HAS_LINK, IS_SHORT, IS_TEXT, OPENS_CONTROL } from "../layout.js";
+import { type Draft, drop, dropEach, inPlay, inPlayWhere, keptSize } from "./draft.js";
 
 const ADVERTISEMENT_WORD = /advert|anzeige|werbung|publici|pubblicità|реклама|广告|広告/i;
 const ADVERTISEMENT =
@@ -14,12 +14,15 @@ const ADVERTISEMENT =
 /** The label over an advertisement's empty slot. */
 export function dropAdvertisements(draft: Draft): void {
   const { blocks } = draft.layout;
-  const named = indexesWhere(0, blocks.length, (index) => {
-    const { text, kind, frame } = blocks[index] as Block;
-    return kind === "text" && !frame && text.length < 60 && ADVERTISEMENT_WORD.test(text);
-  });
-  const labels = named.filter((index) => ADVERTISEMENT.test((blocks[index] as Block).text.toLowerCase()));
-  dropEach(draft, labels, "advertisement");
+  for (let index = 0; index < blocks.length; index++) {
+    const { text, frame } = blocks[index] as Block;
+    if (!frame && draft.layout.has(index, IS_TEXT | IS_SHORT) && ADVERTISEMENT_WORD.test(text))
+      dropIfLabel(draft, index, text);
+  }
+}
+
+function dropIfLabel(draft: Draft, index: number, text: string): void {
+  if (ADVERTISEMENT.test(text.toLowerCase())) drop(draft, index, index + 1, "advertisement");
 }
 
 const LONGEST_PLUG = 320;
@@ -32,9 +35,20 @@ function takesEmail(element: Element): boolean {
   return element.tag === "input" && element.attribute("type") === "email";
 }
 
+function mentionsOfMailing(draft: Draft): number[] {
+  const found: number[] = [];
+  const indexes = inPlay(draft);
+  for (let at = 0; at < indexes.length; at++) {
+    const index = indexes[at] as number;
+    const { kind, frame, text } = draft.layout.blocks[index] as Block;
+    if (kind !== "code" && !frame && text.length < LONGEST_PLUG && MAILING.test(text)) found.push(index);
+  }
+  return found;
+}
+
 /** A plug that is set like the article's own paragraphs must be shorter to be taken for one. */
 function isPlug({ text, spans }: Block): boolean {
-  if (text.length >= LONGEST_PLUG || !MAILING.test(text) || !INVITATION.test(text)) return false;
+  if (!INVITATION.test(text)) return false;
   return text.length < LONGEST_PLUG / 2 || spans.some(({ marks, href }) => marks !== 0 || href !== undefined);
 }
 
@@ -43,14 +57,11 @@ export function dropPlugs(draft: Draft): void {
   const { blocks, size } = draft.layout;
   const most = keptSize(draft) / 4;
   if (draft.genre.isArticle && !MAILING.test(blocks[draft.titleIndex]?.text ?? "")) {
-    const worded = inPlayWhere(
-      draft,
-      (block, index) => block.kind !== "code" && !block.frame && isPlug(block) && size.at(index) < most,
-    );
+    const worded = mentionsOfMailing(draft).filter((index) => isPlug(blocks[index] as Block) && size.at(index) < most);
     // A page that keeps speaking of newsletters is about them.
     if (worded.length <= 2) dropEach(draft, worded, "newsletter plug");
   }
-  indexesWhere(0, blocks.length, (index) => opensWithControl(blocks[index] as Block)).forEach((control) => {
+  draft.layout.having(OPENS_CONTROL).forEach((control) => {
     dropForm(draft, control, Math.min(most, 2 * LONGEST_PLUG));
   });
 }
@@ -74,8 +85,8 @@ const LONGEST_LABEL = 25;
 /** An article's tags, a tag cloud or a list of months: links to the site's indexes, with at most a label. */
 export function dropTagLists(draft: Draft): void {
   if (!draft.genre.isArticle) return;
-  const lists = inPlayWhere(draft, ({ text, linkChars, linkCount, spans, kind }, index) => {
-    if (linkCount === 0 || kind !== "text" || linkChars > 30 * linkCount) return false;
+  const lists = inPlayWhere(draft, IS_TEXT | HAS_LINK, ({ text, linkChars, linkCount, spans }, index) => {
+    if (linkChars > 30 * linkCount) return false;
     if (text.length - linkChars > LONGEST_LABEL + 3 * linkCount || draft.layout.shapes[index]?.ending === 1)
       return false;
     return (

@@ -1,9 +1,9 @@
 // Blocks that score badly on their own, but that the kept text would be wrong or incomplete without.
 import { type Block, CONTROL, type Span } from "../../blocks/block.js";
 import { HAS_LABEL } from "../../parse/element.js";
-import { type Box, commonAncestor, type Layout } from "../layout.js";
+import { type Box, commonAncestor } from "../boxes.js";
+import { IS_HEADING, IS_ITEM, IS_TEXT, type Layout, OPENS_CONTROL } from "../layout.js";
 import { anyOf } from "../regions.js";
-import { indexesWhere, sweep } from "../sweeps.js";
 import type { Draft } from "./draft.js";
 
 const isChrome = anyOf(
@@ -52,11 +52,20 @@ export function keepWithinContent({ layout, kept }: Draft): void {
     const isListed = isContentTag(root.naming) && block.frame !== undefined;
     if ((layout.linkShare(index) < 0.6 || isContact || isListed) && !isButton(block)) kept[index] = true;
   };
-  if (isSimple) sweep(root.first, root.end, keepIfOwn);
-  else
-    sweep(kept.indexOf(true) + 1, kept.lastIndexOf(true), (index) => {
-      if (!kept[index] && (kept[index - 1] || kept[index + 1])) keepIfOwn(index);
-    });
+  if (isSimple) {
+    for (let index = root.first; index < root.end; index++) keepIfOwn(index);
+    return;
+  }
+  const last = kept.lastIndexOf(true);
+  for (let index = nextBesideKept(kept, kept.indexOf(true)); index < last; index = nextBesideKept(kept, index))
+    keepIfOwn(index);
+}
+
+/** The next block that is not kept but has a kept neighbour, or else the last one. */
+function nextBesideKept(kept: readonly boolean[], after: number): number {
+  let index = after + 1;
+  while (index < kept.length - 1 && (kept[index] || !(kept[index - 1] || kept[index + 1]))) index += 1;
+  return index;
 }
 
 /** A look-up of what part of the content a box is in. */
@@ -79,28 +88,28 @@ function placesIn(root: Box): (box: Box | undefined) => Place {
   return placeOf;
 }
 
-export function opensWithControl({ spans }: Block): boolean {
-  return spans.length > 0 && ((spans[0] as Span).marks & CONTROL) !== 0;
-}
-
 /** A list's checkboxes have labels too, and those are its text. */
 export function isButton({ spans, frame }: Block): boolean {
-  return frame === undefined && spans.length > 0 && spans.every(({ marks, text }) => marks & CONTROL || text === " ");
+  return frame === undefined && spans.length > 0 && spans.every(isOfControl);
+}
+
+function isOfControl({ marks, text }: Span): boolean {
+  return (marks & CONTROL) !== 0 || text === " ";
 }
 
 /** A term stays with its definition, and a question with the answer that it opens. */
-export function keepPairs({ layout: { blocks }, kept }: Draft): void {
-  const pair = (index: number): void => {
-    const block = blocks[index] as Block;
-    const next = blocks[index + 1] as Block;
-    const isQuestion = opensWithControl(block) && block.text.length < 200 && /[?？؟]$/.test(block.text);
-    if (kept[index + 1] && (block.kind === "term" || isQuestion) && next.kind !== "term" && next.kind !== "heading")
-      kept[index] = true;
-    if (kept[index] && block.kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;
-  };
-  sweep(0, blocks.length - 1, (index) => {
-    if (kept[index] !== kept[index + 1]) pair(index);
-  });
+export function keepPairs(draft: Draft): void {
+  const { kept } = draft;
+  for (let index = 0; index + 1 < kept.length; index++) if (kept[index] !== kept[index + 1]) keepPair(draft, index);
+}
+
+function keepPair({ layout, kept }: Draft, index: number): void {
+  const { kind, text } = layout.blocks[index] as Block;
+  const next = layout.blocks[index + 1] as Block;
+  const isQuestion = layout.has(index, OPENS_CONTROL) && text.length < 200 && /[?？؟]$/.test(text);
+  if (kept[index + 1] && (kind === "term" || isQuestion) && next.kind !== "term" && next.kind !== "heading")
+    kept[index] = true;
+  if (kept[index] && kind === "term" && next.frame?.kind === "definition") kept[index + 1] = true;
 }
 
 const SUMMARY_REACH = 3;
@@ -125,26 +134,31 @@ const INGREDIENT_LEVELS = 4;
 
 /** A recipe's ingredients are short lines in a side column, which is just how a widget looks. */
 export function keepIngredients({ layout, kept }: Draft): void {
-  const lines = indexesWhere(0, kept.length, (index) => {
-    const { frame, kind } = layout.blocks[index] as Block;
-    return !kept[index] && frame?.kind === "item" && kind === "text" && layout.linkShare(index) <= 0.9;
-  });
-  lines.forEach((index) => {
-    let box = layout.owners[index];
-    for (let level = 0; box && level < INGREDIENT_LEVELS && !isChrome(box.naming); level++, box = box.parent) {
-      const { className, has } = box.element;
-      const property = has & HAS_LABEL ? box.element.attribute("itemprop") : undefined;
-      if (INGREDIENTS.test(property ?? className)) kept[index] = true;
-    }
-  });
+  for (let index = 0; index < kept.length; index++) {
+    if (!kept[index] && layout.has(index, IS_ITEM | IS_TEXT) && layout.linkShare(index) <= 0.9)
+      kept[index] = isIngredient(layout.owners[index]);
+  }
+}
+
+function isIngredient(owner: Box | undefined): boolean {
+  for (
+    let box = owner, level = 0;
+    box && level < INGREDIENT_LEVELS && !isChrome(box.naming);
+    level++, box = box.parent
+  ) {
+    const { className, has } = box.element;
+    const property = has & HAS_LABEL ? box.element.attribute("itemprop") : undefined;
+    if (INGREDIENTS.test(property ?? className)) return true;
+  }
+  return false;
 }
 
 const LONGEST_SHORT_SECTION = 6;
 
 /** A kept heading over nothing says that its section is empty, so a short section's own text stays with it. */
 export function keepShortSections({ layout, kept, reasons, titleIndex }: Draft): void {
-  const { blocks, owners, headingIndexes, nextHeadings } = layout;
-  headingIndexes.forEach((heading) => {
+  const { blocks, owners, nextHeadings } = layout;
+  layout.having(IS_HEADING).forEach((heading) => {
     if (!kept[heading] || kept[heading + 1] || layout.linkShare(heading) > 0 || heading === titleIndex) return;
     const end = Math.min(nextHeadings[heading] as number, (owners[heading] as Box).wider.end);
     if (end - heading - 1 > LONGEST_SHORT_SECTION || kept.slice(heading + 1, end).includes(true)) return;

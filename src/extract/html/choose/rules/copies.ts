@@ -1,6 +1,7 @@
 import type { Block } from "../../blocks/block.js";
-import type { Box, Layout } from "../layout.js";
-import { indexesWhere } from "../sweeps.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
+import type { TextShape } from "../text-shape.js";
 import { type Draft, drop } from "./draft.js";
 
 const LEAST_COPY_CHARS = 25;
@@ -11,21 +12,13 @@ const LEAST_COPY_CHARS = 25;
  */
 export function dropCopies(draft: Draft): void {
   const { layout, kept, genre } = draft;
-  const { blocks, shapes, owners, size } = layout;
+  const { blocks, owners, size } = layout;
   if (genre.isReference) return;
-  const firsts = new Map<number, number>();
-  const originals = new Int32Array(blocks.length).fill(-1);
-  blocks.forEach(({ text }, index) => {
-    const fingerprint = shapes[index]?.fingerprint ?? 0;
-    const first = firsts.get(fingerprint);
-    if (first !== undefined && blocks[first]?.text === text && (kept[first] || !kept[index])) originals[index] = first;
-    else firsts.set(fingerprint, index);
-  });
-  const isCopy = (at: number): boolean => (originals[at] ?? -1) >= 0 || blocks[at]?.kind === "image";
+  const originals = findOriginals(draft);
+  const isCopy = (at: number): boolean => originals.has(at) || blocks[at]?.kind === "image";
   // The run of copies that the latest one is in.
   let [runStart, runEnd] = [0, 0];
-  indexesWhere(0, blocks.length, (index) => kept[index] && (originals[index] as number) >= 0).forEach((index) => {
-    const original = originals[index] as number;
+  originals.forEach((original, index) => {
     if (!kept[index] || blocks[index]?.kind === "code") return;
     if (index >= runEnd) {
       for (runStart = index; isCopy(runStart - 1); ) runStart -= 1;
@@ -37,6 +30,20 @@ export function dropCopies(draft: Draft): void {
     if (box.first < runStart || box.end > runEnd || size.in(box) < LEAST_COPY_CHARS) return;
     if (!isSaidOfAnother(layout, box, original, runStart)) drop(draft, box.first, box.end, "repeat");
   });
+}
+
+/** For each block that repeats another, that one's index. */
+function findOriginals({ layout: { blocks, shapes }, kept }: Draft): Map<number, number> {
+  const firsts = new Map<number, number>();
+  const originals = new Map<number, number>();
+  for (let index = 0; index < blocks.length; index++) {
+    const { fingerprint } = shapes[index] as TextShape;
+    const first = firsts.get(fingerprint);
+    if (first !== undefined && blocks[first]?.text === blocks[index]?.text && (kept[first] || !kept[index]))
+      originals.set(index, first);
+    else firsts.set(fingerprint, index);
+  }
+  return originals;
 }
 
 /** A line beside its original, as a refrain is, or one in the same place under the next heading or term. */

@@ -2,8 +2,8 @@ import type { Block } from "../../blocks/block.js";
 import type { Genre } from "../genre.js";
 import type { Layout } from "../layout.js";
 import type { Item } from "../listing.js";
-import { indexesWhere, Totals } from "../sweeps.js";
 import type { Post } from "../thread/posts.js";
+import { Totals } from "../totals.js";
 
 /** What a block was left out as. A note counts these. */
 export type Reason =
@@ -58,19 +58,28 @@ export function keptSize({ layout: { size }, kept }: Draft, first = 0, end = kep
   return total;
 }
 
-/** For many sums over the kept text as it stands now. */
-export function keptTotals({ layout: { size }, kept }: Draft): Totals {
-  return new Totals(kept.length, (index) => (kept[index] ? size.at(index) : 0));
+export function keptChars({ layout: { blocks }, kept }: Draft): number {
+  let total = 0;
+  for (let index = 0; index < kept.length; index++) if (kept[index]) total += (blocks[index] as Block).text.length;
+  return total;
 }
 
-/** The blocks that are kept, or could be once the holes are filled, and that pass a test. */
-export function inPlayWhere(
-  { layout: { blocks }, kept, scores }: Draft,
-  test: (block: Block, index: number) => boolean,
-): number[] {
-  return indexesWhere(
-    0,
-    kept.length,
-    (index) => ((scores[index] as number) > 0.15 || kept[index]) && test(blocks[index] as Block, index),
-  );
+/** For many sums over the kept text as it stands now. */
+export function keptTotals({ layout: { size }, kept }: Draft): Totals {
+  const sizes = new Float64Array(kept.length);
+  for (let index = 0; index < kept.length; index++) if (kept[index]) sizes[index] = size.at(index);
+  return new Totals(sizes);
+}
+
+/** The blocks with some traits that are kept, or could be once the holes are filled. */
+export function inPlay({ layout, kept, scores }: Draft, traits = 0): number[] {
+  const found: number[] = [];
+  for (let index = 0; index < kept.length; index++)
+    if (((scores[index] as number) > 0.15 || kept[index]) && layout.has(index, traits)) found.push(index);
+  return found;
+}
+
+/** Those of them that pass a test. */
+export function inPlayWhere(draft: Draft, traits: number, test: (block: Block, index: number) => boolean): number[] {
+  return inPlay(draft, traits).filter((index) => test(draft.layout.blocks[index] as Block, index));
 }

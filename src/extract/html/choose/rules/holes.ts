@@ -1,7 +1,10 @@
 // The model finds where the content begins and ends. Between those, text goes only for a reason.
+
 import type { Block } from "../../blocks/block.js";
-import type { Box } from "../layout.js";
-import { sweep, Totals } from "../sweeps.js";
+import { objectList } from "../../parse/lists.js";
+import type { Box } from "../boxes.js";
+import { IS_IMAGE } from "../layout.js";
+import { Totals } from "../totals.js";
 import { contentRoot, isContentTag } from "./companions.js";
 import { type Draft, keptSize, keptTotals, type Reason } from "./draft.js";
 import { giveReasons } from "./reasons.js";
@@ -11,30 +14,46 @@ const LEAST_KEPT = { reference: 0.3, other: 0.7 };
 const NEARLY = 0.5;
 
 export function fillHoles(draft: Draft): void {
-  const { layout, kept, reasons, scores, genre } = draft;
-  const { blocks, boxes, size } = layout;
   const taken = keptTotals(draft);
   giveReasons(draft, taken);
-  const isHole = (index: number): boolean => !kept[index] && !reasons[index] && blocks[index]?.kind !== "image";
-  // A hole that nearly passed says little against its box.
-  const doubt = (index: number): number => Math.max(0, 1 - (scores[index] as number) / NEARLY);
-  const holes = new Totals(blocks.length, (index) => (isHole(index) ? size.at(index) * doubt(index) : 0));
-  const least = genre.isReference ? LEAST_KEPT.reference : LEAST_KEPT.other;
+  const holes = holeTotals(draft);
+  const least = draft.genre.isReference ? LEAST_KEPT.reference : LEAST_KEPT.other;
   let done = 0;
-  const fill = (box: Box): void => {
-    let { first, end } = box;
-    while (first < end && !canBound(draft, first)) first += 1;
-    while (first < end && !canBound(draft, end - 1)) end -= 1;
-    if (taken.in(box) < least * (taken.in(box) + holes.between(first, end))) return;
-    sweep(first, end, (index) => {
-      kept[index] ||= isHole(index);
-    });
+  for (const box of boxesWithKept(draft.layout.boxes, taken)) {
+    if (box.first < done) continue;
+    const { first, end } = boundsIn(draft, box.first, box.end);
+    if (taken.in(box) < least * (taken.in(box) + holes.between(first, end))) continue;
+    keepHoles(draft, first, end);
     done = box.end;
-  };
-  boxes.forEach((box) => {
-    // A single block has no hole.
-    if (box.first >= done && box.end - box.first > 1 && taken.in(box) > 0) fill(box);
-  });
+  }
+}
+
+/** The boxes that have several blocks and some kept text. */
+function boxesWithKept(boxes: readonly Box[], taken: Totals): Box[] {
+  const found = objectList<Box>();
+  for (let index = 0; index < boxes.length; index++) {
+    const box = boxes[index] as Box;
+    if (box.end - box.first > 1 && box.outermost === box && taken.in(box) > 0) found.push(box);
+  }
+  return found;
+}
+
+function isHole({ layout, kept, reasons }: Draft, index: number): boolean {
+  return !kept[index] && !reasons[index] && !layout.has(index, IS_IMAGE);
+}
+
+function holeTotals(draft: Draft): Totals {
+  const sizes = new Float64Array(draft.kept.length);
+  for (let index = 0; index < sizes.length; index++) {
+    // A hole that nearly passed says little against its box.
+    const doubt = Math.max(0, 1 - (draft.scores[index] as number) / NEARLY);
+    if (isHole(draft, index)) sizes[index] = draft.layout.size.at(index) * doubt;
+  }
+  return new Totals(sizes);
+}
+
+function keepHoles(draft: Draft, first: number, end: number): void {
+  for (let index = first; index < end; index++) if (isHole(draft, index)) draft.kept[index] = true;
 }
 
 const LEAST_RUN = 3;
@@ -42,15 +61,13 @@ const LEAST_RUN_SCORE = 0.25;
 
 /** Boxes from one template, such as a parts list's rows, are whole where the model wavers over them. */
 export function completeRuns(draft: Draft): void {
-  const { layout, kept, reasons, scores, genre } = draft;
-  const { blocks, boxes, size } = layout;
+  const { layout, scores, genre } = draft;
+  const { boxes, size } = layout;
   if (genre.isArticle) return;
   const taken = keptTotals(draft);
-  const likely = new Totals(blocks.length, (index) => (scores[index] as number) * size.at(index));
+  const likely = size.times(scores);
   const runs = new Map<string, Box[]>();
-  const inRuns = boxes.filter(
-    ({ twins, first, end, parent }) => twins >= LEAST_RUN && end - first >= 2 && taken.in(parent as Box) > 0,
-  );
+  const inRuns = boxes.filter(isInRun).filter(({ parent }) => taken.in(parent as Box) > 0);
   inRuns.forEach((box) => {
     const key = `${box.parent?.index} ${box.naming.signature}`;
     if (!runs.get(key)?.push(box)) runs.set(key, [box]);
@@ -62,19 +79,29 @@ export function completeRuns(draft: Draft): void {
     // A page's sections share a template too, but they differ widely in score.
     const isEven = run.every((box) => likely.in(box) * runSize >= 0.5 * runLikely * size.in(box));
     if (runLikely < LEAST_RUN_SCORE * runSize || !isEven) return;
-    for (const { first, end } of run)
-      sweep(first, end, (index) => {
-        kept[index] ||= !reasons[index] && blocks[index]?.kind !== "image";
-      });
+    for (const { first, end } of run) keepHoles(draft, first, end);
   });
+}
+
+function isInRun({ twins, first, end }: Box): boolean {
+  return twins >= LEAST_RUN && end - first >= 2;
 }
 
 const SURE = 0.6;
 
 /** Whether the content may begin or end at a block. An article's header and tail are not within it. */
-export function canBound({ layout, kept, scores, genre }: Draft, index: number): boolean {
+function canBound({ layout, kept, scores, genre }: Draft, index: number): boolean {
   if (!kept[index]) return false;
   return !genre.isArticle || genre.isReference || ((scores[index] as number) > SURE && layout.prose.at(index) > 0);
+}
+
+/** A range, cut down to the blocks that the content may begin and end at. */
+export function boundsIn(draft: Draft, from: number, to: number): { first: number; end: number } {
+  let first = from;
+  let end = to;
+  while (first < end && !canBound(draft, first)) first += 1;
+  while (first < end && !canBound(draft, end - 1)) end -= 1;
+  return { first, end };
 }
 
 const LEAST_AT_EDGE = 0.1;
@@ -101,6 +128,6 @@ export function reachEdges(draft: Draft): void {
     if ((!reasons[index] || isEntry) && kind !== "image" && (scores[index] as number) >= least) kept[index] = true;
   };
   const start = isContentTag(root.naming) ? root.first : titleIndex;
-  if (start >= root.first) sweep(start, firstKept, reach);
-  sweep(lastKept + 1, root.end, reach);
+  if (start >= root.first) for (let index = start; index < firstKept; index++) reach(index);
+  for (let index = lastKept + 1; index < root.end; index++) reach(index);
 }

@@ -1,6 +1,6 @@
 import type { Block } from "../../blocks/block.js";
 import { findItems, type Item, isPrice } from "../listing.js";
-import type { Totals } from "../sweeps.js";
+import type { Totals } from "../totals.js";
 import { isButton } from "./companions.js";
 import { type Draft, keptTotals } from "./draft.js";
 

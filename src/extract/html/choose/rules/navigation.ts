@@ -1,7 +1,8 @@
 // Bars and menus that stand close enough to the text for the model to take them for it.
 import { type Block, CODE } from "../../blocks/block.js";
 import { type Element, find } from "../../parse/element.js";
-import type { Box, Layout } from "../layout.js";
+import type { Box } from "../boxes.js";
+import { HAS_LINK, IS_ITEM, IS_TEXT, type Layout } from "../layout.js";
 import { type Draft, drop, dropEach, inPlayWhere } from "./draft.js";
 
 const LONGEST_BAR = 300;
@@ -10,8 +11,8 @@ const DIRECTION = /^\W*(?:Prev|Previous|Next|Up|PREV|PREVIOUS|NEXT|UP)(?:\W*$|:)
 /** A manual's Prev, Up and Next, with the titles that stand between them. */
 export function dropNavigationBars(draft: Draft): void {
   const { layout } = draft;
-  const bars = inPlayWhere(draft, ({ text, linkCount, table, kind }, index) => {
-    if (linkCount === 0 || text.length > LONGEST_BAR || kind === "heading") return false;
+  const bars = inPlayWhere(draft, HAS_LINK, ({ text, table, kind }, index) => {
+    if (text.length > LONGEST_BAR || kind === "heading") return false;
     const isSentence = !table && layout.shapes[index]?.ending === 1;
     return !isSentence && (namesDirections(layout, index) || marksDirections(layout.owners[index] as Box));
   });
@@ -61,11 +62,8 @@ export function dropContents(draft: Draft): void {
   if (genre.isReference) return;
   const entries = inPlayWhere(
     draft,
-    ({ frame, kind, spans }, index) =>
-      frame?.kind === "item" &&
-      kind === "text" &&
-      layout.linkShare(index) > 0.9 &&
-      spans[0]?.href?.startsWith("#") === true,
+    IS_ITEM | IS_TEXT | HAS_LINK,
+    ({ spans }, index) => layout.linkShare(index) > 0.9 && spans[0]?.href?.startsWith("#") === true,
   );
   if (entries.length < 2) return;
   const headings = new Set(layout.blocks.filter(({ kind }) => kind === "heading").map(({ text }) => text));

@@ -1,6 +1,6 @@
-import type { Frame } from "../../blocks/block.js";
+import type { Block, Frame } from "../../blocks/block.js";
 import type { Element } from "../../parse/element.js";
-import type { Layout } from "../layout.js";
+import { IS_IMAGE, type Layout } from "../layout.js";
 import type { Draft } from "./draft.js";
 
 /** A block's score must pass this share of half the F1 in prospect, and need never pass `highest`. */
@@ -18,9 +18,8 @@ export function keepLikely({ layout, scores, kept, genre }: Draft): void {
     scores,
     genre.isArticle && !genre.isReference ? STRICTNESS.article : STRICTNESS.other,
   );
-  layout.blocks.forEach(({ kind }, index) => {
-    kept[index] = (scores[index] as number) > threshold && kind !== "image";
-  });
+  for (let index = 0; index < kept.length; index++)
+    kept[index] = (scores[index] as number) > threshold && !layout.has(index, IS_IMAGE);
 }
 
 /**
@@ -44,25 +43,39 @@ function thresholdFor({ size }: Layout, scores: Float32Array, { share, highest }
   return Math.min(threshold, highest);
 }
 
+interface List {
+  indexes: number[];
+  items: Set<Frame>;
+}
+
 /** The items of a plain list stand or fall together. */
-export function poolLists({ blocks, size }: Layout, scores: Float32Array): Float32Array {
-  const lists = new Map<Element, { indexes: number[]; items: Set<Frame> }>();
-  blocks.forEach(({ frame, kind }, index) => {
-    const list = frame?.marker && frame.kind !== "quote" && kind !== "image" ? frame.element.parent : undefined;
-    if (!list || !frame) return;
-    const members = lists.get(list) ?? { indexes: [], items: new Set() };
-    lists.set(list, members);
-    members.indexes.push(index);
-    members.items.add(frame);
-  });
+export function poolLists(layout: Layout, scores: Float32Array): Float32Array {
   const pooled = scores.slice();
-  lists.forEach(({ indexes, items }) => {
-    if (indexes.length > items.size * 2) return;
-    const sum = indexes.reduce((total, index) => total + (scores[index] as number) * size.at(index), 0);
-    const mean = sum / (indexes.reduce((total, index) => total + size.at(index), 0) || 1);
-    indexes.forEach((index) => {
-      pooled[index] = mean;
-    });
-  });
+  for (const { indexes, items } of findLists(layout))
+    if (indexes.length <= items.size * 2) pool(layout, indexes, pooled);
   return pooled;
+}
+
+function findLists({ blocks }: Layout): Iterable<List> {
+  const lists = new Map<Element | undefined, List>();
+  for (let index = 0; index < blocks.length; index++) {
+    const { frame, kind } = blocks[index] as Block;
+    if (!frame?.marker || frame.kind === "quote" || kind === "image") continue;
+    const list = lists.get(frame.element.parent) ?? { indexes: [], items: new Set() };
+    lists.set(frame.element.parent, list);
+    list.indexes.push(index);
+    list.items.add(frame);
+  }
+  return lists.values();
+}
+
+function pool({ size }: Layout, indexes: readonly number[], scores: Float32Array): void {
+  let sum = 0;
+  let total = 0;
+  for (let at = 0; at < indexes.length; at++) {
+    const index = indexes[at] as number;
+    sum += (scores[index] as number) * size.at(index);
+    total += size.at(index);
+  }
+  for (let at = 0; at < indexes.length; at++) scores[indexes[at] as number] = sum / (total || 1);
 }

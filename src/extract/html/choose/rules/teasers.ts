@@ -1,6 +1,8 @@
 // Teasers for other stories, inside an article or after it.
+
 import { type Block, firstLink } from "../../blocks/block.js";
-import type { Box } from "../layout.js";
+import type { Box } from "../boxes.js";
+import { HAS_LINK } from "../layout.js";
 import { type Draft, drop, dropEach, inPlayWhere, keptSize } from "./draft.js";
 
 const LEAST_HEADLINE_CHARS = 20;
@@ -51,7 +53,7 @@ function dropCards(draft: Draft): void {
 function dropPointers(draft: Draft): void {
   const { blocks } = draft.layout;
   const most = keptSize(draft) / 5;
-  const pointers = inPlayWhere(draft, (block, index) => {
+  const pointers = inPlayWhere(draft, HAS_LINK, (block, index) => {
     if (block.linkCount !== 1 || index === draft.titleIndex || block.table) return false;
     const { text, spans, frame, kind, linkChars } = block;
     const link = spans.findIndex(({ href }) => href !== undefined);

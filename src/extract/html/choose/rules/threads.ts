@@ -1,5 +1,5 @@
 import type { Block } from "../../blocks/block.js";
-import type { Box } from "../layout.js";
+import type { Box } from "../boxes.js";
 import { anyOf } from "../regions.js";
 import { findPosts, type Post } from "../thread/posts.js";
 import { isButton } from "./companions.js";

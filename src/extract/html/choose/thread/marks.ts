@@ -3,7 +3,8 @@ import { parseDay } from "../../../../core/dates.js";
 import { oneLine } from "../../../../core/text.js";
 import type { Block } from "../../blocks/block.js";
 import { type Element, find, textOf, walk } from "../../parse/element.js";
-import type { Box, Layout } from "../layout.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
 import { PROFILE_LINK } from "./signed.js";
 
 const LONGEST_BYLINE = 160;

@@ -1,8 +1,9 @@
 // A thread's posts are found from their bodies: boxes of one kind that hold the text, each with a byline beside it.
 import type { Byline } from "../../../thread.js";
 import { type Block, BOLD } from "../../blocks/block.js";
-import type { Box, Layout } from "../layout.js";
-import { Totals } from "../sweeps.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
+import { Totals } from "../totals.js";
 import { authorIn, dateIn, isBylineLike, type Mark, marksAccepted, scoreIn, unshownDate } from "./marks.js";
 
 export interface Post {
@@ -71,19 +72,20 @@ function readMarks(layout: Layout): Marks {
   return {
     authors,
     dates,
-    count: new Totals(authors.length, (index) => (authors[index] || dates[index] ? 1 : 0)),
+    count: new Totals(Float64Array.from(authors, (author, index) => (author || dates[index] ? 1 : 0))),
   };
 }
 
 /** Boxes by their kind, from the kind that holds most likely text and least else. */
 function likelyBodies({ boxes, size, prose }: Layout, scores: Float32Array, marks: Marks): Box[][] {
-  const usual = new Totals(scores.length, (index) => (scores[index] as number) * prose.at(index)).all / (prose.all + 1);
+  const usual = prose.times(scores).all / (prose.all + 1);
   // A short line that is no part of the text costs a box more than its length.
-  const worth = new Totals(scores.length, (index) => {
-    const own = size.at(index);
-    const score = scores[index] as number;
-    return own * (score - usual / 3) - (own < 50 ? 30 * Math.max(0, usual - score) : 0);
-  });
+  const worth = new Totals(
+    Float64Array.from(scores, (score, index) => {
+      const own = size.at(index);
+      return own * (score - usual / 3) - (own < 50 ? 30 * Math.max(0, usual - score) : 0);
+    }),
+  );
   const kinds = new Map<string, Box[]>();
   boxes.forEach((box) => {
     // A bare paragraph is only part of a post's text, unless it stands right beside the byline.

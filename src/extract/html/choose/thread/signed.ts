@@ -1,7 +1,7 @@
 // A quick look for posts or comments, made on every page as a feature for the model.
 import type { Block, Span } from "../../blocks/block.js";
-import type { Box, Layout } from "../layout.js";
-import { indexesWhere } from "../sweeps.js";
+import type { Box } from "../boxes.js";
+import type { Layout } from "../layout.js";
 
 export const PROFILE_LINK =
   /(?:^|\/)(?:u|users?|members?|profiles?|people)(?:\/|\.php|\?)|memberlist\.php|^\/~\w+$|\/@\w/i;
@@ -18,13 +18,10 @@ export interface SignedBox {
 export function findSignedBoxes(layout: Layout): SignedBox[] {
   const { blocks, owners, templates } = layout;
   const byTemplate = new Map<number, number[]>();
-  indexesWhere(0, blocks.length, (index) => namesAuthor(blocks[index] as Block, owners[index] as Box)).forEach(
-    (index) => {
-      const template = templates[index] as number;
-      if (!byTemplate.has(template)) byTemplate.set(template, []);
-      byTemplate.get(template)?.push(index);
-    },
-  );
+  for (const index of authorLines(layout)) {
+    const template = templates[index] as number;
+    if (!byTemplate.get(template)?.push(index)) byTemplate.set(template, [index]);
+  }
   let best: SignedBox[] = [];
   let bestProse = 0;
   for (const authors of byTemplate.values()) {
@@ -41,6 +38,13 @@ export function findSignedBoxes(layout: Layout): SignedBox[] {
     if (prose > bestProse * 1.05 && posts.length >= 2) [best, bestProse] = [posts, prose];
   }
   return best.map(({ box, author }) => ({ box, author: nameAbove(layout, author, box) }));
+}
+
+function authorLines({ blocks, owners }: Layout): number[] {
+  const found: number[] = [];
+  for (let index = 0; index < blocks.length; index++)
+    if (namesAuthor(blocks[index] as Block, owners[index] as Box)) found.push(index);
+  return found;
 }
 
 /** A rank such as "Senior Member" is marked up much as a name is, and stands just under it. */
