@@ -15,7 +15,10 @@ const JOINER = /^\ufe0f?[\u200c-\u200f]{1,2}$/;
 
 /** Removes characters that no reader sees but a model would. Keeps those that scripts, emoji and flags need. */
 export function stripInvisible(text: string): string {
-  if (!SUSPECT.test(text)) return text;
+  return SUSPECT.test(text) ? withoutSuspects(text) : text;
+}
+
+function withoutSuspects(text: string): string {
   const plain = text.replace(COLOUR_CODE, "");
   return plain.replace(INVISIBLE_RUN, (run: string, at: number) => {
     const before = plain.slice(Math.max(0, at - 2), at);

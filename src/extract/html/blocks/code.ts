@@ -1,4 +1,5 @@
-import { type Element, find, shortText } from "../parse/element.js";
+import { type Element, find, type Node, shortText } from "../parse/element.js";
+import { objectList } from "../parse/lists.js";
 import { BLOCK, UNREAD } from "../parse/tags.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
 import { keepsLines } from "./inline.js";
@@ -48,76 +49,97 @@ export function isNamedLine(element: Element): boolean {
 
 /** The code's exact lines, whether the highlighter ends them with newlines, `br` or an element for each. */
 export function codeText(container: Element, isHidden: (element: Element) => boolean): string {
-  const pieces: string[] = [];
-  let atLineStart = true;
-  /** A line element has just ended; a newline that follows it is the same line end. */
-  let endImplied = false;
-  const endLine = (): void => {
-    pieces.push("\n");
-    atLineStart = true;
-  };
-  const isPreformatted =
-    container.tag === "pre" ||
-    container.tag === "code" ||
-    keepsLines(container) ||
-    find(container, ({ tag }) => tag === "pre") !== undefined;
-  // Where `br` ends the lines of ordinary text, the markup's own line ends and indents are not shown.
-  const collapses =
-    container.tag !== "pre" &&
-    !keepsLines(container) &&
-    container.children.some((child) => typeof child !== "string" && child.tag === "br");
-  const numbers = new Set<Element>();
-
-  const visit = (parent: Element, inLine: boolean): void => {
-    if (!inLine && parent.children.length > 1) for (const number of lineNumbers(parent)) numbers.add(number);
-    for (const child of parent.children) {
-      if (typeof child === "string") {
-        const isBetweenCells = parent.tag === "tr" || parent.tag === "tbody" || parent.tag === "table";
-        if ((isBetweenCells || (!isPreformatted && !inLine && !collapses)) && child.trim() === "") continue;
-        const source =
-          collapses || container.hasClass("w3-code")
-            ? child.replace(/[ \t\r\n]+/g, " ").replace(atLineStart ? /^ / : /^$/, "")
-            : child;
-        const text = endImplied ? source.replace(/^[ \t]*\r?\n/, "") : source;
-        endImplied = false;
-        if (text === "") continue;
-        pieces.push(text);
-        atLineStart = text.endsWith("\n");
-      } else if (child.tag === "br") {
-        if (!endImplied) endLine();
-        endImplied = false;
-      } else if (
-        !numbers.has(child) &&
-        !isSkipped(child) &&
-        !(pieces.length === 0 && isHeader(child, container)) &&
-        !isHidden(child)
-      ) {
-        const isOwnLine = isLine(child) && child.tag !== "td";
-        if (isOwnLine && !atLineStart) endLine();
-        if (isOwnLine) endImplied = false;
-        const before = pieces.length;
-        visit(
-          child,
-          inLine || child.tag === "td"
-            ? child.tag !== "tr"
-            : isOwnLine && (child.tag === "pre" || LINE.test(child.className)),
-        );
-        const isEmptyLine =
-          pieces.length === before && (child.tag === "tr" || !(child.flags & BLOCK) || LINE.test(child.className));
-        if (isOwnLine && (!atLineStart || isEmptyLine)) {
-          endLine();
-          endImplied = true;
-        }
-      }
-    }
-  };
-  visit(container, false);
-  return pieces
+  const lines = new CodeLines(container, isHidden);
+  lines.visit(container, false);
+  return lines.pieces
     .join("")
     .replace(/\r\n?/g, "\n")
     .replaceAll("\xa0", " ")
     .replace(/^(?:[ \t]*\n)+/, "")
     .trimEnd();
+}
+
+class CodeLines {
+  readonly pieces = objectList<string>();
+  readonly #container: Element;
+  readonly #isHidden: (element: Element) => boolean;
+  /** Where `br` ends the lines of ordinary text, the markup's own line ends and indents are not shown. */
+  readonly #collapses: boolean;
+  /** Whether space that stands between lines is part of the code. */
+  readonly #keepsSpace: boolean;
+  readonly #numbers = new Set<Element>();
+  #atLineStart = true;
+  /** A line element has just ended; a newline that follows it is the same line end. */
+  #endImplied = false;
+
+  constructor(container: Element, isHidden: (element: Element) => boolean) {
+    const isPreformatted = container.tag === "pre" || keepsLines(container);
+    const hasBreaks =
+      !isPreformatted && container.children.some((child) => typeof child !== "string" && child.tag === "br");
+    this.#container = container;
+    this.#isHidden = isHidden;
+    this.#collapses = hasBreaks || container.hasClass("w3-code");
+    this.#keepsSpace =
+      isPreformatted ||
+      hasBreaks ||
+      container.tag === "code" ||
+      find(container, ({ tag }) => tag === "pre") !== undefined;
+  }
+
+  visit(parent: Element, inLine: boolean): void {
+    const { children, tag } = parent;
+    if (!inLine && children.length > 1) lineNumbers(parent).forEach(this.#numbers.add, this.#numbers);
+    const keepsSpace = (inLine || this.#keepsSpace) && tag !== "tr" && tag !== "tbody" && tag !== "table";
+    for (let at = 0; at < children.length; at++) {
+      const child = children[at] as Node;
+      if (typeof child !== "string") this.#addElement(child, inLine);
+      else if (keepsSpace || child.trim() !== "") this.#addText(child);
+    }
+  }
+
+  #addText(written: string): void {
+    const source = this.#collapses
+      ? written.replace(/[ \t\r\n]+/g, " ").replace(this.#atLineStart ? /^ / : /^$/, "")
+      : written;
+    const text = this.#endImplied ? source.replace(/^[ \t]*\r?\n/, "") : source;
+    this.#endImplied = false;
+    if (text === "") return;
+    this.pieces.push(text);
+    this.#atLineStart = text.endsWith("\n");
+  }
+
+  #addElement(element: Element, inLine: boolean): void {
+    const { tag } = element;
+    if (tag === "br") {
+      if (!this.#endImplied) this.#endLine();
+      this.#endImplied = false;
+    } else if (this.#isCode(element)) {
+      if (tag !== "td" && isLine(element)) this.#addLine(element, inLine);
+      else this.visit(element, inLine || tag === "td");
+    }
+  }
+
+  #isCode(element: Element): boolean {
+    if (this.#numbers.has(element) || isSkipped(element)) return false;
+    return !(this.pieces.length === 0 && isHeader(element, this.#container)) && !this.#isHidden(element);
+  }
+
+  #addLine(line: Element, inLine: boolean): void {
+    const { tag, flags, className } = line;
+    if (!this.#atLineStart) this.#endLine();
+    this.#endImplied = false;
+    const before = this.pieces.length;
+    this.visit(line, inLine ? tag !== "tr" : tag === "pre" || LINE.test(className));
+    const isEmpty = this.pieces.length === before && (tag === "tr" || !(flags & BLOCK) || LINE.test(className));
+    if (this.#atLineStart && !isEmpty) return;
+    this.#endLine();
+    this.#endImplied = true;
+  }
+
+  #endLine(): void {
+    this.pieces.push("\n");
+    this.#atLineStart = true;
+  }
 }
 
 /** The numbers that open each of an element's lines, where only their counting up shows what they are. */

@@ -20,7 +20,6 @@ export class Frames {
   /** The frame that such an element opens. `previous` is the frame of the block before it. */
   open(element: Element, around: Frame | undefined, list: Element | undefined, previous: Frame | undefined): Frame {
     const { tag, id } = element;
-    const footnote = this.footnotes.get(id);
     // Editors often nest a list directly in a list, meaning it to belong to the item before.
     const outerList = tag === "li" ? element.parent?.parent : undefined;
     let parent = around;
@@ -30,6 +29,7 @@ export class Frames {
     }
     if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
     const depth = (parent?.depth ?? 0) + 1;
+    const footnote = this.footnotes.get(id);
     if (footnote) return { parent, depth, element, kind: "footnote", marker: `[^${footnote}]: ` };
     if (tag === "li") return { parent, depth, element, kind: "item", marker: this.#markerFor(element, list) };
     // CommonMark has no definitions. A list item is the container that keeps their code and nesting.

@@ -4,7 +4,7 @@ import { type Element, find } from "../parse/element.js";
 import type { HtmlDocument } from "../parse/parse.js";
 import { DEEPEST_NESTING } from "../parse/tree-builder.js";
 import { VisibilityJudge } from "../parse/visibility.js";
-import type { Block } from "./block.js";
+import { type Block, totalChars } from "./block.js";
 import { nameEmbeds } from "./embeds.js";
 import { Segmenter } from "./segmenter.js";
 import { Unseen } from "./unseen.js";
@@ -49,7 +49,9 @@ export function segment(document: HtmlDocument, { allTables = false }: SegmentOp
 }
 
 function proseChars(blocks: readonly Block[]): number {
-  return blocks.reduce((chars, { text, linkChars }) => chars + text.length - linkChars, 0);
+  let chars = totalChars(blocks);
+  for (let index = 0; index < blocks.length; index++) chars -= (blocks[index] as Block).linkChars;
+  return chars;
 }
 
 /** The hidden element that a page with next to nothing else is waiting for a script to show. */

@@ -24,7 +24,7 @@ import {
   SIDE_NOTE_CLASS,
 } from "./inline.js";
 import { isBlank, Line } from "./line.js";
-import { formulaOf, MATH_CLASS } from "./math/formula.js";
+import { type Formula, formulaInImage, formulaOf, MATH_CLASS } from "./math/formula.js";
 import { type SourceTable, TABLE_ROLES } from "./table.js";
 import { blockOfTable } from "./table-blocks.js";
 import { Tabs } from "./tabs.js";
@@ -72,7 +72,7 @@ export class Segmenter {
         (link.attribute("href")?.includes("#") ? Segmenter.#special : Segmenter.#plain)(segmenter, link),
     ],
     ["br", (segmenter) => segmenter.#breakLine()],
-    ["img", (segmenter, image) => segmenter.#addFormula(image) || segmenter.#addImage(image)],
+    ["img", (segmenter, image) => segmenter.#addFormula(formulaInImage(image), image) || segmenter.#addImage(image)],
     ["input", (segmenter, input) => segmenter.#addCheckbox(input)],
   ]);
 
@@ -187,7 +187,7 @@ export class Segmenter {
 
   #visitSpecial(element: Element): void {
     const { tag } = element;
-    if (isFurniture(element) || this.#addFormula(element)) return;
+    if (isFurniture(element) || this.#addFormula(formulaOf(element), element)) return;
     if (tag === "pre" || tag === "xmp" || isCodeContainer(element, this.#table !== undefined)) this.#addCode(element);
     else if (tag === "frame") this.#addEmbed(element);
     else if (element.flags & VOID) (Segmenter.#readers.get(tag) ?? Segmenter.#plain)(this, element);
@@ -341,8 +341,7 @@ export class Segmenter {
     this.#push(block);
   }
 
-  #addFormula(element: Element): boolean {
-    const formula = formulaOf(element);
+  #addFormula(formula: Formula | undefined, element: Element): boolean {
     if (!formula) return false;
     const tex = this.unseen.clean(formula.tex);
     if (tex !== "" && formula.isDisplay) {

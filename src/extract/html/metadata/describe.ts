@@ -30,8 +30,9 @@ export function describePage(
     ...nested.filter((thing) => hasType(thing, PAGE)),
   ];
   const start = titleIndex >= 0 ? titleIndex : Math.max(0, kept.indexOf(true));
-  const firstProse = blocks.findIndex(({ text }, index) => index > start && kept[index] !== false && text.length > 250);
-  const end = Math.min(start + 14, firstProse < 0 ? Infinity : Math.max(firstProse, start + 6));
+  const next = blocks.slice(start + 1, start + 14);
+  const toProse = next.findIndex(({ text }, at) => kept[start + 1 + at] !== false && text.length > 250);
+  const end = start + (toProse < 0 ? 14 : Math.max(toProse + 1, 6));
   const opening = [
     ...blocks.slice(start + (titleIndex >= 0 ? 1 : 0), end),
     ...blocks.slice(Math.max(0, start - 3), start),

@@ -1,15 +1,19 @@
 import { decodeHTML } from "entities/decode";
 import { isRecord, oneLine, parseJson } from "../../../core/text.js";
-import { textOf } from "../parse/element.js";
+import { type Element, textOf } from "../parse/element.js";
 import type { HtmlDocument } from "../parse/parse.js";
 
 export type Thing = Record<string, unknown>;
+
+function isJsonLd(script: Element): boolean {
+  return /ld\+json/i.test(script.attribute("type") ?? "");
+}
 
 /** The source of each JSON-LD script, without the comment or CDATA wrappers that old templates add. */
 export function jsonLdSources(document: HtmlDocument): string[] {
   return document
     .indexed("script")
-    .filter((script) => /ld\+json/i.test(script.attribute("type") ?? ""))
+    .filter(isJsonLd)
     .map((script) => textOf(script).trim())
     .map((source) =>
       /^[{[]/.test(source) && /[}\]]/.test(source.slice(-1))

@@ -31,8 +31,8 @@ interface Piece {
 }
 
 const STRING = String.raw`"[^"{}\n]*(?<!\\)"|'[^'{}\n]*(?<!\\)'`;
-const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0,500}`;
-const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,500}`;
+const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0,5000}`;
+const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,5000}`;
 /** Rules whose only braces are their own two. */
 const FLAT_RULES = new RegExp(String.raw`(?:${SELECTORS}\{${DECLARATIONS}\}){1,50}`, "y");
 /** Selectors or a declaration that the tokenizer would only spell out again. */
@@ -40,7 +40,7 @@ const PLAIN_TEXT = /((?:[^{};"'\\/<()[\]\0]|\/(?!\*)|(?<!url)\([^{};"'\\/<()[\]\
 /** What stands between such rules: a comment, the opening of a group, or its end. */
 const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
 /** Most quotes are around a font's name or an address, and hold nothing to misread. */
-const NEEDS_TOKENS = /\\|\/\*|["'][^"';]*;[^"']{0,200}["']/;
+const NEEDS_NO_TOKENS = /^[^"'\\/]*(?:(?:"[^";\\]*"|'[^';\\]*'|\/(?!\*))[^"'\\/]*){0,5000}$/;
 const ALWAYS_APPLIES = /^@(?:layer\b|media\s+(?:all|screen)$)/i;
 const DEEPEST_RULE = 32;
 
@@ -51,6 +51,11 @@ export class StyleSheet {
 
   constructor(source: string, budget: Budget) {
     this.#source = source;
+    for (const unclosed of this.#read(source, budget).reverse()) this.#keep(unclosed);
+  }
+
+  /** Returns the rules that are still open at the end. */
+  #read(source: string, budget: Budget): Rule[] {
     const open = objectList<Rule>();
     let unopened = 0;
     let isConditional = false;
@@ -71,16 +76,15 @@ export class StyleSheet {
       } else if (unopened > 0) unopened -= end === "}" ? 1 : 0;
       else if (rule) {
         rule.declarations += `${text};`;
-        if (end !== ";") this.#close(open);
+        if (end !== ";") this.#keep(open.pop() as Rule);
       }
       const inner = open.at(-1);
       isConditional = inner !== undefined && (inner.isConditional || !ALWAYS_APPLIES.test(inner.selectors));
     }
-    while (open.length > 0) this.#close(open);
+    return open;
   }
 
-  #close(open: Rule[]): void {
-    const rule = open.pop() as Rule;
+  #keep(rule: Rule): void {
     if (rule.declarations.includes(":")) this.#tokenized.push(rule);
   }
 
@@ -112,7 +116,7 @@ function endOfNext(pattern: RegExp, text: string, from: number): number {
 
 /** Selectors or declarations with no comment or misleading string, and each name in its plain spelling. */
 export function plainCss(source: string): string {
-  if (!NEEDS_TOKENS.test(source)) return source;
+  if (NEEDS_NO_TOKENS.test(source)) return source;
   const tokens = tokenizer({ css: source });
   const pieces: string[] = [];
   while (!tokens.endOfFile()) pieces.push(spelling(tokens.nextToken()));

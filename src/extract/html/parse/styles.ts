@@ -112,19 +112,30 @@ export class StyleRules {
     const shown = new Set<string>();
     // Utility frameworks escape thousands of names, which matter only if such a name is hidden.
     const hidesEscaped = [...this.hidden.keys()].some((name) => name.includes("%"));
-    for (const rule of this.#sheets.flatMap((sheet) => sheet.rulesWith(SHOWING_DECLARATION))) {
-      const selectors = hidesEscaped ? plainCss(rule.selectors) : rule.selectors.replace(/\\./g, "%");
-      for (const selector of selectors.split(",")) this.#addShown(selector.trim(), rule, shown);
-    }
+    for (const sheet of this.#sheets) this.#addShown(sheet.rulesWith(SHOWING_DECLARATION), hidesEscaped, shown);
     return shown;
   }
 
-  #addShown(selector: string, { declarations, isConditional }: Rule, shown: Set<string>): void {
-    const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(selector)?.[2];
-    // A plain rule for a plain class is the element's normal look, which a hiding rule overrides.
-    if (plain && (!this.hidden.has(plain) || hidingOf(declarations))) return;
-    let start = selector.length;
-    while (start > 0 && !" >+~".includes(selector.charAt(start - 1))) start -= 1;
-    for (const name of selector.slice(start).match(/[.#][\w%-]+/g) ?? []) shown.add(name);
+  #addShown(rules: readonly Rule[], readsEscapes: boolean, shown: Set<string>): void {
+    for (let index = 0; index < rules.length; index++) {
+      const rule = rules[index] as Rule;
+      const selectors = (readsEscapes ? plainCss(rule.selectors) : rule.selectors.replace(/\\./g, "%")).split(",");
+      for (let at = 0; at < selectors.length; at++) {
+        const selector = (selectors[at] as string).trim();
+        if (!this.#isNormalLook(selector, rule)) addSubjects(selector, shown);
+      }
+    }
   }
+
+  /** A plain rule for a plain class is the element's normal look, which a hiding rule overrides. */
+  #isNormalLook(selector: string, { declarations, isConditional }: Rule): boolean {
+    const plain = isConditional ? undefined : SIMPLE_SELECTOR.exec(selector)?.[2];
+    return plain !== undefined && (!this.hidden.has(plain) || hidingOf(declarations) !== undefined);
+  }
+}
+
+/** Adds the classes and ids of the element that a selector selects, which come last in it. */
+function addSubjects(selector: string, names: Set<string>): void {
+  const subject = selector.split(/[ >+~]/).pop() as string;
+  subject.match(/[.#][\w%-]+/g)?.forEach(names.add, names);
 }

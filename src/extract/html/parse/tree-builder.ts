@@ -84,18 +84,14 @@ export class TreeBuilder {
 
   open(element: Element, isEmpty: boolean, selfClosing: boolean): void {
     const { tag, flags } = element;
-    if (tag === "head" && !this.#xml) return;
-    if ((tag === "html" || tag === "body") && !this.#xml) {
-      this.#adoptAttributes(element);
-      return;
-    }
-    if (this.#current === this.#head && !(flags & HEAD_CONTENT)) this.#enterBody();
+    const isOutline = (tag === "html" || tag === "head" || tag === "body") && !this.#xml;
+    if ((isOutline || this.#current === this.#head) && !this.#opensAtTop(element, isOutline)) return;
     if (flags & BLOCK && this.#foreignPlace > 0 && this.#placeOf("foreignobject") === 0)
       this.#closeFrom(this.#foreignPlace);
     if (flags & CLOSES_PARAGRAPH) this.#closeParagraph(flags);
     if (flags & ENDS_SIBLING) this.#closeSibling(tag);
 
-    const staysOpen = !(flags & VOID) && !isEmpty && !(selfClosing && flags & FOREIGN);
+    const staysOpen = !(flags & VOID) && !isEmpty && !(flags & FOREIGN && selfClosing);
     if (staysOpen && this.#stack.length >= DEEPEST_NESTING) {
       this.flattened = true;
       this.#overflow.set(this.#current.tag, (this.#overflow.get(this.#current.tag) ?? 0) + 1);
@@ -146,6 +142,13 @@ export class TreeBuilder {
   finish(): void {
     this.#closeFrom(1);
     this.#current.children = this.#children.splice(0);
+  }
+
+  /** False for a tag that only outlines the document, whose element is there already. */
+  #opensAtTop(element: Element, isOutline: boolean): boolean {
+    if (isOutline && element.tag !== "head") this.#adoptAttributes(element);
+    if (!isOutline && !(element.flags & HEAD_CONTENT)) this.#enterBody();
+    return !isOutline;
   }
 
   #enterBody(): void {

@@ -19,7 +19,10 @@ export function escapeText(text: string): string {
 }
 
 export function flagSigns(text: string): string {
-  if (!MAY_HAVE_SIGN.test(text)) return text;
+  return MAY_HAVE_SIGN.test(text) ? withFlags(text) : text;
+}
+
+function withFlags(text: string): string {
   if (!/[$\\]/.test(text)) return text.replace(SIGN, "\0$&");
   const parts = text.split(RAW_TEX);
   let flagged = "";
@@ -37,7 +40,10 @@ function normalizeTex(tex: string): string {
 }
 
 export function settleFlags(flagged: string): string {
-  if (!flagged.includes(FLAG)) return flagged;
+  return flagged.includes(FLAG) ? withoutFlags(flagged) : flagged;
+}
+
+function withoutFlags(flagged: string): string {
   const line = flagged.replaceAll(FLAG, "");
   const lastClose = line.lastIndexOf(">");
   const isRepeated = new Map<string, boolean>();
@@ -75,7 +81,10 @@ const LINK_DEFINITION = /^\[(?:\\[\s\S]|[^[\]\\]){1,999}\]:/;
 
 /** Keeps each line of prose from being read as a heading, a quote, a list, a rule, a fence or HTML. */
 export function escapeLineStarts(text: string): string {
-  if (!MAY_START_BLOCK.test(text)) return text;
+  return MAY_START_BLOCK.test(text) ? withStartsEscaped(text) : text;
+}
+
+function withStartsEscaped(text: string): string {
   return text
     .split("\n")
     .map((line) =>

@@ -12,7 +12,7 @@ import {
   VERBATIM,
 } from "../blocks/block.js";
 import { decimalSignAfter } from "../blocks/joints.js";
-import { objectList } from "../parse/lists.js";
+import { apart, objectList } from "../parse/lists.js";
 import { escapeText, FLAG, flagSigns, settleFlags } from "./escape.js";
 import { renderMarks } from "./marks.js";
 
@@ -34,7 +34,7 @@ export function renderTerm(source: readonly Span[], links: Links): string {
   return settleFlags(line.trim() ? `**${line.replaceAll("\n", " ").trim()}**` : line);
 }
 
-function renderFlagged(spans: readonly Span[]): string {
+const renderFlagged = apart((spans: readonly Span[]): string => {
   const pieces = objectList<string>();
   for (let start = 0, end = 0; start < spans.length; start = end) {
     const { href, marks, text } = spans[start] as Span;
@@ -48,7 +48,7 @@ function renderFlagged(spans: readonly Span[]): string {
     pieces.push(href ? link(inner, href) : inner);
   }
   return pieces.join("");
-}
+});
 
 /** The spans with their addresses resolved, less what is not written, and joined where they then look alike. */
 function asShown(written: readonly Span[], links: Links, ignore: number): Span[] {

@@ -27,16 +27,18 @@ export function formulaOf(element: Element): Formula | undefined {
     const type = element.attribute("type") ?? "";
     return type.startsWith("math/tex") ? formula(textOf(element), type.includes("display")) : undefined;
   }
-  if (tag === "img") {
-    const tex = texOfImage(element, MATH_CLASS.test(className));
-    return tex === undefined ? undefined : (delimited(tex) ?? formula(tex, false));
-  }
+  if (tag === "img") return formulaInImage(element);
   if (tag !== "mjx-container" && !(className.length > 2 && MATH_CLASS.test(className))) return undefined;
   if (tag !== "mjx-container" && MATHJAX_2.test(className) && isBeforeSource(element))
     return { tex: "", isDisplay: false };
   if (tag === "mjx-container" || TYPESET.test(className) || MATHJAX_2.test(className)) return fromDrawing(element);
   const [only] = element.children;
   return element.children.length === 1 && typeof only === "string" ? delimited(only) : undefined;
+}
+
+export function formulaInImage(image: Element): Formula | undefined {
+  const tex = texOfImage(image, MATH_CLASS.test(image.className));
+  return tex === undefined ? undefined : (delimited(tex) ?? formula(tex, false));
 }
 
 function formula(source: string, isDisplay: boolean): Formula {

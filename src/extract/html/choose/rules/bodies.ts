@@ -31,16 +31,20 @@ const isAside = anyOf(
  */
 export function fillBodies(draft: Draft): void {
   const within = findBodies(draft);
-  keepBelonging(draft, within, spreadBodies(draft.layout.boxes, within));
+  const isPlain = spreadBodies(draft.layout.boxes, within);
+  for (const index of leftWithin(draft, within)) {
+    const box = (draft.layout.owners[index] as Box).index;
+    draft.kept[index] = belongs(draft, index, within[box] as Body, isPlain[box] === 1);
+  }
 }
 
-function keepBelonging(draft: Draft, within: readonly (Body | undefined)[], isPlain: Uint8Array): void {
-  const { layout, kept } = draft;
+function leftWithin({ layout, kept }: Draft, within: readonly (Body | undefined)[]): number[] {
+  const left: number[] = [];
   for (let index = 0; index < kept.length; index++) {
     const box = (layout.owners[index] as Box).index;
-    const body = within[box];
-    if (body && !kept[index]) kept[index] = belongs(draft, index, body, isPlain[box] === 1);
+    if (within[box] && !kept[index]) left.push(index);
   }
+  return left;
 }
 
 function belongs({ layout, scores, kept }: Draft, index: number, body: Body, isPlain: boolean): boolean {
@@ -50,9 +54,10 @@ function belongs({ layout, scores, kept }: Draft, index: number, body: Body, isP
   const isOwnText = isPlain && layout.linkShare(index) < 0.6;
   const isCaption = owner.tag === "figcaption" || owner.parent?.tag === "figcaption";
   if (!isStructured && (!isOwnText || isCaption)) return false;
+  const { between, after, elsewhere } = LEAST_IN_BODY;
   const isBetween = index > body.first && index < body.last;
   const follows = index > body.last && (kept[index - 1] || layout.blocks[index - 1]?.kind === "heading");
-  return (scores[index] as number) >= LEAST_IN_BODY[isBetween ? "between" : follows ? "after" : "elsewhere"];
+  return (scores[index] as number) >= (isBetween ? between : follows ? after : elsewhere);
 }
 
 interface Body {

@@ -100,7 +100,15 @@ function isOfControl({ marks, text }: Span): boolean {
 /** A term stays with its definition, and a question with the answer that it opens. */
 export function keepPairs(draft: Draft): void {
   const { kept } = draft;
-  for (let index = 0; index + 1 < kept.length; index++) if (kept[index] !== kept[index + 1]) keepPair(draft, index);
+  for (let index = nextEdge(kept, 0); index + 1 < kept.length; index = nextEdge(kept, index + 1))
+    keepPair(draft, index);
+}
+
+/** The next block that is kept where the one after it is not, or the reverse. */
+function nextEdge(kept: readonly boolean[], from: number): number {
+  let index = from;
+  while (index + 1 < kept.length && kept[index] === kept[index + 1]) index += 1;
+  return index;
 }
 
 function keepPair({ layout, kept }: Draft, index: number): void {

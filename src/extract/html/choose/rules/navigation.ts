@@ -40,9 +40,9 @@ const LARGEST_SURE_MENU = 150;
 /** A run of bare links that ends before the page's title or its first prose. */
 export function dropMenus(draft: Draft): void {
   const { layout, kept, scores, titleIndex } = draft;
-  const firstProse = layout.blocks.findIndex(
-    (_, index) => kept[index] && layout.linkShare(index) < 0.5 && layout.prose.at(index) > 0,
-  );
+  let firstProse = kept.indexOf(true);
+  while (firstProse >= 0 && (layout.linkShare(firstProse) >= 0.5 || layout.prose.at(firstProse) <= 0))
+    firstProse = kept.indexOf(true, firstProse + 1);
   const start = titleIndex >= 0 && titleIndex < firstProse ? titleIndex : (layout.headings[firstProse] ?? -1);
   if (kept.indexOf(true) >= start) return;
   for (let first = 0, end = 0; first < start; first = end + 1) {
