@@ -69,7 +69,7 @@ async function metadata(pages) {
 
 const pages = labelledPages("wcxb");
 const every = Number(/--every=(\d+)/.exec(process.argv.join(" "))?.[1] ?? 1);
-if (!process.argv.includes("--quality")) speed(pages, { every, isShort: process.argv.includes("--first") });
+if (!process.argv.includes("--quality")) await speed(pages, { every, isShort: process.argv.includes("--first") });
 if (!process.argv.includes("--speed")) {
   await quality(pages);
   await metadata(pages);

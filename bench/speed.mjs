@@ -1,6 +1,8 @@
 // Extraction's CPU time beside its rivals', in a process's first hundred pages and in the long run.
-// Every race has a fresh process, which is this file run with --race. BENCH_BUILD names another build's index.js.
-import { execFileSync } from "node:child_process";
+// Each has a fresh process of its own, which is this file run with --run. BENCH_BUILD names another build's index.js.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readSync, writeSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { extractor, OURS } from "./extractors.mjs";
 import { dataFolder, mean, percentile, printTable, unzip } from "./support.mjs";
@@ -9,26 +11,50 @@ const UNTIMED_PAGES = 20;
 const FIRST_PAGES = 100;
 const SAMPLES = 5;
 
-/** Each extractor's CPU milliseconds on each page after the first twenty, its compiler's and collector's included. */
-async function race({ names, pages, folder }) {
-  const extractors = await Promise.all(names.map(extractor));
-  const times = names.map(() => []);
-  for (const [index, { id, url }] of pages.entries()) {
-    const bytes = unzip(folder, "html", `${id}.html.gz`);
-    // The order turns, so that each pays equally for the other's garbage.
-    for (const turn of index % 2 === 0 ? names.keys() : [...names.keys()].reverse()) {
-      const before = process.cpuUsage();
-      await extractors[turn](bytes, url);
-      const { user, system } = process.cpuUsage(before);
-      if (index >= UNTIMED_PAGES) times[turn].push((user + system) / 1000);
-    }
-  }
-  return times;
+/** Says something to the race, and sleeps until it answers. */
+function exchange(message) {
+  const buffer = Buffer.alloc(10_000);
+  writeSync(1, JSON.stringify(message));
+  const length = readSync(0, buffer);
+  return length > 0 ? JSON.parse(buffer.toString("utf8", 0, length)) : undefined;
 }
 
-function raceAfresh(names, pages) {
-  const input = JSON.stringify({ names, pages: pages.map(({ id, url }) => ({ id, url })), folder: dataFolder("wcxb") });
-  return JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), "--race"], { input }));
+/**
+ * Extracts each page that it is sent. V8 compiles and collects on other threads, and goes on after a call returns,
+ * so a page is charged with all the process's CPU time until the next is sent, and that time is the next answer.
+ */
+async function run(name) {
+  const extract = await extractor(name);
+  let lastMs = 0;
+  for (let page = exchange(lastMs); page; ) {
+    const bytes = unzip(page.folder, "html", `${page.id}.html.gz`);
+    const before = process.cpuUsage();
+    await extract(bytes, page.url);
+    page = exchange(lastMs);
+    const { user, system } = process.cpuUsage(before);
+    lastMs = (user + system) / 1000;
+  }
+  writeSync(1, JSON.stringify(lastMs));
+}
+
+/** Each extractor's CPU milliseconds on each page after the first twenty. They take turns, so both meet the same machine. */
+async function race(names, pages) {
+  const folder = dataFolder("wcxb");
+  const runners = names.map((name) =>
+    spawn(process.execPath, [fileURLToPath(import.meta.url), "--run", name], { stdio: ["pipe", "pipe", "inherit"] }),
+  );
+  const answer = async ({ stdout }) => JSON.parse((await once(stdout, "data"))[0]);
+  for (const runner of runners) runner.on("exit", (code) => code && process.exit(code));
+  await Promise.all(runners.map(answer));
+  const times = names.map(() => []);
+  for (const page of [...pages, undefined]) {
+    for (const [side, runner] of runners.entries()) {
+      if (page) runner.stdin.write(JSON.stringify({ folder, id: page.id, url: page.url }));
+      else runner.stdin.end();
+      times[side].push(await answer(runner));
+    }
+  }
+  return times.map((own) => own.slice(1 + UNTIMED_PAGES));
 }
 
 function row(label, [ours, theirs]) {
@@ -40,7 +66,7 @@ function row(label, [ours, theirs]) {
   return [label, ours.length, ...compare(mean), ...compare((values) => percentile(values, 0.5))];
 }
 
-export function speed(pages, { every, isShort }) {
+export async function speed(pages, { every, isShort }) {
   const scripted = pages.filter((page) => page.read().includes("<script"));
   const sample = (step, first = 0) => scripted.filter((_, index) => index % step === first);
   // Different hundreds, each spread over the whole set, since it is sorted by kind of page.
@@ -49,8 +75,9 @@ export function speed(pages, { every, isShort }) {
     sample(step, first).slice(0, FIRST_PAGES),
   );
   const rows = [];
-  const measure = (label, rival, samples) => {
-    const races = samples.map((some) => raceAfresh([OURS, rival], some));
+  const measure = async (label, rival, samples) => {
+    const races = [];
+    for (const some of samples) races.push(await race([OURS, rival], some));
     rows.push(
       row(
         `${rival}, ${label}`,
@@ -59,17 +86,13 @@ export function speed(pages, { every, isShort }) {
     );
     console.error(`Measured ${rows.at(-1).join("  ")}`);
   };
-  measure("pages 21 to 100", "Readability", hundreds);
-  // One rival at a time: beside Defuddle, Readability's mean time nearly doubles, which would flatter us.
+  await measure("pages 21 to 100", "Readability", hundreds);
   if (!isShort) {
-    measure("long run", "Readability", [sample(every)]);
-    measure("long run", "Defuddle", [sample(every * 3)]);
+    await measure("long run", "Readability", [sample(every)]);
+    await measure("long run", "Defuddle", [sample(every * 3)]);
   }
   console.log("CPU ms per page, bytes to Markdown, over pages that still have their scripts:");
   printTable([["", "pages", "our mean", "their mean", "ratio", "our median", "their median", "ratio"], ...rows]);
 }
 
-if (process.argv[2] === "--race") {
-  const chunks = await process.stdin.toArray();
-  console.log(JSON.stringify(await race(JSON.parse(Buffer.concat(chunks)))));
-}
+if (process.argv[2] === "--run") await run(process.argv[3]);
