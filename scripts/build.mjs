@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transformSync } from "esbuild";
-import { bundledLicences, listPackages, NODE, tokenizerFromSource } from "./bundling.mjs";
+import { bundledLicences, listPackages, NODE } from "./bundling.mjs";
 import { buildLoopengineTools } from "./loopengine/build.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -25,7 +25,7 @@ const { outputFiles, metafile } = await build({
   format: "esm",
   ...NODE,
   external: Object.keys(dependencies).filter((name) => !NEEDED_AT_START.includes(name)),
-  plugins: [tokenizerFromSource, listPackages],
+  plugins: [listPackages],
   logLevel: "warning",
 });
 mkdirSync("dist", { recursive: true });

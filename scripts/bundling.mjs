@@ -1,28 +1,10 @@
 // What the package's build and loopengine's have in common.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
-
-const htmlparser2 = join(dirname(createRequire(import.meta.url).resolve("htmlparser2")), "..");
 
 /** Left to itself, esbuild turns each pattern with `\p{…}` into a `new RegExp`, which is built again at every use. */
 export const NODE = { platform: "node", target: "node20.19", supported: { "regexp-unicode-property-escapes": true } };
-
-/**
- * Takes htmlparser2's tokenizer from the TypeScript that it ships. There its states are inlined as numbers, where
- * its own build looks each one up for every character. The rest of that package is then never loaded.
- */
-export const tokenizerFromSource = {
-  name: "tokenizer-from-source",
-  setup(build) {
-    build.onResolve({ filter: /^htmlparser2$/ }, ({ path }) => ({ path, namespace: "tokenizer" }));
-    build.onLoad({ filter: /./, namespace: "tokenizer" }, () => ({
-      contents: 'export { default as Tokenizer } from "./src/Tokenizer.ts";',
-      resolveDir: htmlparser2,
-    }));
-  },
-};
 
 const bundledPackages = new Set();
 

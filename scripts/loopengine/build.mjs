@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { listPackages, NODE, tokenizerFromSource } from "../bundling.mjs";
+import { listPackages, NODE } from "../bundling.mjs";
 import { packFiles, packSource } from "./pack.mjs";
 import { runtimeFile, toolFile } from "./templates.mjs";
 
@@ -34,7 +34,7 @@ async function bundle(options) {
     // Code compiled from a string has no loader for import(), and no URL.
     supported: { ...NODE.supported, "dynamic-import": false },
     define: { "import.meta": "{}" },
-    plugins: [tokenizerFromSource, listPackages],
+    plugins: [listPackages],
     logLevel: "warning",
     ...options,
   });

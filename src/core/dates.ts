@@ -1,6 +1,8 @@
 import { monthNumber } from "./month-names.js";
 
-const WORD = String.raw`(?<month>\p{L}[\p{L}\p{M}.]{1,15})`;
+/** Roughly the letters and marks of the scripts that spell months out. `\p{L}` takes milliseconds to compile. */
+const LETTER = String.raw`a-zà-öø-\u05bd\u05bf-\u060b\u060d-\u1fff`;
+const WORD = `(?<month>[${LETTER}][${LETTER}.]{1,15})`;
 const DAY = String.raw`(?<day>\d{1,2})`;
 const YEAR = String.raw`(?<year>\d{4})(?!\d)`;
 const IN_FIGURES = [
@@ -10,9 +12,9 @@ const IN_FIGURES = [
 ];
 const IN_WORDS = [
   String.raw`(?<!\d)${DAY}(?:st|nd|rd|th|er|o|°|\.)?[ -](?:of |de |d['’]|ב)?${WORD},?[ -](?:del? |พ\.ศ\. )?${YEAR}`,
-  String.raw`(?<!\p{L})${WORD} ${DAY}(?:st|nd|rd|th)?,? ${YEAR}`,
+  `(?<![${LETTER}])${WORD} ${DAY}(?:st|nd|rd|th)?,? ${YEAR}`,
   String.raw`(?<!\d)${YEAR}(?:\.| m\.|\. gada) ${WORD} ${DAY}(?!\d)`,
-].map((source) => new RegExp(source, "gu"));
+].map((source) => new RegExp(source, "g"));
 const YEAR_LAST = /(?<![\d./-])(\d{1,2})([./-])\s?(\d{1,2})\2\s?(\d{4})(?!\d)/;
 /** Arabic, Persian, Devanagari, Bengali and Thai. */
 const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙]/g;
@@ -34,7 +36,6 @@ export function parseDayIn(language: string | undefined, text: string | null | u
     const parts = pattern.exec(short)?.groups;
     if (parts) return day(Number(parts.year), Number(parts.month), parts.day);
   }
-  // A pattern that ignores the case of every letter there is takes milliseconds to compile.
   const lowered = short.toLowerCase();
   for (const pattern of IN_WORDS) {
     pattern.lastIndex = 0;

@@ -1,4 +1,5 @@
 import { childElements, type Element } from "../parse/element.js";
+import { apart } from "../parse/lists.js";
 import type { Block, Frame } from "./block.js";
 
 const POST_NAME = /post|comment|message|reply/i;
@@ -20,26 +21,25 @@ export class Frames {
   /** The frame that such an element opens. `previous` is the frame of the block before it. */
   open(element: Element, around: Frame | undefined, list: Element | undefined, previous: Frame | undefined): Frame {
     const { tag, id } = element;
-    // Editors often nest a list directly in a list, meaning it to belong to the item before.
-    const outerList = tag === "li" ? element.parent?.parent : undefined;
-    let parent = around;
-    if (outerList && (outerList.tag === "ul" || outerList.tag === "ol")) {
-      if (previous?.element.parent === outerList) parent = previous;
-      else if (previous?.parent?.element.parent === outerList) parent = previous.parent;
-    }
-    if (parent?.depth === DEEPEST_FRAME) parent = parent.parent;
-    const depth = (parent?.depth ?? 0) + 1;
+    const outer = tag === "li" ? element.parent?.parent : undefined;
+    const nearest =
+      outer && (outer.tag === "ul" || outer.tag === "ol") ? (itemBefore(outer, previous) ?? around) : around;
+    const parent = nearest && nearest.depth === DEEPEST_FRAME ? nearest.parent : nearest;
     const footnote = this.footnotes.get(id);
-    if (footnote) return { parent, depth, element, kind: "footnote", marker: `[^${footnote}]: ` };
-    if (tag === "li") return { parent, depth, element, kind: "item", marker: this.#markerFor(element, list) };
+    const kind = footnote ? "footnote" : tag === "li" ? "item" : tag === "dd" ? "definition" : "quote";
+    const marker = kind === "item" && list?.tag !== "ol" ? "- " : this.#markerOf(kind, element, list);
+    return { parent, depth: (parent?.depth ?? 0) + 1, element, kind, marker };
+  }
+
+  #markerOf(kind: Frame["kind"], element: Element, list: Element | undefined): string {
+    if (kind === "footnote") return `[^${this.footnotes.get(element.id)}]: `;
     // CommonMark has no definitions. A list item is the container that keeps their code and nesting.
-    if (tag === "dd") return { parent, depth, element, kind: "definition", marker: isOnlyList(element) ? "" : "- " };
-    return { parent, depth, element, kind: "quote", marker: "> " };
+    if (kind === "definition") return isOnlyList(element) ? "" : "- ";
+    return kind === "item" && list ? this.#numberFor(element, list) : "> ";
   }
 
   /** Numbers the items of an ordered list as a browser does. */
-  #markerFor(item: Element, list: Element | undefined): string {
-    if (list?.tag !== "ol") return "- ";
+  #numberFor(item: Element, list: Element): string {
     const isReversed = list.attribute("reversed") !== undefined;
     const number =
       integer(item.attribute("value")) ??
@@ -49,6 +49,11 @@ export class Frames {
     this.#next.set(list, number + (isReversed ? -1 : 1));
     return `${number}. `;
   }
+}
+
+/** Editors often nest a list directly in a list, meaning it to belong to the item before. */
+function itemBefore(outerList: Element, previous: Frame | undefined): Frame | undefined {
+  return [previous, previous?.parent].find((frame) => frame?.element.parent === outerList);
 }
 
 function isOnlyList({ children }: Element): boolean {
@@ -62,7 +67,7 @@ function integer(text: string | undefined): number | undefined {
 }
 
 /** Whether it reads better with no bullet and no indent: an item that lays out a card, or code under its term. */
-export function needsNoMarker(frame: Frame, blocks: readonly Block[], first: number): boolean {
+export const needsNoMarker = apart((frame: Frame, blocks: readonly Block[], first: number): boolean => {
   if (frame.kind === "definition")
     return first < blocks.length && blocks[first]?.kind === "code" && blocks[first].frame === frame;
   if (frame.kind !== "item") return false;
@@ -78,4 +83,4 @@ export function needsNoMarker(frame: Frame, blocks: readonly Block[], first: num
   return isNumbered
     ? count > 1 && POST_NAME.test(`${item.className} ${item.id}`)
     : count > 3 && CARD_NAME.test(`${item.className} ${item.id}`);
-}
+});

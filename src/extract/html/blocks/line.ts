@@ -1,5 +1,5 @@
 import type { Element } from "../parse/element.js";
-import { objectList } from "../parse/lists.js";
+import { apart, objectList } from "../parse/lists.js";
 import {
   type Block,
   CODE,
@@ -146,24 +146,28 @@ export class Line {
     const spans = this.#spans;
     this.#gap = "";
     if (spans.length === 0 || !this.#owner) return undefined;
-    const block = createBlock("text", this.#owner, frame, "");
-    block.spans = spans;
-    let lastHref: string | undefined;
-    const texts = objectList<string>();
-    for (let index = 0; index < spans.length; index++) {
-      const { text, marks, href } = spans[index] as Span;
-      if (marks & IMAGE) continue;
-      texts.push(text);
-      if (href !== undefined) block.linkChars += text.length;
-      if (href !== undefined && href !== lastHref) block.linkCount += 1;
-      lastHref = href;
-    }
-    block.text = texts.join("");
-    if (isBlank(block.text)) {
-      block.kind = "image";
-      block.text = "";
-    }
     this.#spans = NO_SPANS;
-    return block;
+    return blockOf(spans, this.#owner, frame);
   }
 }
+
+const blockOf = apart((spans: Span[], owner: Element, frame: Frame | undefined): Block => {
+  const block = createBlock("text", owner, frame, "");
+  block.spans = spans;
+  let lastHref: string | undefined;
+  const texts = objectList<string>();
+  for (let index = 0; index < spans.length; index++) {
+    const { text, marks, href } = spans[index] as Span;
+    if (marks & IMAGE) continue;
+    texts.push(text);
+    if (href !== undefined) block.linkChars += text.length;
+    if (href !== undefined && href !== lastHref) block.linkCount += 1;
+    lastHref = href;
+  }
+  block.text = texts.join("");
+  if (isBlank(block.text)) {
+    block.kind = "image";
+    block.text = "";
+  }
+  return block;
+});

@@ -1,5 +1,5 @@
 import { type Element, HAS_LABEL, HAS_ROLE, HAS_STYLE, type Node } from "../parse/element.js";
-import { objectList } from "../parse/lists.js";
+import { apart, objectList } from "../parse/lists.js";
 import { BLOCK, HEADING, MEANINGFUL, STRUCTURAL, TABLE_PART, UNREAD, VOID } from "../parse/tags.js";
 import { type Block, createBlock, type Frame, IMAGE, MOST_ANCHORS_PER_BLOCK, STRUCK, VERBATIM } from "./block.js";
 import { codeText, countsUp, isGutter } from "./code.js";
@@ -62,6 +62,7 @@ export class Segmenter {
 
   // Called as values, these are optimised one by one. As methods they would be compiled into each other, and all
   // over again whenever a page has an element that none has had before.
+  static readonly #eachChild: Reader = apart((segmenter, parent) => segmenter.#visitEach(parent));
   static readonly #plain: Reader = (segmenter, element) => segmenter.#enter(element);
   static readonly #special: Reader = (segmenter, element) => segmenter.#visitSpecial(element);
   /** Shorter ways through the commonest of the special tags. */
@@ -82,6 +83,10 @@ export class Segmenter {
   }
 
   visitChildren(parent: Element): void {
+    Segmenter.#eachChild(this, parent);
+  }
+
+  #visitEach(parent: Element): void {
     const { children } = parent;
     let previous: Element | undefined;
     for (let index = 0; index < children.length; index++) {

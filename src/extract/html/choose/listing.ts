@@ -1,6 +1,8 @@
 // A shop's or a catalogue's items: boxes from one template, each with a name, a price and a link.
+
 import { type Block, CONTROL } from "../blocks/block.js";
 import { type Element, find } from "../parse/element.js";
+import { apart } from "../parse/lists.js";
 import type { Box } from "./boxes.js";
 import { HAS_DIGIT, type Layout } from "./layout.js";
 import { anyOf } from "./regions.js";
@@ -23,7 +25,7 @@ const isChromeName = anyOf("overlay", "navigation");
 /** A grid's wrapper may be named for its pager or its cart buttons, but a menu never shows this many prices. */
 const MOST_PRICES_IN_CHROME = 12;
 
-export function isPrice({ blocks, shapes }: Layout, index: number): boolean {
+export const isPrice = apart(({ blocks, shapes }: Layout, index: number): boolean => {
   const { text, kind } = blocks[index] as Block;
   return (
     (shapes[index]?.digits ?? 0) > 0 &&
@@ -32,7 +34,7 @@ export function isPrice({ blocks, shapes }: Layout, index: number): boolean {
     kind !== "code" &&
     PRICE.test(text)
   );
-}
+});
 
 /** Each template's items, in page order. */
 export function findItems(layout: Layout): Item[][] {

@@ -116,7 +116,10 @@ function endOfNext(pattern: RegExp, text: string, from: number): number {
 
 /** Selectors or declarations with no comment or misleading string, and each name in its plain spelling. */
 export function plainCss(source: string): string {
-  if (NEEDS_NO_TOKENS.test(source)) return source;
+  return NEEDS_NO_TOKENS.test(source) ? source : respelled(source);
+}
+
+function respelled(source: string): string {
   const tokens = tokenizer({ css: source });
   const pieces: string[] = [];
   while (!tokens.endOfFile()) pieces.push(spelling(tokens.nextToken()));
@@ -141,7 +144,7 @@ function readPiece(source: string, budget: Budget): Piece {
   const pieces: string[] = [];
   for (let depth = 0; !tokens.endOfFile() && budget.tokens-- > 0; ) {
     const token = tokens.nextToken();
-    const [type, written, , last] = token;
+    const { 0: type, 1: written, 3: last } = token;
     if (type === TokenType.Function || type === TokenType.OpenParen || type === TokenType.OpenSquare) depth += 1;
     else if (type === TokenType.CloseParen || type === TokenType.CloseSquare) depth = Math.max(0, depth - 1);
     else if (depth === 0 && (written === "{" || written === "}" || written === ";"))

@@ -21,7 +21,7 @@ export function memoList<T>(length: number): (T | undefined)[] {
  * The same function, but optimised by itself. V8 would otherwise compile a copy of it into each of its callers,
  * which for one that is called from everywhere costs far more than the calls do.
  */
-export function apart<Work extends (a: never, b: never) => unknown>(work: Work): Work {
+export function apart<Work extends (a: never, b: never, c: never) => unknown>(work: Work): Work {
   const held = [work] as const;
-  return ((a: never, b: never) => held[0](a, b)) as Work;
+  return ((a: never, b: never, c: never) => held[0](a, b, c)) as Work;
 }

@@ -1,4 +1,4 @@
-const NOT_ASCII = /[\x80-\xff]/;
+import { apart } from "./lists.js";
 
 /**
  * A page's text, for the parser. UTF-8 is not decoded as a whole: its markup is ASCII, so the bytes can be
@@ -18,13 +18,22 @@ export class PageText {
   }
 
   slice(start: number, end: number): string {
-    const text = this.markup.slice(start, end);
-    return this.#isUtf8 && NOT_ASCII.test(text) ? this.codes.toString("utf8", start, end) : text;
+    return this.#isUtf8 && !isAscii(this.codes, start, end)
+      ? decode(this.codes, start, end)
+      : this.markup.slice(start, end);
   }
 
   toString(): string {
     return this.slice(0, this.markup.length);
   }
+}
+
+const decode = apart((bytes: Buffer, start: number, end: number): string => bytes.toString("utf8", start, end));
+
+function isAscii(codes: Buffer, start: number, end: number): boolean {
+  let at = start;
+  while (at < end && (codes[at] as number) < 128) at += 1;
+  return at >= end;
 }
 
 function codesOf(text: string): Buffer {

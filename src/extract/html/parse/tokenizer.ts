@@ -114,7 +114,8 @@ class Tokenizer {
     const name = sign === "/" ? this.#pastSpace(at + 2) : at + 1;
     if (this.#isXml && sign !== "!" && !(this.#kindAt(name) & ENDS_NAME))
       return sign === "/" ? this.#endTag(name) : this.#startTag(name);
-    const isSkipped = sign === "!" || sign === "?" || (sign === "/" && at + 2 < markup.length);
+    const isNamelessEnd = sign === "/" && (this.#isXml ? this.#kindAt(name) !== CLOSE : at + 2 < markup.length);
+    const isSkipped = sign === "!" || sign === "?" || isNamelessEnd;
     return isSkipped ? this.#find(">", at + 2) + 1 : this.#text(at);
   }
 

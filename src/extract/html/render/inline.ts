@@ -22,11 +22,11 @@ export interface Links {
 }
 
 /** `ignore` is the marks that add nothing here, such as bold in a heading. */
-export function renderSpans(source: readonly Span[], links: Links, ignore: number): string {
+export const renderSpans = apart((source: readonly Span[], links: Links, ignore: number): string => {
   const only = source.length === 1 ? source[0] : undefined;
   if (only?.marks === 0 && only.href === undefined) return escapeText(only.text);
   return settleFlags(renderFlagged(asShown(source, links, ignore)));
-}
+});
 
 /** All in bold, on one line, with no emphasis inside. */
 export function renderTerm(source: readonly Span[], links: Links): string {
