@@ -2,8 +2,9 @@
 import { parseDayIn } from "../../core/dates.js";
 import { oneLine } from "../../core/text.js";
 import { type Block, BOLD, CONTROL, IMAGE, type Span, STRUCK } from "../html/blocks/block.js";
+import { Flow } from "../html/blocks/flow.js";
 import { imageSource } from "../html/blocks/inline.js";
-import { Segmenter } from "../html/blocks/segmenter.js";
+import { visitChildren } from "../html/blocks/segmenter.js";
 import { Unseen } from "../html/blocks/unseen.js";
 import { type Element, find } from "../html/parse/element.js";
 import type { HtmlDocument } from "../html/parse/parse.js";
@@ -55,11 +56,11 @@ export function describeItems(document: HtmlDocument, elements: Element[], base:
 
 /** Its text as `web_fetch` reads it, less its buttons. */
 function blocksOf(item: Element, unseen: Unseen): Block[] {
-  const segmenter = new Segmenter(unseen, false);
-  segmenter.visitChildren(item);
-  segmenter.endBlock();
+  const flow = new Flow(unseen, false);
+  visitChildren(flow, item);
+  flow.endBlock();
   const isControl = ({ spans }: Block): boolean => spans.length > 0 && spans.every(({ marks }) => marks & CONTROL);
-  return segmenter.blocks.filter((block) => block.text !== "" && !isControl(block));
+  return flow.blocks.filter((block) => block.text !== "" && !isControl(block));
 }
 
 function textOf(spans: readonly Span[]): string {

@@ -1,5 +1,5 @@
 import { type Element, find, type Node, shortText } from "../parse/element.js";
-import { objectList } from "../parse/lists.js";
+import { objectList } from "../parse/optimiser.js";
 import { BLOCK, UNREAD } from "../parse/tags.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
 import { keepsLines } from "./inline.js";

@@ -1,5 +1,5 @@
 import type { Element } from "../parse/element.js";
-import { apart, objectList } from "../parse/lists.js";
+import { apart, objectList } from "../parse/optimiser.js";
 import {
   type Block,
   CODE,

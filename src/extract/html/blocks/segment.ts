@@ -6,7 +6,8 @@ import { DEEPEST_NESTING } from "../parse/tree-builder.js";
 import { VisibilityJudge } from "../parse/visibility.js";
 import { type Block, totalChars } from "./block.js";
 import { nameEmbeds } from "./embeds.js";
-import { Segmenter } from "./segmenter.js";
+import { Flow } from "./flow.js";
+import { visitChildren } from "./segmenter.js";
 import { Unseen } from "./unseen.js";
 
 export interface Segmented {
@@ -30,11 +31,11 @@ export function segment(document: HtmlDocument, { allTables = false }: SegmentOp
   composeTree(document);
   const judge = new VisibilityJudge(document);
   const hasScripts = document.indexed("script").some((script) => !/json/i.test(script.attribute("type") ?? ""));
-  const run = (): Segmenter => {
-    const segmenter = new Segmenter(new Unseen(judge, hasScripts), allTables);
-    segmenter.visitChildren(document.body);
-    segmenter.endBlock();
-    return segmenter;
+  const run = (): Flow => {
+    const flow = new Flow(new Unseen(judge, hasScripts), allTables);
+    visitChildren(flow, document.body);
+    flow.endBlock();
+    return flow;
   };
   const first = run();
   const awaited = awaitedContent(first, hasScripts);
@@ -55,7 +56,7 @@ function proseChars(blocks: readonly Block[]): number {
 }
 
 /** The hidden element that a page with next to nothing else is waiting for a script to show. */
-function awaitedContent({ blocks, unseen: { largest } }: Segmenter, hasScripts: boolean): Element | undefined {
+function awaitedContent({ blocks, unseen: { largest } }: Flow, hasScripts: boolean): Element | undefined {
   if (!largest || blocks.length === 0) return largest?.element;
   const isMost = hasScripts && largest.chars > 3 * proseChars(blocks);
   return isMost && find(largest.element, ({ tag }) => tag === "p" || tag === "br") ? largest.element : undefined;

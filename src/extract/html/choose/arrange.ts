@@ -3,7 +3,7 @@
 import { bylineLevel, bylineText } from "../../thread.js";
 import { type Block, BOLD, blockInFrame, CONTROL, createBlock, type Frame, IMAGE, type Span } from "../blocks/block.js";
 import type { Element } from "../parse/element.js";
-import { objectList, objectListOf } from "../parse/lists.js";
+import { objectList, objectListOf } from "../parse/optimiser.js";
 import type { Choice } from "./choose.js";
 import type { Item } from "./listing.js";
 import type { Post } from "./thread/posts.js";

@@ -2,7 +2,7 @@
 
 import { type Block, CONTROL } from "../blocks/block.js";
 import { type Element, find } from "../parse/element.js";
-import { apart } from "../parse/lists.js";
+import { apart } from "../parse/optimiser.js";
 import type { Box } from "./boxes.js";
 import { HAS_DIGIT, type Layout } from "./layout.js";
 import { anyOf } from "./regions.js";

@@ -1,6 +1,6 @@
 import { count } from "../../../core/text.js";
 import type { Block } from "../blocks/block.js";
-import { objectList } from "../parse/lists.js";
+import { objectList } from "../parse/optimiser.js";
 import type { Box } from "./boxes.js";
 import { IS_IMAGE, type Layout } from "./layout.js";
 import { isPrice } from "./listing.js";

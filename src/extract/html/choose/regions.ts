@@ -1,5 +1,5 @@
 import { type Element, HAS_LABEL, HAS_ROLE } from "../parse/element.js";
-import { objectList } from "../parse/lists.js";
+import { objectList } from "../parse/optimiser.js";
 import { addNameWords, tagHash } from "./words.js";
 
 /** Kinds of page region, each known by its tags or by the words in its class, id or role. */

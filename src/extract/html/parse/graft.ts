@@ -1,5 +1,5 @@
 import type { Element, Node } from "./element.js";
-import { objectList } from "./lists.js";
+import { objectList } from "./optimiser.js";
 import { DEEPEST_NESTING } from "./tree-builder.js";
 
 /**

@@ -12,7 +12,7 @@ import {
   VERBATIM,
 } from "../blocks/block.js";
 import { decimalSignAfter } from "../blocks/joints.js";
-import { apart, objectList } from "../parse/lists.js";
+import { apart, objectList } from "../parse/optimiser.js";
 import { escapeText, FLAG, flagSigns, settleFlags } from "./escape.js";
 import { renderMarks } from "./marks.js";
 

@@ -1,5 +1,5 @@
 import { type Block, BOLD, type Frame, IMAGE, type Span, totalChars } from "../blocks/block.js";
-import { objectList } from "../parse/lists.js";
+import { objectList } from "../parse/optimiser.js";
 import { escapeLineStarts, fenceCode } from "./escape.js";
 import { type Links, renderSpans, renderTerm } from "./inline.js";
 import { resolveLink } from "./links.js";

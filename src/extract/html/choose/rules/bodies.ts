@@ -1,5 +1,5 @@
 import type { Block } from "../../blocks/block.js";
-import { memoList } from "../../parse/lists.js";
+import { memoList } from "../../parse/optimiser.js";
 import type { Box } from "../boxes.js";
 import { IS_TEXT } from "../layout.js";
 import { anyOf } from "../regions.js";

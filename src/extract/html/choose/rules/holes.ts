@@ -1,7 +1,7 @@
 // The model finds where the content begins and ends. Between those, text goes only for a reason.
 
 import type { Block } from "../../blocks/block.js";
-import { objectList } from "../../parse/lists.js";
+import { objectList } from "../../parse/optimiser.js";
 import type { Box } from "../boxes.js";
 import { IS_IMAGE } from "../layout.js";
 import { Totals } from "../totals.js";

@@ -1,7 +1,7 @@
 // Why a block that the model did not keep may stay out.
 
 import { type Block, firstLink } from "../../blocks/block.js";
-import { memoList } from "../../parse/lists.js";
+import { memoList } from "../../parse/optimiser.js";
 import type { Box } from "../boxes.js";
 import { IS_IMAGE, type Layout } from "../layout.js";
 import { firstOf } from "../regions.js";

@@ -1,3 +1,5 @@
+// Ways to keep V8 from compiling the same code over and over, which costs more than running it on a few pages.
+
 const NOTHING = [undefined];
 
 /** An empty list that V8 knows to be for objects. `[]` starts as one for integers, and its first object deoptimises the code that adds it. */
