@@ -145,3 +145,12 @@ it("gives no name a meaning in XML", () => {
   const { body } = parseHtml("<note><head>a</head><body>b</body></note>", { xml: true });
   expect(body.children[0].children.map(({ tag }) => tag)).toEqual(["head", "body"]);
 });
+
+it.each(["<li role=x class=whitespace-pre>a<ul>", "<table><tr><td class=strike>a", '<a href="#x" class=katex><h2>'])(
+  "has stack enough for the longest way through each level of nesting: %s",
+  (level) => {
+    expect(readHtml(`${level.repeat(DEEPEST_NESTING)}<p>pear tree`, { mode: "full" }).reading.text).toContain(
+      "pear tree",
+    );
+  },
+);
