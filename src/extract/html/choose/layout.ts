@@ -5,7 +5,7 @@ import { shapeOf, type TextShape } from "./text-shape.js";
 import { findSignedBoxes, type SignedBox } from "./thread/signed.js";
 import { Totals } from "./totals.js";
 
-// What a block is, so that a rule can find the few that concern it without looking at each.
+// What a block is, so that a rule can quickly find the few that concern it.
 export const IS_HEADING = 1;
 export const IS_IMAGE = 2;
 export const IS_TEXT = 4;

@@ -56,15 +56,19 @@ export class Context {
     return boxes[best] as Box;
   }
 
+  #isLikely(index: number): boolean {
+    return (this.#first[index] as number) > LIKELY && this.#layout.size.at(index) > 40;
+  }
+
   #findLikely(): void {
     const count = this.#first.length;
     for (let index = 0, last = -FAR; index < count; index++) {
       this.#previousLikely[index] = last;
-      if ((this.#first[index] as number) > LIKELY && this.#layout.size.at(index) > 40) last = index;
+      if (this.#isLikely(index)) last = index;
     }
     for (let index = count - 1, next = count + FAR; index >= 0; index--) {
       this.#nextLikely[index] = next;
-      if ((this.#first[index] as number) > LIKELY && this.#layout.size.at(index) > 40) next = index;
+      if (this.#isLikely(index)) next = index;
     }
   }
 

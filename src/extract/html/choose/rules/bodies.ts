@@ -75,7 +75,7 @@ function findBodies({ layout, kept }: Draft): (Body | undefined)[] {
     if (!kept[index] || !layout.has(index, IS_TEXT) || prose.at(index) <= 0) continue;
     const owner = owners[index] as Box;
     const box = owner.end - owner.first > 1 ? owner : owner.wider;
-    const body = bodies[box.index] ?? { prose: -0, first: index, last: index };
+    const body = bodies[box.index] ?? { prose: 0, first: index, last: index };
     body.prose += prose.at(index);
     body.last = index;
     bodies[box.index] = body;

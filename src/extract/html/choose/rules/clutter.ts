@@ -7,9 +7,12 @@ import type { Box } from "../boxes.js";
 import { HAS_LINK, IS_SHORT, IS_TEXT, OPENS_CONTROL } from "../layout.js";
 import { type Draft, drop, dropEach, inPlay, inPlayWhere, keptSize } from "./draft.js";
 
-const ADVERTISEMENT_WORD = /advert|anzeige|werbung|publici|pubblicità|реклама|广告|広告/i;
-const ADVERTISEMENT =
-  /^\P{L}*(?:advertisement|advert|anzeige|werbung|publicité|publicidad|pubblicità|реклама|广告|広告)(?:\P{L}+(?:\p{L}+ ){0,4}continues? .*)?\P{L}*$/u;
+/** A quick first test, since the whole pattern is slow to compile. */
+const ADVERTISEMENT_WORD = /advertisement|advert|anzeige|werbung|publicité|publicidad|pubblicità|реклама|广告|広告/i;
+const ADVERTISEMENT = new RegExp(
+  String.raw`^\P{L}*(?:${ADVERTISEMENT_WORD.source})(?:\P{L}+(?:\p{L}+ ){0,4}continues? .*)?\P{L}*$`,
+  "u",
+);
 
 /** The label over an advertisement's empty slot. */
 export function dropAdvertisements(draft: Draft): void {

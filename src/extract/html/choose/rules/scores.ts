@@ -27,8 +27,7 @@ export function keepLikely({ layout, scores, kept, genre }: Draft): void {
  * the model is of a page, the more it keeps.
  */
 function thresholdFor({ size }: Layout, scores: Float32Array, { share, highest }: Strictness): number {
-  let expected = 0;
-  for (let index = 0; index < scores.length; index++) expected += (scores[index] as number) * size.at(index);
+  const expected = size.times(scores).all;
   let threshold = 0;
   for (let round = 0; round < 4; round++) {
     let right = 0;

@@ -14,7 +14,7 @@ const MOST_BYLINE_BLOCKS = 6;
 const NAME_CLASS =
   /(?:author|user|display|nick|member|poster)[-_]{0,2}name|(?:^|[\s_-])(?:author|poster|creator|hnuser|fn)(?:$|\s)/i;
 /** "By", or the initial that stands in for a picture. */
-const NOT_OF_NAME = /^(?:(?:posted )?by |([^\s\d!-/:-@[-`{-~]) (?=\1))/i;
+const NOT_OF_NAME = /^(?:(?:posted )?by |(\p{L}) (?=\1))/iu;
 const RELATIVE_DATE = /\b(?:\d+|an?) ?(?:sec|min|h|d|w|mo|y)[a-z]*\.? ago\b|\b(?:yesterday|today)\b/i;
 const NUMERIC_DATE = /\b\d{1,2}[/-]\d{1,2}[/-](?:\d{4}|\d\d)\b/;
 const OTHER_DATE = /join|regist|since|edited|modified|last (?:seen|active|visit|post|repl)|dabei seit|inscri/i;
