@@ -4,9 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createWebResearch } from "../dist/index.js";
-import { elapsedMs, listen, percentile, printTable, tempFolder } from "./support.mjs";
+import { elapsedMs, listen, option, percentile, printTable, tempFolder } from "./support.mjs";
 
-const option = (name) => process.argv.find((argument) => argument.startsWith(`--${name}=`))?.slice(name.length + 3);
 const PAGES = Number(option("pages") ?? 200);
 const ROUNDS = 5;
 const PAIRED_ROUNDS = 12;

@@ -10,9 +10,7 @@ import { promisify } from "node:util";
 import { deflateSync } from "node:zlib";
 import { init } from "@embedpdf/pdfium";
 import { strToU8, zipSync } from "fflate";
-import { dataFolder, percentile, printTable, tempFolder, unzip } from "./support.mjs";
-
-const option = (name) => process.argv.find((argument) => argument.startsWith(`--${name}=`))?.slice(name.length + 3);
+import { dataFolder, option, percentile, printTable, tempFolder, unzip } from "./support.mjs";
 
 /** Against commit 7b7a2ab. */
 const MOST_CPU_RATIO = { "single pages": 0.35, filings: 0.55 };

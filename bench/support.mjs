@@ -9,6 +9,10 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 
+/** The value of `--name=value`. */
+export const option = (name) =>
+  process.argv.find((argument) => argument.startsWith(`--${name}=`))?.slice(name.length + 3);
+
 /** The data folder: the first argument, or ../shared/data. */
 export function dataFolder(set) {
   const folder = join(process.argv.slice(2).find((argument) => !argument.startsWith("-")) ?? "../shared/data", set);
