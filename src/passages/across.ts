@@ -95,7 +95,7 @@ function scoreDocuments(request: AcrossRequest, ranking: Ranking, documentOf: In
   const { corpus, hits, wordings } = ranking;
   const scale = scaleOf(
     documentOf,
-    corpus.pieces.map(({ start, end }) => end - start),
+    Int32Array.from(corpus.pieces, ({ start, end }) => end - start),
   );
   const wholes = wordings.map(({ weights }) => hits.scores(weights, scale));
   const titles = rankTexts(

@@ -1,5 +1,5 @@
 import type { Query, QueryWord, Wording } from "./query.js";
-import type { TermList } from "./terms.js";
+import type { Terms } from "./terms.js";
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.7;
@@ -12,17 +12,19 @@ export interface Scale {
   lengths: Float64Array;
 }
 
-export function scaleOf(unitOf: Int32Array, textLengths: readonly number[]): Scale {
-  const lengths = new Float64Array(unitOf.reduce((last, unit) => Math.max(last, unit), -1) + 1);
+export function scaleOf(unitOf: Int32Array, textLengths: Int32Array): Scale {
+  let count = 0;
+  for (let text = unitOf.length - 1; text >= 0 && count === 0; text--) count = unitOf[text] + 1;
+  const lengths = new Float64Array(count);
   let total = 0;
   for (let text = 0; text < unitOf.length; text++) {
-    const unit = unitOf[text];
-    if (unit < 0) continue;
-    lengths[unit] = lengths[unit] + textLengths[text];
+    if (unitOf[text] < 0) continue;
+    lengths[unitOf[text]] += textLengths[text];
     total += textLengths[text];
   }
-  const usual = total / lengths.length || 1;
-  return { unitOf, lengths: lengths.map((length) => length / usual) };
+  const usual = total / count || 1;
+  for (let unit = 0; unit < count; unit++) lengths[unit] /= usual;
+  return { unitOf, lengths };
 }
 
 /** Divides scores by the best of them, in place. */
@@ -48,16 +50,13 @@ export class Hits {
   }
 
   /** Adds the next texts. Their words are only asked for if the query has a phrase. */
-  add({ hashes, termStarts }: TermList, wordsOf: (index: number) => string): void {
-    const query = this.#query;
-    for (let index = 0; index < termStarts.length - 1; index++) {
-      const text = this.#textCount++;
-      for (let at = termStarts[index], end = termStarts[index + 1]; at < end; at++) {
-        const term = query.find(hashes[at]);
-        if (term >= 0) this.#count(term, text);
-      }
-      for (const { term, pattern } of query.phrases) if (pattern.test(wordsOf(index))) this.#count(term, text);
-    }
+  add({ hashes, termStarts }: Terms, wordsOf: (index: number) => string): void {
+    const [first, count] = [this.#textCount, termStarts.length - 1];
+    this.#textCount += count;
+    for (let index = 0; index < count; index++)
+      this.#countTerms(hashes, termStarts[index], termStarts[index + 1], first + index);
+    for (const { term, pattern } of this.#query.phrases)
+      for (let index = 0; index < count; index++) if (pattern.test(wordsOf(index))) this.#count(term, first + index);
   }
 
   /** BM25 for each unit of a scale, as a share of the best. A term's rarity is that among these units. */
@@ -112,6 +111,14 @@ export class Hits {
 
   has(word: QueryWord): boolean {
     return word.exact.some((term) => this.#places[term]?.length) || this.textsWith(word).length > 0;
+  }
+
+  #countTerms(hashes: Int32Array, start: number, end: number, text: number): void {
+    const query = this.#query;
+    for (let at = start; at < end; at++) {
+      const term = query.find(hashes[at]);
+      if (term >= 0) this.#count(term, text);
+    }
   }
 
   #count(term: number, text: number): void {

@@ -89,7 +89,7 @@ export class PieceList {
     for (;;) {
       if (this.#sentenceEnd <= start + SHORTEST_PIECE) {
         SENTENCE_END.lastIndex = start + SHORTEST_PIECE;
-        this.#sentenceEnd = SENTENCE_END.test(this.text) ? SENTENCE_END.lastIndex : Infinity;
+        this.#sentenceEnd = SENTENCE_END.test(this.text) ? SENTENCE_END.lastIndex : this.text.length + SHORTEST_PIECE;
       }
       const cut = this.cut(start, this.#sentenceEnd > end - SHORTEST_PIECE / 3 ? end : this.#sentenceEnd, this.longest);
       if (cut - paragraphStart > LONGEST_PARAGRAPH) paragraphStart = start;

@@ -1,4 +1,5 @@
 // Menus, contents pages and indexes name things and say nothing of them.
+import { lineEnd } from "../document/text-index.js";
 import { LINK_END } from "./exact.js";
 import type { Piece } from "./piece-list.js";
 
@@ -6,12 +7,25 @@ const LINK = new RegExp(String.raw`\[[^[\]\n]{0,500}${LINK_END}`, "g");
 /** A line's last number, after words and at most a leader or a cell's edge. */
 const PAGE_NUMBER = /[\p{L})*][ .…·|,]{1,200}(\d{1,3})[ |]*$/gmu;
 const INDEX_ENTRY = /^[^\n,]{2,60}(?:, \d{1,4}(?:[–-]\d{1,4})?)+$/gm;
+const DIGIT_BEFORE = /(?<=\d[ |]*)/y;
 const FEWEST_ENTRIES = 6;
 const MOST_OTHER_LETTERS = 12;
 const LONGEST_ENTRY = 150;
 const LONG_LINE = /.{50}|[.!?。]\s*$/;
 
-const lettersOf = (words: string): string => words.replace(/\P{L}+/gu, "").toLowerCase();
+/** Digits, spaces, punctuation, symbols and emoji. `\P{L}` would take a fifth of a page's first query. */
+const NO_LETTERS = /[\0-@[-`{-¿×÷\u2000-\u2bff\u3000-\u3004\u3008-\u3020\uff00-\uff20]+|[\ud83c-\ud83e]./g;
+
+const lettersOf = (words: string): string => words.replace(NO_LETTERS, "").toLowerCase();
+
+function endsLineWithDigit(words: string): boolean {
+  for (let start = 0, end = 0; start < words.length; start = end + 1) {
+    end = lineEnd(words, start);
+    DIGIT_BEFORE.lastIndex = end;
+    if (DIGIT_BEFORE.test(words)) return true;
+  }
+  return false;
+}
 
 function isOnlyLinks(words: string): boolean {
   if (!words.includes("](")) return false;
@@ -36,7 +50,7 @@ export function pointersIn(text: string, pieces: readonly Piece[], isOutside: bo
     if (isOnlyLinks(words) || (isOutside && !LONG_LINE.test(words))) pointers.add(piece);
     if (piece.start - (run.at(-1)?.end ?? piece.start) > LONGEST_ENTRY) endRun();
     if (words.length < LONGEST_ENTRY && titles.size >= FEWEST_ENTRIES && titles.has(lettersOf(words))) run.push(piece);
-    else if (/\d[ |]*$/m.test(words)) {
+    else if (endsLineWithDigit(words)) {
       const entries = words.match(INDEX_ENTRY);
       if (entries) run.push(...entries.map(() => piece));
       else

@@ -1,7 +1,7 @@
 import { LONGEST_WORDING } from "../core/limits.js";
 import { exactSource } from "./exact.js";
 import { standInsFor } from "./stand-ins.js";
-import { FILLER, GRAM, IDEOGRAPH, SHORT_GRAM, STEM, STEM_LETTERS, scanTerms, WORD } from "./terms.js";
+import { eachTerm, FILLER, GRAM, IDEOGRAPH, SHORT_GRAM, STEM, STEM_LETTERS, WORD } from "./terms.js";
 
 /** By kind of term, in the order of `terms.ts`. A word has many grams, so each counts for little. */
 const KIND_WEIGHTS = [0.3, 0.45, 1, 0.2, 0.2, 0.4, 0.7, 0.1];
@@ -87,9 +87,7 @@ export class Query {
   #read(text: string, goal: string): Wording {
     const weights = new Map<number, number>();
     const weigh = (source: string, share: number): void =>
-      scanTerms(source, 0, source.length, {
-        term: (hash, kind) => weights.set(this.#numberOf(hash), share * (KIND_WEIGHTS[kind] ?? 0)),
-      });
+      eachTerm(source, (hash, kind) => weights.set(this.#numberOf(hash), share * KIND_WEIGHTS[kind]));
     weigh(goal, 0.5);
     weigh(text, 1);
     const all = [...new Set(`${text} ${goal}`.match(/[\p{L}\p{N}\p{M}]+/gu))].map((word) => this.#describe(word));
@@ -130,7 +128,7 @@ export class Query {
       else if (kind === GRAM && !/^\d+$/.test(text)) grams.add(this.find(hash));
       else if (kind === SHORT_GRAM) roots.add(this.find(hash));
     };
-    scanTerms(text, 0, text.length, { term });
+    eachTerm(text, term);
     return { text, exact: [...exact], grams: [...grams], roots: [...roots], isFiller };
   }
 }

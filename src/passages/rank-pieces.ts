@@ -45,7 +45,7 @@ export const LEAST_SHARE_OF_BEST = 0.4;
 
 const corpora = new LRUCache<string, Corpus>({
   maxSize: 24_000_000,
-  sizeCalculation: ({ terms, pieces }) => terms.hashes.byteLength + 160 * pieces.length,
+  sizeCalculation: ({ terms, pieces }) => terms.hashes.byteLength + 160 * pieces.length + 1000,
 });
 
 /** `sources` are as for `corpusOf`. `id` names them exactly, so that work on them can be kept for their next query. */

@@ -27,7 +27,7 @@ export class TextRanking {
   /** A score from 0 to 1 for each text, in order. It is 0 only for a text with no word of any wording. */
   scores(): number[] {
     const { wordings } = this.#query;
-    const scale = scaleOf(Int32Array.from(this.#lengths.keys()), this.#lengths);
+    const scale = scaleOf(Int32Array.from(this.#lengths.keys()), Int32Array.from(this.#lengths));
     const totals = this.#lengths.map(() => 0);
     for (const { words, weights } of wordings) {
       const matching = new Set(words.flatMap((word) => this.#hits.textsWith(word)));

@@ -1,4 +1,5 @@
 // Turns text in any script into search terms, as 32-bit hashes, in one pass.
+import { softCut } from "./paging.js";
 
 /** A word, two words in a row, a joined name such as `max_retries` or `3.11.2`, or a run of characters. */
 export const WORD = 0;
@@ -12,42 +13,47 @@ export const STEM = 6;
 /** A word that says nothing of a text's subject. */
 export const FILLER = 7;
 
-export interface TermSink {
-  term(hash: number, kind: number): void;
-}
-
-/** The terms of some texts, in order. Kept for a page, it spares later queries from reading the text again. */
-export class TermList implements TermSink {
+/** The terms of some texts, in order. Kept for a page, they spare later queries from reading the text again. */
+export interface Terms {
   hashes: Int32Array;
   /** Running totals of terms, with one entry more than there are texts. */
+  termStarts: readonly number[];
+}
+
+const MOST_TERMS_PER_CHAR = 4;
+
+export class TermList implements Terms {
+  hashes: Int32Array;
+  kinds: Uint8Array;
   readonly termStarts = [0];
-  #count = 0;
 
   /** Prose gives a little over one term for each character. */
   constructor(expectedChars = 1000) {
     this.hashes = new Int32Array(Math.ceil(expectedChars * 1.25));
+    this.kinds = new Uint8Array(this.hashes.length);
+  }
+
+  get count(): number {
+    return this.termStarts[this.termStarts.length - 1];
   }
 
   add(text: string, start = 0, end = text.length): this {
-    // No character gives more than four terms.
-    const needed = this.#count + 4 * (end - start + 1);
-    if (needed > this.hashes.length) {
-      const grown = new Int32Array(Math.max(needed, this.hashes.length * 2));
-      grown.set(this.hashes);
-      this.hashes = grown;
-    }
-    scanTerms(text, start, end, this);
-    this.termStarts.push(this.#count);
+    const needed = this.count + MOST_TERMS_PER_CHAR * (end - start + 1);
+    if (needed > this.hashes.length) this.#grow(Math.max(needed, this.hashes.length * 2));
+    this.termStarts.push(scanTerms(text, start, end, this));
     return this;
   }
 
   clear(): void {
-    this.#count = 0;
     this.termStarts.length = 1;
   }
 
-  term(hash: number): void {
-    this.hashes[this.#count++] = hash;
+  #grow(length: number): void {
+    const { hashes, kinds } = this;
+    this.hashes = new Int32Array(length);
+    this.kinds = new Uint8Array(length);
+    this.hashes.set(hashes);
+    this.kinds.set(kinds);
   }
 }
 
@@ -61,6 +67,7 @@ const IGNORED = 2;
 const DENSE = 1 << 16;
 const SHORT_ROOTS = 1 << 17;
 const LONGEST_LINK = 2000;
+const STRETCH_CHARS = 100_000;
 
 const FOLDED = new Int32Array(65_536);
 const SAME_LETTER: Record<string, string> = {
@@ -101,21 +108,30 @@ function fold(code: number): number {
 export const STEM_LETTERS = 5;
 
 const fillers = new Set<number>();
-scanTerms(FILLER_WORDS, 0, FILLER_WORDS.length, {
-  term(hash, kind) {
-    if (kind === WORD) fillers.add(hash);
-  },
-});
+eachTerm(FILLER_WORDS, (hash, kind) => kind === WORD && fillers.add(hash));
+
+/** A long text is taken in stretches, so that its terms are never all in memory. */
+export function eachTerm(text: string, visit: (hash: number, kind: number) => unknown): void {
+  const terms = new TermList(0);
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.length - start > STRETCH_CHARS ? softCut(text, start + 1, start + STRETCH_CHARS) : text.length;
+    terms.clear();
+    const { hashes, kinds, count } = terms.add(text, start, end);
+    for (let at = 0; at < count; at++) visit(hashes[at], kinds[at]);
+  }
+}
 
 /** The stems of a text's telling words, once each. */
 export function stemsOf(text: string): number[] {
   const stems = new Set<number>();
-  scanTerms(text, 0, text.length, { term: (hash, kind) => kind === STEM && stems.add(hash) });
+  eachTerm(text, (hash, kind) => kind === STEM && stems.add(hash));
   return [...stems];
 }
 
-/** Reports each term of `text` between two offsets. Links' addresses are passed over. */
-export function scanTerms(text: string, start: number, end: number, sink: TermSink): void {
+/** Puts the terms of `text` between two offsets after those of a list, and returns the new count. Links' addresses are passed over. */
+function scanTerms(text: string, start: number, end: number, list: TermList): number {
+  const { hashes, kinds } = list;
+  let { count } = list;
   let word = 0;
   let length = 0;
   let previousWord = 0;
@@ -141,25 +157,44 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
       gram = (gram << 8) | ((folded + (folded >> 8) * 73) & 255);
       length += 1;
       if (length <= STEM_LETTERS) stem = word;
-      if (length > 2) sink.term(gram, GRAM);
-      if (folded & SHORT_ROOTS && length > 2) sink.term((gram & 0xffffff) ^ 0x5b000000, SHORT_GRAM);
+      if (length > 2) {
+        hashes[count] = gram;
+        kinds[count++] = GRAM;
+      }
+      if (folded & SHORT_ROOTS && length > 2) {
+        hashes[count] = (gram & 0xffffff) ^ 0x5b000000;
+        kinds[count++] = SHORT_GRAM;
+      }
       previousDense = 0;
       continue;
     }
     if (folded === IGNORED) continue;
 
     if (length > 0) {
-      if (length > 2) sink.term((gram << 8) | 32, GRAM);
+      if (length > 2) {
+        hashes[count] = (gram << 8) | 32;
+        kinds[count++] = GRAM;
+      }
       const isFiller = fillers.has(word);
-      sink.term(word, isFiller ? FILLER : WORD);
+      hashes[count] = word;
+      kinds[count++] = isFiller ? FILLER : WORD;
       // A short word's plural has the same stem.
       const isShortPlural = length > 3 && length <= STEM_LETTERS && (gram & 255) === 115;
-      if (!isFiller) sink.term(Math.imul(isShortPlural ? shorter : stem, 0x85ebca6b), STEM);
-      if (previousWord !== 0) sink.term((Math.imul(previousWord, 0x2c1b3c6d) + word) | 0, PAIR);
+      if (!isFiller) {
+        hashes[count] = Math.imul(isShortPlural ? shorter : stem, 0x85ebca6b);
+        kinds[count++] = STEM;
+      }
+      if (previousWord !== 0) {
+        hashes[count] = (Math.imul(previousWord, 0x2c1b3c6d) + word) | 0;
+        kinds[count++] = PAIR;
+      }
       const continues = code === 95 || code === 46 || code === 45;
       if (joined !== 0 || continues) {
         const whole = (Math.imul(joined, 0x297a2d39) + word + 1) | 0;
-        if (joined !== 0) sink.term(whole, JOINED);
+        if (joined !== 0) {
+          hashes[count] = whole;
+          kinds[count++] = JOINED;
+        }
         joined = continues ? whole : 0;
       }
       previousWord = word;
@@ -169,8 +204,12 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
     } else joined = 0;
 
     if (folded & DENSE) {
-      sink.term(Math.imul(folded, 0x9e3779b1), IDEOGRAPH);
-      if (previousDense !== 0) sink.term((previousDense << 16) ^ folded, WORD);
+      hashes[count] = Math.imul(folded, 0x9e3779b1);
+      kinds[count++] = IDEOGRAPH;
+      if (previousDense !== 0) {
+        hashes[count] = (previousDense << 16) ^ folded;
+        kinds[count++] = WORD;
+      }
       previousDense = folded;
       previousWord = 0;
       continue;
@@ -184,4 +223,5 @@ export function scanTerms(text: string, start: number, end: number, sink: TermSi
       if (linkEnd < end && (text.charCodeAt(linkEnd) === 41 || text.startsWith(' "', linkEnd))) at = linkEnd;
     }
   }
+  return count;
 }

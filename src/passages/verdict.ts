@@ -2,6 +2,7 @@
 
 import type { Match } from "../core/contract.js";
 import type { IndexedText } from "../document/text-index.js";
+import type { Corpus } from "./corpus.js";
 import type { Hits } from "./hits.js";
 import { isOtherLanguage } from "./language.js";
 import { type Name, namesIn } from "./names.js";
@@ -104,26 +105,35 @@ function evidenceFor(names: Name[], wording: Wording, { corpus, hits }: Ranking,
     .filter((word) => !isRespelled(word))
     .flatMap(unitsOf)
     .slice(0, MOST_WORDS);
-  const { pieces, textOf } = corpus;
-  const held = new Int32Array(pieces.length);
+  const held = new Int32Array(corpus.pieces.length);
   const absent: QueryWord[] = [];
   for (const [bit, word] of words.entries()) {
     const places = hits.textsWith(word);
     if (places.length === 0) absent.push(word);
-    for (const place of places) held[place] |= 1 << bit;
+    mark(held, places, 1 << bit);
   }
+  return { words: words.length, together: mostTogether(corpus, held), absent, lacked };
+}
+
+function mark(held: Int32Array, places: readonly number[], bit: number): void {
+  for (let at = 0; at < places.length; at++) held[places[at]] |= bit;
+}
+
+/** The most words in one place or over it. `held` has, by piece, a bit for each word in it. */
+function mostTogether({ pieces, textOf }: Corpus, held: Int32Array): number {
   let together = 0;
-  for (const first of pieces) {
-    if (held[first.index] === 0) continue;
+  for (let first = 0; first < pieces.length; first++) {
+    if (held[first] === 0) continue;
+    const reach = pieces[first].start + REACH_CHARS;
     let bits = 0;
-    for (let owner = first.owner; owner; owner = owner.owner) bits |= held[owner.index];
-    for (let at = first.index; textOf[at] === textOf[first.index] && pieces[at].start < first.start + REACH_CHARS; at++)
+    for (let { owner } = pieces[first]; owner; owner = owner.owner) bits |= held[owner.index];
+    for (let at = first; at < pieces.length && textOf[at] === textOf[first] && pieces[at].start < reach; at++)
       bits |= held[at];
     let count = 0;
     for (; bits !== 0; bits &= bits - 1) count += 1;
     together = Math.max(together, count);
   }
-  return { words: words.length, together, absent, lacked };
+  return together;
 }
 
 /** A script with no spaces makes a whole clause one word, whose terms are its pairs of characters. Two pairs hold a word. */

@@ -1,9 +1,9 @@
 // A page's words in a few kilobytes, so that thousands of pages can be ranked without reading their texts.
 import { LONGEST_WORDING } from "../core/limits.js";
 import { asShares } from "./hits.js";
-import { FILLER, GRAM, PAIR, STEM, scanTerms, WORD } from "./terms.js";
+import { eachTerm, FILLER, GRAM, PAIR, STEM, WORD } from "./terms.js";
 
-/** Counts are stored, so this must go up whenever their layout or the hashes of `scanTerms` change. */
+/** Counts are stored, so this must go up whenever their layout or the hashes of `terms.ts` change. */
 export const WORD_COUNTS_VERSION = 1;
 
 /** The text's length, then each term's hash and count, in order of hash. */
@@ -22,11 +22,9 @@ const viewOf = ({ buffer, byteOffset, byteLength }: Uint8Array): DataView =>
 export function countWords({ title, text }: { title: string | null; text: string }): Uint8Array {
   const counts = new Map<number, number>();
   const add = (source: string, times: number, withPairs: boolean): void =>
-    scanTerms(source, 0, source.length, {
-      term(hash, kind) {
-        if (kind !== GRAM && kind !== FILLER && (withPairs || kind !== PAIR))
-          counts.set(hash, (counts.get(hash) ?? 0) + times);
-      },
+    eachTerm(source, (hash, kind) => {
+      if (kind !== GRAM && kind !== FILLER && (withPairs || kind !== PAIR))
+        counts.set(hash, (counts.get(hash) ?? 0) + times);
     });
   add(title ?? "", TITLE_COUNT, true);
   add(text.match(/^#{1,6} .*/gm)?.join("\n") ?? "", 1, true);
@@ -57,7 +55,7 @@ function countIn(page: DataView, hash: number): number {
 function termsOf(wording: string): Map<number, number> {
   const text = wording.slice(0, LONGEST_WORDING);
   const terms = new Map<number, number>();
-  scanTerms(text, 0, text.length, { term: (hash, kind) => kind !== GRAM && kind !== FILLER && terms.set(hash, kind) });
+  eachTerm(text, (hash, kind) => kind !== GRAM && kind !== FILLER && terms.set(hash, kind));
   return terms;
 }
 

@@ -33,6 +33,12 @@ describe("also", () => {
 });
 
 describe("ranking", () => {
+  it("says that an empty text has no match", () => {
+    const empty = { text: "", index: { blocks: [], struck: [] } };
+    const found = bestPassages({ ...empty, id: "empty", outside: empty, query: "tides", budget: 2000 });
+    expect([found.body, found.verdict.match]).toEqual(["", "none"]);
+  });
+
   it("takes words in quotation marks as a phrase, and says when the page lacks it", () => {
     const text = guide(20, {
       3: "Tide low, tide low, and a low, low tide table.",
