@@ -19,6 +19,8 @@ export async function bundleDist({ build, transformSync }, entryPoints, nodePath
     outdir: "dist",
     bundle: true,
     splitting: true,
+    // Folds constants across files, which V8 cannot. Names and lines stay.
+    minifySyntax: true,
     format: "esm",
     ...NODE,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !NEEDED_AT_START.includes(name)),

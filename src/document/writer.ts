@@ -78,18 +78,18 @@ export class Writer implements Links {
   }
 
   #addTyped(block: Exclude<Block, Verbatim | Markdown>): number {
+    const { kind, frame } = block;
     const spareBefore = this.#spare;
     const body = cutBase64(bodyOf(block, this), this.base64);
     if (body === "") return -1;
     if (this.#spare >= 0) {
       const ownChars = Math.max(0, body.length - (spareBefore - this.#spare));
-      this.#spare += MARKUP_PER_CHAR * ownChars - this.#frames.indentChars(block, body);
+      this.#spare += MARKUP_PER_CHAR * ownChars - this.#frames.indentChars(frame, body);
     }
-    const { separator, lines, opens } = this.#frames.place(block, body, this.#spare >= 0);
+    const { separator, lines, opens } = this.#frames.place(kind, frame, body, this.#spare >= 0);
     const start = this.#length + separator.length;
     const text = takeStrikes(lines, start, this.#index);
     const end = start + text.length;
-    const { kind } = block;
     if (kind === "table" || kind === "code") this.#index.add(kind, start, end);
     else if (kind === "page") this.#index.add(kind, start, end, block.number);
     else if (kind === "heading" && lines === body) this.#index.add(kind, start, end, Math.min(6, block.level));
@@ -99,7 +99,8 @@ export class Writer implements Links {
   }
 
   #addVerbatim({ text: sent, syntax }: Verbatim): number {
-    const text = cutBase64(sent, this.base64);
+    const offset = this.#length > 0 ? this.#length + TEXT_GAP.length : 0;
+    const text = takeStrikes(cutBase64(sent, this.base64), offset, this.#index);
     const start = this.#appendUnframed(text);
     if (start >= 0) indexVerbatim(text, syntax, start, this.#index);
     return start;

@@ -4,6 +4,7 @@ import { excerptAt } from "../../src/document/excerpt.js";
 import { paragraph as paragraphBlock } from "../../src/document/model.js";
 import { CODE, STRUCK, span } from "../../src/document/spans.js";
 import { writeBlocks } from "../../src/document/writer.js";
+import { htmlToPlainText } from "../../src/extract/html/plain-text.js";
 import { markdownOf } from "../extract/support.js";
 import { markdown, SEEDED, setUp } from "../research/helpers.js";
 import { articlePage, paragraph } from "../support/pages.js";
@@ -19,6 +20,12 @@ const NOW = "Nothing is sprayed any more.";
 const SOURCES = {
   "a del element": send(articlePage(`<p><del>${ADVICE}</del> ${NOW}</p>`)),
   "a style": send(articlePage(`<p><span style="text-decoration:line-through">${ADVICE}</span> ${NOW}</p>`)),
+  "a style sheet": send(
+    articlePage(
+      `<p><span class="old">${ADVICE}</span> ${NOW}</p>`,
+      "<style>p > .old{text-decoration:line-through}</style>",
+    ),
+  ),
   "served Markdown": markdown(`${paragraph(0)}\n\n~~${SENTENCES.join("\n")}~~ ${NOW}`),
   "a tag around paragraphs of Markdown": markdown(`${paragraph(0)}\n\n<del>\n\n${SENTENCES.join("\n\n")}\n\n</del>`),
 };
@@ -40,6 +47,52 @@ describe.each(Object.entries(SOURCES))("advice that is struck out by %s", (_, ro
     const marked = await record("~~Quinces need a second coat~~");
     expect(marked).toMatchObject({ verified: true, notes: [expect.stringContaining("struck out")] });
   });
+});
+
+describe("a style sheet's line", () => {
+  const LINE = "{text-decoration:line-through}";
+  const shown = (css: string) =>
+    markdownOf(
+      `<style>${css}</style><div id="rules"><p class="dogs">Dogs are <span class="a md:b">not</span> welcome.</p></div>`,
+    );
+
+  it.each([
+    `.a${LINE}`,
+    `h1, SPAN.a${LINE}`,
+    `#rules .dogs>.a${LINE}`,
+    String.raw`.a.md\:b{color:red;text-decoration-line: line-through}`,
+    `.a{text-decoration:none} .a${LINE}`,
+    `.dogs .a${LINE} .a{text-decoration:none}`,
+    ".a{text-decoration:line-through!important} #rules .a{text-decoration:none}",
+  ])("is drawn by %s", async (css) => {
+    expect(await shown(css)).toBe("Dogs are ~~not~~ welcome.");
+  });
+
+  it.each([
+    `.a:hover${LINE}`,
+    `.a.c${LINE}`,
+    `#rules > .a${LINE}`,
+    `input:checked + .a${LINE}`,
+    `:is(.x, .a, .y) b${LINE}`,
+    `@media print{.a${LINE}}`,
+    `.a${LINE} .a{text-decoration:none}`,
+    `.dogs .a{text-decoration:underline} .a${LINE}`,
+    ".line-through{color:red}",
+  ])("is not drawn by %s", async (css) => {
+    expect(await shown(css)).toBe("Dogs are not welcome.");
+  });
+});
+
+it.each([
+  ["<p>Dogs are <del>not <b>at all</b></del> welcome.", "Dogs are ~~not~~ ~~at all~~ welcome."],
+  ['<span style="text-decoration:line-through"><span>Ten</span><br>pounds</span> Free', "~~Ten~~\n~~pounds~~ Free"],
+  ["<p><s>Closed</p><p>Open</p>", "~~Closed~~\n\nOpen"],
+])("the plain text of %s has its struck words marked and indexed", (html, expected) => {
+  const { text, index } = htmlToPlainText(html).reading;
+  expect(text).toBe(expected);
+  expect(index.struck).toEqual(
+    [...text.matchAll(/~~[^~]+~~/g)].flatMap((mark) => [mark.index, mark.index + mark[0].length]),
+  );
 });
 
 it("a quote that runs through a struck word is not verified, and one that also stands unstruck is", async () => {

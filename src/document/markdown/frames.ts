@@ -18,7 +18,7 @@ export class FrameWriter {
   #earlier = NO_FRAMES;
   #previous: Block["kind"] | undefined = undefined;
 
-  indentChars({ frame }: Block, body: string): number {
+  indentChars(frame: Frame | undefined, body: string): number {
     let width = 0;
     for (let outer = frame; outer; outer = outer.parent) width += outer.marker.length;
     let lines = 1;
@@ -27,11 +27,11 @@ export class FrameWriter {
   }
 
   /** Puts the next block's body in its frames, unless there is no room for them. */
-  place(block: Block, body: string, hasRoom: boolean): Framed {
-    const frames = block.frame && hasRoom ? framesOf(block) : NO_FRAMES;
-    const separator = !this.#previous ? "" : frames.length > 0 ? this.#separatorBefore(block, frames) : TEXT_GAP;
+  place(kind: Block["kind"], frame: Frame | undefined, body: string, hasRoom: boolean): Framed {
+    const frames = frame && hasRoom ? framesOf(frame) : NO_FRAMES;
+    const separator = !this.#previous ? "" : frames.length > 0 ? this.#separatorBefore(kind, frames) : TEXT_GAP;
     this.#earlier = frames;
-    this.#previous = block.kind;
+    this.#previous = kind;
     return frames.length > 0 ? this.#indent(body, frames, separator) : { separator, lines: body, opens: undefined };
   }
 
@@ -41,7 +41,7 @@ export class FrameWriter {
     this.#previous = "verbatim";
   }
 
-  #separatorBefore({ kind }: Block, frames: Frame[]): string {
+  #separatorBefore(kind: Block["kind"], frames: Frame[]): string {
     const earlier = this.#earlier;
     const fresh = frames.find((frame) => !this.#opened.has(frame));
     const continuesList =
@@ -79,9 +79,10 @@ export class FrameWriter {
 }
 
 /** From the outermost in. */
-function framesOf(block: Block): Frame[] {
+function framesOf(innermost: Frame): Frame[] {
   const frames = objectList<Frame>();
-  for (let frame = block.frame; frame; frame = frame.parent) if (frame.marker !== "") frames.unshift(frame);
+  for (let frame: Frame | undefined = innermost; frame; frame = frame.parent)
+    if (frame.marker !== "") frames.unshift(frame);
   return frames;
 }
 

@@ -18,9 +18,14 @@ const TRAILING_PUNCTUATION = /(?:(?<!\0)(?![*_[\]{}\\])[\p{P}\s]){1,9}$/u;
 const STRIKE_OPENS = "\x01";
 const STRIKE_ENDS = "\x02";
 
+export const struckOut = (words: string): string => `${STRIKE_OPENS}~~${words}~~${STRIKE_ENDS}`;
+
 /** Finished lines, which start at `offset`, with their struck stretches told to the index. */
 export function takeStrikes(lines: string, offset: number, index: IndexBuilder): string {
-  if (!lines.includes(STRIKE_OPENS)) return lines;
+  return lines.includes(STRIKE_OPENS) ? withoutStrikeEdges(lines, offset, index) : lines;
+}
+
+function withoutStrikeEdges(lines: string, offset: number, index: IndexBuilder): string {
   let text = "";
   for (const part of lines.split(STRIKE_OPENS)) {
     const end = part.indexOf(STRIKE_ENDS);
@@ -49,20 +54,20 @@ export function renderMarks(spans: readonly Span[], from: number, to: number, ou
     }
     while (end < to && (spans[end].marks & mark) === (marks & mark)) end += 1;
     const inner = renderMarks(spans, start, end, depth + 1);
+    const before = start > 0 ? spans[start - 1] : undefined;
+    const after = end < spans.length ? spans[end] : undefined;
     if (!(marks & mark)) markdown += inner;
-    else if (mark & SHIFTED) markdown += shifted(inner, mark, spans[start - 1], spans[end]);
-    else if (!inner.includes("\n")) markdown += emphasised(inner, mark, spans[start - 1], spans[end]);
-    else {
-      const lines = inner.split("\n");
-      const [before, after] = [spans[start - 1], spans[end]];
-      markdown += lines
-        .map((line, at) =>
-          emphasised(line, mark, at > 0 ? undefined : before, at < lines.length - 1 ? undefined : after),
-        )
-        .join("\n");
-    }
+    else if (mark & SHIFTED) markdown += shifted(inner, mark, before, after);
+    else if (!inner.includes("\n")) markdown += emphasised(inner, mark, before, after);
+    else markdown += emphasisedLines(inner.split("\n"), mark, before, after);
   }
   return markdown;
+}
+
+function emphasisedLines(lines: string[], mark: number, before: Span | undefined, after: Span | undefined): string {
+  return lines
+    .map((line, at) => emphasised(line, mark, at > 0 ? undefined : before, at < lines.length - 1 ? undefined : after))
+    .join("\n");
 }
 
 function shifted(inner: string, mark: number, before: Span | undefined, after: Span | undefined): string {
@@ -79,7 +84,7 @@ function emphasised(inner: string, mark: number, before: Span | undefined, after
   if (!/[\p{L}\p{N}]/u.test(core) && (mark !== STRUCK || core === "")) return inner;
   let lead = inner.slice(0, inner.length - inner.trimStart().length);
   let trail = inner.slice(lead.length + core.length);
-  if (mark === STRUCK) return `${lead}${STRIKE_OPENS}~~${core}~~${STRIKE_ENDS}${trail}`;
+  if (mark === STRUCK) return lead + struckOut(core) + trail;
 
   const left = lead ? "" : (before?.text.slice(-1) ?? "").trim();
   const right = trail ? "" : (after?.text.charAt(0) ?? "").trim();

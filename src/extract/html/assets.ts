@@ -3,15 +3,17 @@ import { stripInvisible } from "../../core/invisible.js";
 import { clip, oneLine } from "../../core/text.js";
 import { resolveLink } from "../../document/links.js";
 import { findElement, textOf, walk } from "../markup/element.js";
-import type { HtmlDocument } from "../markup/parse.js";
-import { VisibilityJudge } from "../markup/visibility.js";
 import { imageSource } from "./blocks/inline.js";
+import type { AnalysedPage } from "./page.js";
 
 const MOST_OF_EACH = 2000;
 
 /** The page's visible links and images, each address once. Those in `preferred` come first. */
-export function assetsOfPage(document: HtmlDocument, base: string | undefined, preferred: ReadonlySet<string>): Assets {
-  const judge = new VisibilityJudge(document);
+export function assetsOfPage(
+  { document, judge }: AnalysedPage,
+  base: string | undefined,
+  preferred: ReadonlySet<string>,
+): Assets {
   const found = {
     a: new Map<string, { label: string; rank: number }>(),
     img: new Map<string, { label: string; rank: number }>(),

@@ -108,7 +108,7 @@ export function readHtml(html: string | PageText, options: PageOptions, probe: P
   }
   if (withAssets)
     reading.assets = assetsOfPage(
-      document,
+      page,
       base,
       new Set(kept.flatMap(({ spans }) => spans.flatMap(({ href }) => href ?? []))),
     );

@@ -5,7 +5,7 @@ import { type Element, findNear, shortText } from "../markup/element.js";
 import { isShellText } from "../walls.js";
 import type { PageBlock } from "./blocks/block.js";
 import { panelsBesideUndrawnTabs } from "./blocks/tabs.js";
-import type { AnalysedPage } from "./page.js";
+import type { ChosenPage } from "./page.js";
 
 /** More text than this is a page, whatever else its scripts would add. */
 const FRAME_CHARS = 400;
@@ -40,30 +40,39 @@ const BESIDE_NAME =
   /(?:^|[^a-z])(?:ads?|advert\w*|comments?|disqus|related|recommend\w*|likes?|share\w*|social|sidebar|widget|modal|popup|cart|newsletter|search|player|video|map|more)(?:$|[^a-z])/i;
 
 /** Whether a page that has its prose also has a section or a tab that only its scripts will fill. */
-export function hasUndrawnPart({ blocks, tabs, revealed, document }: AnalysedPage, text: string): boolean {
+export function hasUndrawnPart({ blocks, kept, tabs, revealed, document }: ChosenPage, text: string): boolean {
   const isKept = (block: PageBlock | undefined): boolean =>
     block !== undefined && block.text.length > 3 && text.includes(block.spans[0]?.text.slice(0, 30) ?? block.text);
   const isInContent = (index: number): boolean =>
     !isBeside(blocks[index].owner, revealed) &&
     (isKept(blocks[index - 1]) || (blocks[index - 1]?.kind === "heading" && isKept(blocks[index - 2])));
-  const awaits = (block: PageBlock, index: number): boolean =>
-    block.kind === "heading" ? headsSpinner(block) : isPlaceholder(block, blocks[index - 1]);
-  if (blocks.some((block, index) => awaits(block, index) && isInContent(index))) return true;
+  const awaits = (index: number): boolean =>
+    blocks[index].kind === "heading" ? headsSpinner(blocks[index]) : isPlaceholder(blocks[index], blocks[index - 1]);
+  if (mayWait(blocks, kept).some((index) => awaits(index) && isInContent(index))) return true;
   const panels = new Set(panelsBesideUndrawnTabs(tabs, document.body));
   const isInPanel = ({ owner }: PageBlock): boolean => ancestry(owner).some((element) => panels.has(element));
   return panels.size > 0 && blocks.some((block) => isInPanel(block) && !isBeside(block.owner) && isKept(block));
 }
 
-function isPlaceholder({ kind, text, linkChars, spans, owner }: PageBlock, above: PageBlock | undefined): boolean {
-  if (kind !== "text" || text.length > LONGEST_WAITING_LINE || linkChars > 0) return false;
+/** The headings and short lines that follow main content closely. Most pages have few, which spares them the tests. */
+function mayWait(blocks: readonly PageBlock[], kept: readonly boolean[]): number[] {
+  const indexes: number[] = [];
+  for (let index = 1; index < blocks.length; index++) {
+    const { kind, text, linkChars } = blocks[index];
+    const isShort = kind === "text" && text.length <= LONGEST_WAITING_LINE && linkChars === 0;
+    if ((isShort || kind === "heading") && (kept[index - 1] || kept[Math.max(0, index - 2)])) indexes.push(index);
+  }
+  return indexes;
+}
+
+function isPlaceholder({ text, spans, owner }: PageBlock, above: PageBlock | undefined): boolean {
   const trailsOff = /[….・]$/.test(text);
   if (!trailsOff && text.length > 20) return false;
   const isMarked = (): boolean => ancestry(owner, 3).some(isWaitingBox);
   const isMount = (): boolean =>
     above?.kind === "heading" && ancestry(owner, 2).some(({ id, tag }) => id && tag !== "section");
-  const waits = WAITING_LINE.test(text)
-    ? trailsOff || isMarked() || isMount()
-    : TRAILS_OFF.test(text) && (isMarked() || (isMount() && owner.tag !== "p"));
+  if (!trailsOff && !isMount() && !isMarked()) return false;
+  const waits = WAITING_LINE.test(text) || (TRAILS_OFF.test(text) && (isMarked() || (isMount() && owner.tag !== "p")));
   return waits && spans.every(({ marks }) => !(marks & (CODE | CONTROL)));
 }
 

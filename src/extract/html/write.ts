@@ -1,4 +1,5 @@
 // A page's blocks as the document model's, with links only where they are worth their tokens.
+import { apart } from "../../core/optimiser.js";
 import { type Links, linksFrom, NO_LINKS } from "../../document/links.js";
 import type { Block } from "../../document/model.js";
 import { IMAGE, type Span } from "../../document/spans.js";
@@ -21,10 +22,12 @@ const CHEAP_ADDRESS_CHARS = 600;
 /** Enough to know that addresses crowd any page, however many more it has. */
 const ENOUGH_ADDRESS_CHARS = 10_000_000;
 
+const addBlock = apart((writer: Writer, block: Block): number => writer.add(block));
+
 export function writePage(blocks: readonly PageBlock[], base: string | undefined, policy: LinkPolicy): WrittenPage {
   const links = policy === "none" ? NO_LINKS : linksFrom(base);
   const writer = new Writer(links);
-  const droppedLinks = convertBlocks(blocks, links, policy === "sparing", (block) => writer.add(block));
+  const droppedLinks = convertBlocks(blocks, links, policy === "sparing", (block) => addBlock(writer, block));
   return { written: writer.finish(), droppedLinks, isPlainAtEnd: writer.isPlainAtEnd };
 }
 

@@ -64,11 +64,11 @@ function inlineDocument(document: HtmlDocument, frame: Element): Element | undef
   walk(inner.body, (element) => {
     if (judge.judge(element, undefined) === "hidden") element.has |= HAS_HIDDEN;
     element.index += document.elementCount;
-    if (element.classNumber > 0) element.classNumber += document.classCount;
+    if (element.classNumber > 0) element.classNumber += document.classes.length;
     return true;
   });
   document.elementCount += inner.elementCount;
-  document.classCount += inner.classCount;
+  for (const name of inner.classes) document.classes.push(name);
   const box = wrap(document, "div", inner.body.children);
   box.takeAttributes(frame);
   return wrap(document, "span", [box]);

@@ -35,12 +35,21 @@ const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0
 const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,5000}`;
 /** Rules whose only braces are their own two. */
 const FLAT_RULES = new RegExp(String.raw`(?:${SELECTORS}\{${DECLARATIONS}\}){1,50}`, "y");
+const PLAIN_SIGN = String.raw`[^{};"'\\/<()[\]\0]`;
+const PLAIN_STRING = String.raw`"[^"{};\\\n\r\f]{0,200}"|'[^'{};\\\n\r\f]{0,200}'`;
+const inBrackets = (inner: string): string => String.raw`(?<!url)\((?:${inner}){0,200}\)|\[(?:${inner}){0,200}\]`;
+const PLAIN_PART = `${PLAIN_SIGN}|${PLAIN_STRING}`;
 /** Selectors or a declaration that the tokenizer would only spell out again. */
-const PLAIN_TEXT = /((?:[^{};"'\\/<()[\]\0]|\/(?!\*)|(?<!url)\([^{};"'\\/<()[\]\0]{0,200}\)){0,1000})([{};])/iy;
+const PLAIN_TEXT = new RegExp(
+  String.raw`((?:${PLAIN_PART}|/(?!\*)|${inBrackets(String.raw`${PLAIN_PART}|(?<!url)\(${PLAIN_SIGN}{0,200}\)`)}){0,1000})([{};])`,
+  "iy",
+);
 /** What stands between such rules: a comment, the opening of a group, or its end. */
 const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
 /** Most quotes are around a font's name or an address, and hold nothing to misread. */
 const NEEDS_NO_TOKENS = /^[^"'\\/]*(?:(?:"[^";\\]*"|'[^';\\]*'|\/(?!\*))[^"'\\/]*){0,5000}$/;
+/** As utility frameworks write their names. */
+const ESCAPED_SIGN = /\\[!-/:-@[-`{-~]/g;
 const ALWAYS_APPLIES = /^@(?:layer\b|media\s+(?:all|screen)$)/i;
 const DEEPEST_RULE = 32;
 
@@ -116,7 +125,9 @@ function endOfNext(pattern: RegExp, text: string, from: number): number {
 
 /** Selectors or declarations with no comment or misleading string, and each name in its plain spelling. */
 export function plainCss(source: string): string {
-  return NEEDS_NO_TOKENS.test(source) ? source : respelled(source);
+  if (NEEDS_NO_TOKENS.test(source)) return source;
+  const unescaped = source.replace(ESCAPED_SIGN, (sign) => plainName(sign[1]));
+  return /["'\\/]/.test(unescaped) ? respelled(source) : unescaped;
 }
 
 function respelled(source: string): string {

@@ -13,7 +13,8 @@ export interface HtmlDocument {
   root: Element;
   body: Element;
   elementCount: number;
-  classCount: number;
+  /** Each `class` attribute, at its `classNumber`. */
+  classes: string[];
   /** Whether `composeTree` has been over it. */
   isComposed: boolean;
   /** Elements by tag, for the few tags that hold metadata. */
@@ -222,7 +223,7 @@ export function parseHtml(html: string | PageText, { xml = false }: { xml?: bool
     root,
     body,
     elementCount,
-    classCount: classNames.length,
+    classes: classNames,
     isComposed: false,
     flattened,
     properties,

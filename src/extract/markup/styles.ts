@@ -68,17 +68,17 @@ export interface ClassRule {
 
 /** What a page's own style sheets say about `.class`, `#id`, `tag.class` and `tag#id`. */
 export class StyleRules {
+  readonly sheets: StyleSheet[];
   /** By `.class` or `#id`. */
   readonly hidden = new Map<string, ClassRule[]>();
   /** The same names as the markup spells them. */
   readonly #bareNames = new Set<string>();
-  readonly #sheets: StyleSheet[];
   #shown: Set<string> | undefined;
 
   constructor(sheets: string[]) {
     const budget = { tokens: MOST_TOKENS };
-    this.#sheets = sheets.map((source) => new StyleSheet(source, budget));
-    for (const rule of this.#sheets.flatMap((sheet) => sheet.rulesWith(HIDING_DECLARATION)))
+    this.sheets = sheets.map((source) => new StyleSheet(source, budget));
+    for (const rule of this.sheets.flatMap((sheet) => sheet.rulesWith(HIDING_DECLARATION)))
       if (!rule.isConditional) this.#addHiding(rule);
   }
 
@@ -112,7 +112,7 @@ export class StyleRules {
     const shown = new Set<string>();
     // Utility frameworks escape thousands of names, which matter only if such a name is hidden.
     const hidesEscaped = [...this.hidden.keys()].some((name) => name.includes("%"));
-    for (const sheet of this.#sheets) this.#addShown(sheet.rulesWith(SHOWING_DECLARATION), hidesEscaped, shown);
+    for (const sheet of this.sheets) this.#addShown(sheet.rulesWith(SHOWING_DECLARATION), hidesEscaped, shown);
     return shown;
   }
 

@@ -1,5 +1,6 @@
 import { plainCss, plainName } from "./css.js";
 import { type Element, findElement, HAS_HIDDEN, HAS_STYLE, textOf } from "./element.js";
+import { markStruck } from "./line-through.js";
 import type { HtmlDocument } from "./parse.js";
 import { type ClassRule, type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
 
@@ -21,7 +22,7 @@ const SHOWN_WHEN_WIDE = /^\.(\w+%3a(block|flex|grid|inline|table)|d-(sm|md|lg|xl
 const NO_RULES: readonly ClassRule[] = [];
 const LEAST_CLOAKED_CHARS = 1000;
 
-/** Judges elements as a browser with the page's own styles would show them. */
+/** Judges elements as a browser with the page's own styles would show them, and flags those that are struck out. */
 export class VisibilityJudge {
   /** Hidden wrappers of the whole page, which are read all the same. */
   readonly cloaks = new Set<Element>();
@@ -34,8 +35,9 @@ export class VisibilityJudge {
     const applies = (style: Element): boolean =>
       style.parent?.tag !== "noscript" && /^(all|screen|)$/.test(style.attribute("media")?.trim() ?? "");
     this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
+    markStruck(document.body, document.classes, this.#rules.sheets);
     this.#controlled = document.controlled;
-    this.#byClass = new Array(document.classCount).fill(undefined);
+    this.#byClass = new Array(document.classes.length).fill(undefined);
     for (const wrapper of pageWrappers(document)) this.uncloak(wrapper);
   }
 

@@ -1,7 +1,7 @@
 import { oneLine } from "../../../core/text.js";
 import { percentDecode } from "../../../core/url.js";
 import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "../../../document/spans.js";
-import { type Element, findNear, shortText, textOf } from "../../markup/element.js";
+import { type Element, findNear, IS_STRUCK_BY_RULE, shortText, textOf } from "../../markup/element.js";
 
 const MARKS = new Map<string, number>([
   ["b", BOLD],
@@ -29,7 +29,10 @@ export function keepsLines(element: Element): boolean {
 }
 
 export function marksOf(element: Element): number {
-  const isStruck = element.className.includes("line-through") || element.style?.includes("line-through");
+  const isStruck =
+    element.has & IS_STRUCK_BY_RULE ||
+    element.className.includes("line-through") ||
+    element.style?.includes("line-through");
   return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0);
 }
 

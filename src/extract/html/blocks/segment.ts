@@ -15,6 +15,7 @@ export interface Segmented {
   /** Elements that a reader must open to see. */
   revealed: Set<Element>;
   tabs: readonly Element[];
+  judge: VisibilityJudge;
   /** What is on the page and not in its blocks. */
   notes: Note[];
   /** Characters removed as hidden or invisible. */
@@ -47,7 +48,7 @@ export function segment(document: HtmlDocument, { allTables = false }: SegmentOp
     notes.push(noteOf("routine", `Nesting past ${DEEPEST_NESTING} levels was flattened, with its text kept.`));
   if (embeds.length > 0 && nameEmbeds(blocks, embeds, proseChars(blocks)))
     notes.push(noteOf("omission", 'The content of a frame was not read. To read it, fetch the link marked "Frame".'));
-  return { blocks, revealed: unseen.revealed, tabs: tabs.all, notes, unseenChars: unseen.chars, hasScripts };
+  return { blocks, revealed: unseen.revealed, tabs: tabs.all, judge, notes, unseenChars: unseen.chars, hasScripts };
 }
 
 function proseChars(blocks: readonly PageBlock[]): number {

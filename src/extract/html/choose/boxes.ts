@@ -1,3 +1,4 @@
+import { objectList } from "../../../core/optimiser.js";
 import type { Element } from "../../markup/element.js";
 import type { PageBlock } from "../blocks/block.js";
 import { Namer, type Naming } from "./regions.js";
@@ -32,11 +33,11 @@ export class Box {
 /** The boxes around a page's blocks. */
 export class BoxTree {
   /** Parents come before their children. */
-  readonly boxes: Box[] = [];
+  readonly boxes = objectList<Box>();
   /** For each block. */
-  readonly owners: Box[] = [];
+  readonly owners = objectList<Box>();
   /** For each block, the innermost box that also holds the block before it. */
-  readonly joints: Box[] = [];
+  readonly joints = objectList<Box>();
   readonly #namer = new Namer();
   readonly #byElement: (Box | undefined)[];
   #joint: Box | undefined = undefined;

@@ -1,3 +1,4 @@
+import { objectList } from "../../../core/optimiser.js";
 import { CONTROL } from "../../../document/spans.js";
 import type { PageBlock } from "../blocks/block.js";
 import { type Box, BoxTree } from "./boxes.js";
@@ -22,7 +23,7 @@ export const IS_SHORT = 512;
 /** A page's blocks, with the boxes around them and the totals that features are made from. */
 export class Layout extends BoxTree {
   readonly blocks: readonly PageBlock[];
-  readonly shapes: TextShape[] = [];
+  readonly shapes = objectList<TextShape>();
   /** For each block, a number that it shares with the blocks at the same place in the same template. */
   readonly templates: Int32Array;
   readonly #templateNumbers = new Map<number, number>();

@@ -1,3 +1,4 @@
+import { objectList } from "../../../core/optimiser.js";
 import { type Element, HAS_LABEL, HAS_ROLE } from "../../markup/element.js";
 import { addNameWords, tagHash } from "./words.js";
 
@@ -118,7 +119,7 @@ export function firstOf<Name>(named: [Name, ...RegionKind[]][]): (naming: Naming
 /** Names elements, remembering each tag and class: a page repeats a few hundred of them thousands of times. */
 export class Namer {
   /** By class number, with the tag that it was last seen on. */
-  readonly #byClass: ({ tag: string; naming: Naming } | undefined)[] = [];
+  readonly #byClass = objectList<{ tag: string; naming: Naming } | undefined>();
   readonly #classless = new Map<string, Naming>();
 
   of(element: Element): Naming {

@@ -1,3 +1,5 @@
+import { apart } from "../../../core/optimiser.js";
+
 /** Words are known to the model by these hashes. The seed keeps a class name apart from the same word in text. */
 const NAME_SEED = 17;
 export const TEXT_SEED = 29;
@@ -8,7 +10,7 @@ export function extendHash(hash: number, code: number): number {
 }
 
 /** Adds the hash of each word in a class name or an id: `postBody_2x` has `post` and `body`. */
-export function addNameWords(name: string, hashes: number[]): void {
+export const addNameWords = apart((name: string, hashes: number[]): void => {
   let hash = NAME_SEED;
   let length = 0;
   let wasLower = false;
@@ -28,7 +30,7 @@ export function addNameWords(name: string, hashes: number[]): void {
     }
     wasLower = isLower;
   }
-}
+});
 
 export function countShared(words: readonly number[], others: ReadonlySet<number>): number {
   let shared = 0;

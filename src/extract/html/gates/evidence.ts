@@ -1,6 +1,5 @@
 // What a gate is judged by.
 import { type Element, findElement, findNear, walk } from "../../markup/element.js";
-import { VisibilityJudge } from "../../markup/visibility.js";
 import type { Reading } from "../../reading.js";
 import { lengthAsRead } from "../../walls.js";
 import type { PageBlock } from "../blocks/block.js";
@@ -22,21 +21,21 @@ export const WORDY_GATE_CHARS = 3000;
 export const LONG_PAGE_CHARS = 3500;
 
 export function gatherEvidence(page: ChosenPage, reading: Reading, address?: string, askedAddress?: string): Evidence {
-  const { blocks, kept } = page;
-  const hasContent = kept.includes(true);
-  const opening: string[] = [];
-  let chars = 0;
-  for (let index = 0; index < blocks.length && chars < LONG_PAGE_CHARS; index++) {
-    if (hasContent && !kept[index]) continue;
-    opening.push(blocks[index].text);
-    chars += blocks[index].text.length;
-  }
-  const proseChars = chars < LONG_PAGE_CHARS ? lengthAsRead(opening.join("")) : chars;
+  const proseChars = openingChars(page);
   const url = URL.parse(address ?? "");
   const asked = askedAddress === address ? null : URL.parse(askedAddress ?? "");
   const placeOf = ({ hostname, pathname }: URL): string => hostname.replace(/^www\./, "") + pathname.replace(/\/$/, "");
   const redirectedFrom = asked && url && placeOf(asked) !== placeOf(url) ? asked : undefined;
   return { ...page, reading, proseChars, url, redirectedFrom };
+}
+
+function openingChars({ blocks, kept }: ChosenPage): number {
+  const hasContent = kept.includes(true);
+  const next = (from: number): number => (hasContent ? kept.indexOf(true, from) : from < blocks.length ? from : -1);
+  let opening = "";
+  for (let index = next(0); index >= 0 && opening.length < LONG_PAGE_CHARS; index = next(index + 1))
+    opening += blocks[index].text;
+  return opening.length < LONG_PAGE_CHARS ? lengthAsRead(opening) : opening.length;
 }
 
 /** How many elements into a wrapper its page's content is looked for. */
@@ -73,9 +72,8 @@ export function closest(element: Element | undefined, matches: (element: Element
 }
 
 /** The visible elements that match, outside the site's chrome. */
-export function inContent({ document }: Evidence, matches: (element: Element) => boolean): Element[] {
+export function inContent({ document, judge }: Evidence, matches: (element: Element) => boolean): Element[] {
   if (!findElement(document.body, matches)) return [];
-  const judge = new VisibilityJudge(document);
   const found: Element[] = [];
   walk(document.body, (element) => {
     if (judge.judge(element, undefined) !== "visible" || isSiteChrome(element)) return false;

@@ -5,7 +5,7 @@ import { Forest } from "./forest.js";
 import type { PageFacts } from "./landmarks.js";
 import { ColumnNames, FeatureMatrix, ROW_WIDTH } from "./matrix.js";
 import { Survey } from "./survey.js";
-import type { Vocabulary } from "./vocabulary.js";
+import { Vocabulary } from "./vocabulary.js";
 
 /** The features' names, in order. The second pass reads the first's columns, and then its own. */
 export interface Columns {
@@ -13,7 +13,7 @@ export interface Columns {
   second: string[];
 }
 
-/** Each fitted part is base64. The vocabulary is five bytes a word: its hash, then its weight in 32nds. */
+/** Each fitted part is base64. */
 export interface Weights {
   columns: Columns;
   vocabulary: string;
@@ -38,11 +38,8 @@ export class Model {
   #isChecked = false;
 
   constructor({ columns, vocabulary, first, second }: Weights) {
-    const bytes = Buffer.from(vocabulary, "base64");
-    const words = new Map<number, number>();
-    for (let at = 0; at < bytes.length; at += 5) words.set(bytes.readInt32LE(at), bytes.readInt8(at + 4) / 32);
     this.#columns = columns;
-    this.#vocabulary = words;
+    this.#vocabulary = new Vocabulary(Buffer.from(vocabulary, "base64"));
     this.#first = new Forest(first);
     this.#second = new Forest(second);
   }

@@ -2,8 +2,36 @@ import type { Box } from "../boxes.js";
 import type { Layout } from "../layout.js";
 import type { TextShape } from "../text-shape.js";
 
+const WORD_BYTES = 5;
+
 /** Learned weights for the words in class names and in text, by hash. Above 0 speaks for content. */
-export type Vocabulary = ReadonlyMap<number, number>;
+export class Vocabulary {
+  /** An open hash table of each word's hash and weight, since a `Map` took 1.5% of a page's time. */
+  readonly #slots: Int32Array;
+  readonly #shift: number;
+
+  /** Five bytes a word: its hash, then its weight in 32nds. */
+  constructor(bytes: Buffer) {
+    this.#shift = Math.clz32(bytes.length / WORD_BYTES + 1) - 1;
+    this.#slots = new Int32Array(2 << (32 - this.#shift));
+    for (let at = 0; at < bytes.length; at += WORD_BYTES) {
+      const hash = bytes.readInt32LE(at);
+      this.#slots.set([hash, bytes.readInt8(at + 4)], this.#placeOf(hash));
+    }
+  }
+
+  /** 0 for a word that it lacks. */
+  weightOf(hash: number): number {
+    return this.#slots[this.#placeOf(hash) + 1] / 32;
+  }
+
+  #placeOf(hash: number): number {
+    const slots = this.#slots;
+    let place = (Math.imul(hash, 0x9e3779b1) >>> this.#shift) * 2;
+    while (slots[place] !== hash && slots[place + 1] !== 0) place = (place + 2) & (slots.length - 1);
+    return place;
+  }
+}
 
 /** A name counts for less on a box that holds most of the page, or that has many names. */
 export function nameStrength(box: Box, blockCount: number): number {
@@ -51,7 +79,7 @@ export class WordScores {
   #weighText(shapes: readonly TextShape[], vocabulary: Vocabulary, readsText: boolean): void {
     for (let index = 0; index < shapes.length; index++) {
       const shape = shapes[index];
-      if (shape.linkWord !== 0) this.link[index] = vocabulary.get(shape.linkWord) ?? 0;
+      if (shape.linkWord !== 0) this.link[index] = vocabulary.weightOf(shape.linkWord);
       if (readsText) this.text[index] = weigh(shape.words, vocabulary) * textStrength(shape);
     }
   }
@@ -59,6 +87,6 @@ export class WordScores {
 
 function weigh(words: readonly number[], vocabulary: Vocabulary): number {
   let sum = 0;
-  for (let at = 0; at < words.length; at++) sum += vocabulary.get(words[at]) ?? 0;
+  for (let at = 0; at < words.length; at++) sum += vocabulary.weightOf(words[at]);
   return sum;
 }
