@@ -2,6 +2,7 @@
 import { pageIdentity } from "../core/url.js";
 import type { IndexedText, Range } from "../document/text-index.js";
 import { labelledLinksIn, ownersOf, type Statement, statementsOf } from "../passages/statements.js";
+import { nestedStatementsOf } from "./nesting.js";
 import { pairUnits, type Unit, unitsOf } from "./pairing.js";
 import { isNumber } from "./tokens.js";
 
@@ -47,7 +48,7 @@ const DECISIVE = /^(?:not|no|never|cannot|t|without|~~)$/;
 export function changesBetween(earlier: Version, later: Version, isSamePage: boolean): Change[] {
   const outsides = [earlier, later].map(({ outside }) => statementsOf(outside));
   const [olds, news] = [earlier, later].map((version, at) =>
-    unitsOf([...factsOf(version), ...statementsOf(version), ...outsides[at]]),
+    unitsOf([...factsOf(version), ...nestedStatementsOf(version), ...outsides[at]]),
   );
   pairUnits(olds, news);
   const outside = new Set(outsides.flat());

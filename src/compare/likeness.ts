@@ -15,7 +15,6 @@ const RAREST_TERMS = 12;
 /** A term that more statements have than this points to none of them. */
 const MOST_HOLDERS = 60;
 const MOST_CANDIDATES = 8;
-const FOOTNOTE_MARKS = /(?<=\p{L}:?) ?(?:\(\w\),?)+\s*$/u;
 
 interface Profile {
   unit: Unit;
@@ -23,15 +22,14 @@ interface Profile {
   terms: Set<string>;
   /** Those by which it is looked up, which are its figures and its first cell too. */
   clues: string[];
-  /** A row's first cell. */
+  /** A row's. */
   label: string | undefined;
 }
 
 function profileOf(unit: Unit, mustShareOwner: boolean): Profile {
   const words = unit.tokens.filter((token) => token !== "|").map((token) => (isNumber(token) ? "0" : token));
   const terms = new Set([...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)]);
-  const { kind, text } = unit.statement;
-  const label = kind === "row" ? text.split("|", 1)[0].replace(FOOTNOTE_MARKS, "").trim().toLowerCase() : undefined;
+  const label = unit.statement.kind === "row" ? unit.label : undefined;
   const clues = [...terms, ...new Set(unit.tokens.filter(isNumber)), ...(label ? [`|${label}`] : [])];
   return { unit, terms, label, clues: mustShareOwner ? clues.map((clue) => `${unit.under}\n${clue}`) : clues };
 }

@@ -52,6 +52,7 @@ const GROUP_NAMES = {
 };
 const SIGNS = { added: "+", removed: "-", changed: "~" };
 const MOST_OWNERS = 2;
+const MOST_ENCLOSING = 4;
 const OWNER_CHARS = 90;
 const HEADER_CHARS = 300;
 /** A change that scores less than this share of the best has only some common word of the query. */
@@ -97,7 +98,7 @@ export function compareTexts(request: CompareRequest): Comparison {
 const titlesOver = (statement: Statement): Statement[] =>
   ownersOf(statement)
     .filter(({ kind }) => kind !== "header")
-    .slice(-MOST_OWNERS);
+    .slice(statement.kind === "code" ? -MOST_ENCLOSING : -MOST_OWNERS);
 
 /** The group's name, the owners, the page and the table's header, where they are not those of the change before. */
 function openingOf({ group, statement, old }: Change, previous: Change | undefined): string {

@@ -1,8 +1,8 @@
 // One statement with its changed words marked, and its long unchanged stretches left out.
 import { diffArrays } from "diff";
-import { oneLine } from "../core/text.js";
-import type { Statement } from "../passages/statements.js";
-import { comparable, keyOf, tokenPattern } from "./tokens.js";
+import { clip, oneLine } from "../core/text.js";
+import { cellsOf, type Statement } from "../passages/statements.js";
+import { keyOf, tokensOf } from "./tokens.js";
 
 /** How many unchanged words stand on each side of a change, and open the sentence. */
 const CONTEXT_WORDS = 5;
@@ -12,6 +12,10 @@ const WHOLE_CHARS = 160;
 const LONGEST_BRIDGE_CHARS = 5;
 /** Past this many edits the search would be slow, and its result unreadable. */
 const MOST_EDITS = 200;
+/** A longer cell has its words marked, and a shorter one is marked whole. */
+const LONGEST_WHOLE_CELL = 80;
+/** These show which row a long one is. */
+const OPENING_CELLS = 3;
 
 interface Word {
   key: string;
@@ -25,20 +29,20 @@ type Stretch = { same: string } | { gone: string; come: string };
 function wordsOf(statement: Statement): Word[] {
   const { kind, text } = statement;
   const split =
-    kind === "row" && !/[^|]{80}/.test(text)
+    kind === "row" && cellsOf(statement).every(({ length }) => length < LONGEST_WHOLE_CELL)
       ? /(?:\\\||[^|])+|\| ?/g
-      : /(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|~~[^~]+~~\S*|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+)\s*/gu;
-  return (text.match(split) ?? []).map((word) => ({
-    text: word,
-    key: keyOf((word.match(tokenPattern(statement)) ?? []).map((token) => comparable(token, statement))),
-  }));
+      : kind === "code"
+        ? /(?:[^\s,:}]+[,:]?|[,:}])\s*/g
+        : /(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|~~[^~]+~~\S*|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+)\s*/gu;
+  return (text.match(split) ?? []).map((word) => ({ text: word, key: keyOfPart(word, statement) }));
 }
 
+const keyOfPart = (text: string, statement: Statement): string => keyOf(tokensOf({ ...statement, text }));
+
 export function markChanges(old: Statement, statement: Statement): string {
-  const [before, after] = [wordsOf(old), wordsOf(statement)];
   const isRow = statement.kind === "row";
-  const edits = isRow && before.length === after.length ? editsInPlace(before, after) : editsOf(before, after);
-  const stretches = bridged(edits, isRow);
+  if (isRow && cellsOf(old).length === cellsOf(statement).length) return markCells(old, statement);
+  const stretches = bridged(editsOf(wordsOf(old), wordsOf(statement)), isRow);
   const isLong = statement.text.length > WHOLE_CHARS;
   const parts = stretches.map((stretch, at) => {
     if ("same" in stretch) return isLong ? shortened(stretch.same, at === stretches.length - 1) : stretch.same;
@@ -56,10 +60,25 @@ function marked(before: string, after: string): string {
   return `${lead}${gone && `[-${gone}-]`}${come && `{+${come}+}`}${stop}${/\s$/.test(after || before) ? " " : ""}`;
 }
 
-function editsInPlace(before: readonly Word[], after: readonly Word[]): Stretch[] {
-  return after.map(({ key, text }, at) =>
-    before[at].key === key ? { same: text } : { gone: before[at].text, come: text },
-  );
+/** Once cells have been left out, a changed one's column cannot be counted, so it is named. */
+function markCells(old: Statement, row: Statement): string {
+  const [before, names] = [cellsOf(old), row.owner?.kind === "header" ? cellsOf(row.owner) : []];
+  const isLong = row.text.length > WHOLE_CHARS;
+  const shown: string[] = [];
+  let hasGap = false;
+  for (const [at, cell] of cellsOf(row).entries()) {
+    if (keyOfPart(before[at], old) !== keyOfPart(cell, row)) {
+      const asProse = (text: string): Statement => ({ ...row, kind: "prose", text });
+      const isWhole = Math.max(cell.length, before[at].length) < LONGEST_WHOLE_CELL;
+      const change = isWhole ? marked(before[at], cell) : markChanges(asProse(before[at]), asProse(cell));
+      shown.push(hasGap ? `${names[at] || `column ${at + 1}`}: ${change}` : change);
+    } else if (!isLong || at < OPENING_CELLS) shown.push(isLong ? clip(cell, LONGEST_WHOLE_CELL) : cell);
+    else {
+      if (shown.at(-1) !== "…") shown.push("…");
+      hasGap = true;
+    }
+  }
+  return oneLine(shown.join(" | "));
 }
 
 function editsOf(before: Word[], after: Word[]): Stretch[] {

@@ -1,5 +1,5 @@
 // Which statement of an earlier text became which of a later one.
-import type { Statement } from "../passages/statements.js";
+import { cellsOf, ownersOf, type Statement } from "../passages/statements.js";
 import { pairAlike } from "./likeness.js";
 import { keyOf, keyWithoutFigures, tokensOf } from "./tokens.js";
 
@@ -11,6 +11,10 @@ export interface Unit {
   key: string;
   /** The key of the heading, item or term that it stands under. */
   under: string;
+  /** What those under it have as `under`. For a line of code, that is its whole path. */
+  path: string;
+  /** What it is known by while its values change: a row's first cells, a member's name, a record's first member. */
+  label: string | undefined;
   /** Its counterpart in the other text. */
   partner: Unit | undefined;
   /** The other text has the same words, though perhaps not as one statement. */
@@ -24,6 +28,12 @@ const SHORT_TOKENS = 12;
 /** How many statements one may have been broken into. */
 const LONGEST_RUN = 4;
 const LEAST_SHARED_IN_PLACE = 0.4;
+const LONGEST_PATH = 400;
+/** Where more rows of the two texts start alike, as in "France | 2021", the next cell is part of their name. */
+const MOST_NAMESAKES = 4;
+const MOST_NAMING_CELLS = 4;
+const FOOTNOTE_MARKS = /(?<=\p{L}:?) ?(?:\(\w\),?)+\s*$/u;
+const MEMBER = /^"[^"]*":|(?<=^\[?)\{"[^"]*":[^,]*,/;
 
 export function unitsOf(statements: readonly Statement[]): Unit[] {
   const keys = new Map<Statement | undefined, string>();
@@ -32,10 +42,39 @@ export function unitsOf(statements: readonly Statement[]): Unit[] {
     // A PDF's empty cells come and go with its layout.
     const tokens = statement.page ? all.filter((token) => token !== "|") : all;
     const key = keyOf(tokens);
-    const owner = statement.owner?.kind === "header" ? statement.owner.owner : statement.owner;
-    keys.set(statement, key);
-    return { statement, at, tokens, key, under: keys.get(owner) ?? "", partner: undefined, isKept: false };
+    const under = keys.get(ownerOf(statement)) ?? "";
+    const path = statement.kind === "code" ? `${under}\n${key}`.slice(-LONGEST_PATH) : key;
+    keys.set(statement, path);
+    return { statement, at, tokens, key, under, path, label: labelOf(statement), partner: undefined, isKept: false };
   });
+}
+
+const ownerOf = ({ owner }: Statement): Statement | undefined => (owner?.kind === "header" ? owner.owner : owner);
+
+function labelOf(statement: Statement, cells = 1): string | undefined {
+  if (statement.kind === "code") return MEMBER.exec(statement.text)?.[0];
+  if (statement.kind !== "row") return undefined;
+  return cellsOf(statement).slice(0, cells).join("|").replace(FOOTNOTE_MARKS, "").trim().toLowerCase();
+}
+
+function widenLabels(units: readonly Unit[]): void {
+  let rows = units.filter(({ statement }) => statement.kind === "row" && !statement.page);
+  const nameOf = ({ under, label }: Unit): string => `${under}\n${label}`;
+  for (let cells = 2; cells <= MOST_NAMING_CELLS; cells++) {
+    const counts = new Map<string, number>();
+    for (const row of rows) counts.set(nameOf(row), (counts.get(nameOf(row)) ?? 0) + 1);
+    rows = rows.filter(
+      (row) => (counts.get(nameOf(row)) ?? 0) > MOST_NAMESAKES && cellsOf(row.statement).length > cells,
+    );
+    for (const row of rows) row.label = labelOf(row.statement, cells);
+  }
+}
+
+/** A sentence says the same wherever it stands. A row, a list's item, a subheading or an indented line speaks of what it is under. */
+function needsOwner({ tokens, statement: { kind, text, page, owner } }: Unit): boolean {
+  if (page) return false;
+  if (kind === "prose") return tokens.length < FRAGMENT_TOKENS || !/[.!?:。！？][)"”’]?$/.test(text);
+  return kind === "row" || kind === "title" || (kind === "code" && owner?.kind === "code");
 }
 
 const isFree = ({ partner, isKept }: Unit): boolean => !partner && !isKept;
@@ -47,12 +86,17 @@ export function pairUnits(earlier: readonly Unit[], later: readonly Unit[]): voi
     const [older, newer] = [earlier, later].map((units) => units.filter((unit) => isFree(unit) && isWanted(unit)));
     pairAlike(older, newer, mustShareOwner);
   };
-  const [earlierKeys, laterKeys] = [earlier, later].map((units) => new Set(units.map(({ key }) => key)));
+  const [earlierKeys, laterKeys] = [earlier, later].map(
+    (units) => new Set(units.flatMap(({ key, path }) => (path === key ? key : [key, path]))),
+  );
   const isInBoth = (key: string): boolean => earlierKeys.has(key) && laterKeys.has(key);
-  const ownersOf = ({ statement }: Unit): string => `${statement.owner?.owner?.text}\n${statement.owner?.text}`;
+  const placeOf = ({ statement: { kind, owner }, under }: Unit): string =>
+    kind === "code" ? under : `${owner?.owner?.text}\n${owner?.text}`;
 
-  pairBy((unit) => `${ownersOf(unit)}\n${unit.key}`);
+  widenLabels([...earlier, ...later]);
+  pairBy((unit) => `${placeOf(unit)}\n${unit.key}`);
   pairBy(({ under, key }) => `${under}\n${key}`);
+  pairBy(({ statement, under, label }) => (statement.kind === "code" && label ? `${under}\n${label}` : undefined));
   // Two prices that changed places have not just moved.
   pairBy((unit) => (isInBoth(unit.key) && !unit.statement.page ? `${unit.under}\n${rowShapeOf(unit)}` : undefined));
   alike(
@@ -60,10 +104,15 @@ export function pairUnits(earlier: readonly Unit[], later: readonly Unit[]): voi
       tokens.length <= SHORT_TOKENS && isInBoth(key) && !statement.page && statement.kind !== "title",
     true,
   );
-  pairBy(({ key, tokens, under, statement: { kind, page } }) => {
-    const isFragment = tokens.length < FRAGMENT_TOKENS && kind === "prose" && !page;
-    return isFragment && isInBoth(under) ? undefined : key;
+  // A paragraph may have come between a list and the line that led into it.
+  const [earlierOwners, laterOwners] = [earlier, later].map((units) => new Set(units.map(({ under }) => under)));
+  pairBy(({ statement, under, key }) => {
+    if (statement.page || statement.kind === "code") return undefined;
+    const title = ownersOf(statement).findLast(({ kind }) => kind === "title");
+    const isHeld = ownerOf(statement) !== title && earlierOwners.has(under) && laterOwners.has(under);
+    return isHeld ? undefined : `${title?.text}\n${key}`;
   });
+  pairBy((unit) => (needsOwner(unit) && isInBoth(unit.under) ? undefined : unit.key));
   keepRecut(earlier, later);
   // Pages repeat their tables' headers, and their headings, wherever they happen to break.
   for (const unit of [...earlier, ...later])
@@ -74,9 +123,9 @@ export function pairUnits(earlier: readonly Unit[], later: readonly Unit[]): voi
   pairInGaps(earlier, later);
 }
 
-/** A row is known by its first cell, even where that is a figure. */
-function rowShapeOf({ statement: { kind, text }, tokens }: Unit): string {
-  return `${kind === "row" ? text.split("|", 1)[0] : ""}\n${keyWithoutFigures(tokens)}`;
+/** A row is known by its label, even where that is a figure. */
+function rowShapeOf({ label = "", tokens }: Unit): string {
+  return `${label}\n${keyWithoutFigures(tokens)}`;
 }
 
 /** Units with one key are paired in their order. */
@@ -100,8 +149,9 @@ function pairEqual(
 function keepRecut(earlier: readonly Unit[], later: readonly Unit[]): void {
   const known = new Map<string, Unit[]>(runsOf(earlier));
   for (const [key, run] of runsOf(later)) {
-    const both = [...run, ...(known.get(key) ?? [])];
-    if (known.has(key) && both.length > 2 && both.every(isFree)) for (const unit of both) unit.isKept = true;
+    const old = known.get(key) ?? run;
+    const both = [...run, ...old];
+    if (old[0].key !== run[0].key && both.every(isFree)) for (const unit of both) unit.isKept = true;
   }
 }
 
@@ -123,6 +173,7 @@ function pairInGaps(earlier: readonly Unit[], later: readonly Unit[]): void {
     const old = earlier[at];
     if (!old || !isFree(old) || earlier[at + 1] !== after?.partner || old.statement.kind !== unit.statement.kind)
       continue;
+    if (old.key === unit.key && unit.statement.kind === "code") continue;
     const shared = unit.tokens.filter((token) => token !== "|" && old.tokens.includes(token)).length;
     const longest = Math.max(unit.tokens.length, old.tokens.length);
     const isValue = longest < FRAGMENT_TOKENS && unit.statement.kind === "prose";

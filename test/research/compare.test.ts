@@ -73,7 +73,57 @@ describe("two texts", () => {
       "| Port | Fee |\n|-|-|\n| Wick | 8 |\n| Leith | 2 |\n| Oban | 5 |",
       ["+ | Leith | 2 |", "- | Ayr | 1 |", "~ | Wick | [-7-]{+8+} |"],
     ],
+    [
+      "long items that went to another list",
+      "Included:\n\n- Use of the crane and the slip\n- Water at every berth\n- Wifi\n\nExtra:\n\n- Fuel",
+      "Included:\n\n- Wifi\n\nExtra:\n\n- Fuel\n- Use of the crane and the slip\n- Water at every berth",
+      ["+", "-"].flatMap((sign) => [`${sign} Use of the crane and the slip`, `${sign} Water at every berth`]),
+    ],
+    [
+      "a row that went under another heading",
+      "## Open\n\n| Port | Fee |\n|-|-|\n| Oban | 5 |\n| Ayr | 1 |\n\n## Shut\n\n| Port | Fee |\n|-|-|\n| Wick | 7 |",
+      "## Open\n\n| Port | Fee |\n|-|-|\n| Ayr | 1 |\n\n## Shut\n\n| Port | Fee |\n|-|-|\n| Wick | 7 |\n| Oban | 5 |",
+      ["+ | Oban | 5 |", "- | Oban | 5 |"],
+    ],
+    [
+      "a section that went under another",
+      "## Open\n\n### Oban\n\nIt has a crane.\n\n### Ayr\n\nIt has a slip.\n\n## Shut\n\nThese take no boats.",
+      "## Open\n\n### Ayr\n\nIt has a slip.\n\n## Shut\n\nThese take no boats.\n\n### Oban\n\nIt has a crane.",
+      ["+ **Oban**", "- **Oban**"],
+    ],
+    [
+      "rows that share their first cell",
+      "| Port | Year | Calls |\n|-|-|-|\n| Oban | 2020 | 5 |\n| Oban | 2021 | 6 |\n| Oban | 2022 | 7 |",
+      "| Port | Year | Calls |\n|-|-|-|\n| Oban | 2021 | 6 |\n| Oban | 2022 | 8 |\n| Oban | 2023 | 9 |",
+      ["+ | Oban | 2023 | 9 |", "- | Oban | 2020 | 5 |", "~ | Oban | 2022 | [-7-]{+8+} |"],
+    ],
+    [
+      "a cell that was empty",
+      "| Port | Fuel | Ice |\n|-|-|-|\n| Oban | | yes |",
+      "| Port | Fuel | Ice |\n|-|-|-|\n| Oban | yes | |",
+      ["~ | Oban | {+yes+} | [-yes-] |"],
+    ],
+    [
+      "code within a sentence",
+      "Pass `-v` to it. Call `getuser` next. It holds if `a != b` there.",
+      "Pass `-V` to it. Call `get_user` next. It holds if `a = b` there.",
+      ["~ Pass [--v-]{+-V+} to it.", "~ Call [-getuser-]{+get_user+} next.", "~ It holds if a [-!=-]{+=+} b there."],
+    ],
+    ["indentation", "```\nif a:\n  go()\n  stop()\n```", "```\nif a:\n  go()\nstop()\n```", ["+ stop()", "- stop()"]],
   ])("differ in %s", (_, earlier, later, lines) => expect(linesOf(earlier, later)).toEqual(lines));
+
+  it("name the column of a changed cell once others are left out", () => {
+    const table = (fee) => {
+      const cells = Array.from({ length: 30 }, (_, n) => (n === 17 ? fee : 1000 + n));
+      return `| ${cells.map((_, n) => `c${n}`).join(" | ")} |\n|${"-|".repeat(30)}\n| ${cells.join(" | ")} |`;
+    };
+    expect(linesOf(table(5), table(6))).toEqual(["~ | 1000 | 1001 | 1002 | … | c17: [-5-]{+6+} | … |"]);
+  });
+
+  it("do not differ in a table that a new paragraph parts from its lead-in", () => {
+    const page = (more) => `## Fees\n\nThey are:\n\n${more}| Port | Fee |\n|-|-|\n| Oban | 5 |\n| Ayr | 1 |`;
+    expect(linesOf(page(""), page("Tax is extra.\n\n"))).toEqual(["+ Tax is extra."]);
+  });
 
   it("do not differ in wrapping, emphasis, numbering or typography", () => {
     const earlier = 'The "third-party" fee is\ndue in May. Pay it.\n\n1. Tie up the boat.\n2. Go to the office.';
@@ -124,6 +174,26 @@ describe("compare", () => {
     expect((await fetch({ compare: "previous" })).text).toMatch(
       new RegExp(`^No sentence or row has changed.*older copy.*${first.artifact}`, "s"),
     );
+  });
+
+  const plans = (...seats) => seats.map((most, id) => ({ id, isSold: most > 1, limits: { seats: most } }));
+  it.each([
+    [
+      "indented",
+      (list) => JSON.stringify({ plans: list }, null, 2),
+      'Under: "plans": [ > "id": 0, > "limits": {\n~ "seats": [-1-]{+5+}',
+    ],
+    [
+      "a record a line",
+      (list) => `[${list.map((plan) => JSON.stringify(plan)).join(",\n ")}]`,
+      'figures\n~ [{"id":0,"isSold":[-false-]{+true+},"limits":{"seats":[-1-]{+5+}}},\n~ {"id":1,',
+    ],
+  ])("tells whose values changed places in JSON that is %s", async (_, write, expected) => {
+    const { fetch } = await setUp(
+      inTurn(...[plans(1, 5), plans(5, 1)].map((list) => typed("application/json", write(list)))),
+    );
+    await fetch();
+    expect((await fetch({ compare: "previous" })).body).toContain(expected);
   });
 
   it("is offered by the note that a page has changed", async () => {
