@@ -56,7 +56,7 @@ function headingOf({ finalUrl, id, title }: Artifact, body = ""): string {
 function withoutOwnLinks(body: string, { finalUrl }: Artifact): string {
   const { origin } = new URL(finalUrl);
   const isOwnPage = (end: string): boolean =>
-    end.startsWith(`](${origin}/`) && !/\.(?!html?\b|md\b|php\b)\w{2,5}\)$/.test(end);
+    end.startsWith(`](${origin}/`) && !/^[^#]*\.(?!html?\b|md\b|php\b)\w{2,5}\)$/.test(end);
   return body.replace(CODE_OR_LINK, (found, label?: string, end = "") => (label && isOwnPage(end) ? label : found));
 }
 

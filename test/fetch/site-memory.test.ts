@@ -71,6 +71,14 @@ describe("list", () => {
     expect(asked()).not.toContain("/blog/");
   });
 
+  it("is not whole for having read all that one page of the folder leads to", async () => {
+    const { fetch, index, url } = await setUp(manual(8));
+    const notWhole = { isWhole: false, text: expect.stringContaining("not the folder's own") };
+    expect(await fetch({ url: `${url}p4`, list: true })).toMatchObject(notWhole);
+    await index({ url: `${url}p4` });
+    expect(await fetch({ url: `${url}p4`, list: true })).toMatchObject(notWhole);
+  });
+
   it("says when pages were left unread, and goes further the next time", async () => {
     const { fetch } = await setUp(manual(8));
     const first = await fetch({ list: true, pages: 2 });
@@ -152,6 +160,28 @@ describe("a site search", () => {
     expect(body).toContain(FACT);
     expect(notes.join()).toContain("Also searched 1 other stored page");
     expect(asked()).not.toContain("/old/x");
+  });
+
+  it.each([
+    ["/docs/16/", "/docs/12/crane"],
+    ["/en/stable/", "/en/1.8/crane"],
+    ["/de/", "/pt-br/crane"],
+  ])("of %s is not answered by a stored %s", async (own, other) => {
+    const { fetch, site } = await setUp({ [own]: page("Guide", ""), [other]: page("Crane", FACT) });
+    await fetch({ url: site.url + other });
+    expect((await fetch({ ...CRANE, url: site.url + own })).body).not.toContain(FACT);
+  });
+
+  it("is answered by an indexed folder beside its own only where a link leads there", async () => {
+    const { fetch, index, site } = await setUp({
+      ...manual(2),
+      "/shop/": page("Shop", ""),
+      "/yard/": page("Yard", links(["/guide/p1"])),
+      "/": page("Home", ""),
+    });
+    await index();
+    const has = async (path) => (await fetch({ ...CRANE, url: site.url + path })).body.includes(FACT);
+    expect([await has("/shop/"), await has("/yard/"), await has("/")]).toEqual([false, true, true]);
   });
 
   it("never asks again for a stored address that may act", async () => {
@@ -282,6 +312,8 @@ describe("an indexed folder", () => {
       ...manual(2),
       "/v1/": page("Old", "The crane lifts 9 tonnes."),
     });
+    await fetch({ url: `${site.url}/v1/` });
+    expect((await fetch(CRANE)).body).not.toContain("9 tonnes");
     await index({ url: `${site.url}/v1/` });
     expect((await fetch(CRANE)).body).not.toContain("9 tonnes");
     expect((await tools().fetch(CRANE, { scope: "other" })).text).not.toContain("stored page");

@@ -40,7 +40,7 @@ export async function exploreSite(
   const home = new URL(start.artifact.finalUrl);
   let indexedLinks = 0;
   const isWanted = (url: URL): boolean => {
-    const isIndexed = !fresh && memory?.at(url)?.isIndexed;
+    const isIndexed = !fresh && memory?.answeringAt(url)?.isIndexed;
     if (isIndexed) indexedLinks += 1;
     return !isIndexed;
   };
@@ -79,7 +79,7 @@ export async function exploreSite(
   }
 
   const { otherPages, unreadSitemaps, searchIndex } = discovery;
-  const unread = frontier.unread((url) => Boolean(memory?.at(url)));
+  const unread = frontier.unread((url) => Boolean(memory?.answeringAt(url)));
   const { elsewhere } = frontier;
   const storedLinks = indexedLinks + frontier.unread().waiting - unread.waiting;
   return {

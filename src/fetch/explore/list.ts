@@ -32,6 +32,9 @@ export interface FolderList {
 
 const MOST_LISTED = 5000;
 const MOST_AT_ONCE = 5;
+/** Posts and release notes are often linked only from a list that is elsewhere. */
+const NO_FRONT_PAGE =
+  "it has only what links lead to from one page, which is not the folder's own. List the folder itself, or the one above";
 
 /** `pages` is the most that are asked for. Stored ones come on top, so a second list goes further than the first. */
 export async function listFolder(
@@ -94,15 +97,17 @@ export async function listFolder(
   const isAllRead = waiting + failed + partial === 0;
   const isIndexed = hasSearchIndex && !frontier.hasNext(true) && failed === 0;
   const isMapped = discovery.hasSitemap && !listed.slice(1).some(isUnlisted);
-  const isWhole = !isCut && unsure + discovery.unreadSitemaps === 0 && (isAllRead || isIndexed || isMapped);
+  const isLinked = isAllRead && crawl.hasRead(folder);
+  const isWhole = !isCut && unsure + discovery.unreadSitemaps === 0 && (isLinked || isIndexed || isMapped);
   const gaps = [
     isCut && `it stops at ${MOST_LISTED}`,
     !isWhole && waiting > 0 && `${waiting} of these pages were not read, and may link to others`,
     !isWhole && failed + partial > 0 && `${count(failed + partial, "page")} could not be read whole`,
+    !isWhole && isAllRead && !isLinked && NO_FRONT_PAGE,
     discovery.unreadSitemaps > 0 && `${count(discovery.unreadSitemaps, "sitemap")} not read`,
     unsure > 0 && `${count(unsure, "link")} left out while signed in, as not plainly to a document`,
   ].filter(Boolean);
-  const ground = isAllRead
+  const ground = isLinked
     ? "every page was read, and none links to another in the folder"
     : isIndexed
       ? "it is from the site's own search index"
@@ -122,10 +127,11 @@ export async function listFolder(
 function listStored({ page: start, from, memory }: SiteStart): FolderList {
   const folder = folderOf(start.artifact);
   const pages = (memory?.pages ?? []).filter((page) => isInFolder(folder, placeOf(page)));
-  const { finishedAt, unread = 0 }: Partial<IndexedFolder> = memory?.folder ?? {};
+  const { url, finishedAt, unread = 0 }: Partial<IndexedFolder> = memory?.folder ?? {};
   const gaps = [
     from === "outage" && "the site could not be reached, so these are only its stored pages",
     unread > 0 && `${unread} of the indexed folder's pages or sitemaps could not be read`,
+    url && !memory?.at(new URL(url)) && NO_FRONT_PAGE,
     pages.length > MOST_LISTED && `it stops at ${MOST_LISTED}`,
   ].filter(Boolean);
   const isWhole = gaps.length === 0 && finishedAt !== undefined;

@@ -7,7 +7,7 @@ import type { IndexedFolder, RememberedPage } from "../../store/sites.js";
 import { runTask } from "../../work/run.js";
 import { isUsualRendering, rememberedOf } from "../remember.js";
 import type { PageRequest } from "../sources/source.js";
-import { isInFolder } from "./folder.js";
+import { isInFolder, isOtherEdition } from "./folder.js";
 import { identityOf, isSignedInAt, onSiteOf } from "./same-site.js";
 
 /** Beside those that were indexed. The least lately checked are forgotten first. */
@@ -61,14 +61,26 @@ export class SiteMemory {
     return this.#folders.find(({ url }) => identityOf(new URL(url)) === identityOf(folder));
   }
 
-  /** The pages that may answer here. Another indexed folder is another manual, or another version of this one. */
+  /** The pages that may answer here. */
   get pages(): RememberedPage[] {
-    const folder = this.folder && new URL(this.folder.url);
-    const isElsewhere = (page: RememberedPage): boolean =>
-      folder !== undefined &&
-      !(page.finalUrl ?? page.url).startsWith(folder.href) &&
-      !isInFolder(folder, placeOf(page));
-    return [...this.#pages.values()].filter((page) => !(page.isIndexed && isElsewhere(page)) && this.#mayUse(page));
+    const answers = this.#answering();
+    return [...this.#pages.values()].filter((page) => answers(page) && this.#mayUse(page));
+  }
+
+  /** As `at`, for one of `pages`. */
+  answeringAt(url: URL): RememberedPage | undefined {
+    const page = this.at(url);
+    return page && this.#answering()(page) ? page : undefined;
+  }
+
+  /** An indexed folder is a manual of its own: it answers for no other part of the site, nor they for it. */
+  #answering(): (page: RememberedPage) => boolean {
+    const indexed = this.folder;
+    const folder = new URL(indexed?.url ?? ".", this.#start);
+    return (page) =>
+      (page.finalUrl ?? page.url).startsWith(folder.href) ||
+      isInFolder(folder, placeOf(page)) ||
+      !(indexed || page.isIndexed || isOtherEdition(folder, placeOf(page)));
   }
 
   at(url: URL): RememberedPage | undefined {
