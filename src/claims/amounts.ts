@@ -67,6 +67,10 @@ export function givesFigure(
 ): "exact" | "rounded" | undefined {
   const signsDiffer = stated.sign !== "bracketed" && (stated.sign === "-") !== (claimed.sign === "-");
   if (signsDiffer && !setting.isFall) return undefined;
+  if (claimed.isVersion && stated.isVersion)
+    return `${stated.digits}.`.startsWith(`${claimed.digits}.`) || `${stated.digits}.0` === claimed.digits
+      ? "exact"
+      : undefined;
   const scales = stated.isScaled || stated.isYear || !setting.scale ? [1] : [1, setting.scale];
   let found: "rounded" | undefined;
   for (const { value, units } of stated.readings) {

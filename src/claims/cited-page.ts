@@ -18,6 +18,8 @@ export interface Spot extends Amounts, Setting {
 const REACH_CHARS = 500;
 /** How far a line such as "in millions" holds. */
 const SCALE_REACH_CHARS = 8000;
+/** Said so, it holds to the end, wherever no nearer one does. A filing says it once, above many pages. */
+const SCALE_OF_ALL = /\b(?:amounts|dollars|figures|sums)\b.{0,30} in (?:thousand|[mb]illion)s/i;
 /** A name or a year in this many statements, and this share of them, is what the whole page is about. */
 const SUBJECT = { statements: 5, share: 0.03 };
 const STRUCK = /~~(.*?)~~/g;
@@ -51,6 +53,7 @@ export class CitedPage {
       ({ text }, at) => new Set((text.includes("~~") ? keyWordsIn(text, true) : [...this.#words[at]]).map(stemOf)),
     );
     let scale: { value: number; until: number } | undefined;
+    let ofAll: number | undefined;
     this.#scales = this.statements.map((statement, at) => {
       this.#placeOf.set(statement, at);
       for (const stem of this.#stems[at]) {
@@ -59,7 +62,8 @@ export class CitedPage {
       }
       const value = scaleIn(statement.text);
       if (value) scale = { value, until: statement.end + SCALE_REACH_CHARS };
-      return scale && statement.start < scale.until ? scale.value : undefined;
+      if (value && SCALE_OF_ALL.test(statement.text)) ofAll = value;
+      return scale && statement.start < scale.until ? scale.value : ofAll;
     });
   }
 
@@ -98,7 +102,8 @@ export class CitedPage {
   /** A statement, its owners, and its neighbours up to the nearest headings. */
   around(at: number): number[] {
     const places = [at, ...this.ownersAt(at)];
-    for (const step of [-1, 1]) {
+    // What stands before a heading belongs to the one before.
+    for (const step of this.statements[at].kind === "title" ? [1] : [-1, 1]) {
       for (let next = at + step, chars = 0; chars < REACH_CHARS && this.statements[next]; next += step) {
         const { kind, text, end } = this.statements[next];
         if (kind === "title" || kind === "margin" || (end === 0) !== (this.statements[at].end === 0)) break;

@@ -18,7 +18,7 @@ const QUOTATION =
 const GAP = /\s*(?:\[[^\]]*\]\p{Ll}*|…|\.{3}|\. \. \.)\s*/u;
 /** Code, a version, a time of day, or letters with digits. */
 const IDENTIFIER =
-  /`([^`]+)`|(?<![\w.,])(?:v\d+(?:\.\d+)+|\d+(?:\.\d\d?){2,}(?![\d,])|\d\d?:\d\d|\d+-[A-Z]\b|(?!(?:[FC]Y|USD|EUR|GBP|CHF|Rs|[Mm]id-|[Pp]re-|[Pp]ost-)\d)[A-Za-z]+-?\d\w*(?:\.\d+)*)/g;
+  /`([^`]+)`|(?<![\w.,])(?:[A-Za-z\d]+(?:_[A-Za-z\d]+)+|v\d+(?:\.\d+)+|\d+(?:\.\d\d?){2,}(?![\d,])|\d\d?:\d\d|\d+-[A-Z]\b|(?!(?:[FC]Y|USD|EUR|GBP|CHF|Rs|[Mm]id-|[Pp]re-|[Pp]ost-)\d)[A-Za-z]+-?\d\w*(?:\.\d+)*)/g;
 const CAPITALISED = String.raw`(?:(?:\p{Lu}\.){2,}|\p{Ll}{0,2}\p{Lu}[\p{L}\p{M}]*(?:[&’'-]\p{Lu}[\p{L}\p{M}]*)*)`;
 const NAME = new RegExp(String.raw`(?<![\p{L}\p{N}])${CAPITALISED}(?: ${CAPITALISED})*`, "gu");
 const OPENS_CLAUSE = /(?:^|[.!?:|—–]\s*)[\s\0("“*,]*$/;

@@ -11,6 +11,8 @@ export interface StatedFigure extends Range {
   /** Accounts put a loss in brackets, and prose puts any figure in them. */
   sign: "+" | "-" | "bracketed";
   isYear: boolean;
+  /** It follows a name, as in Python 3.10, which is not 3.1. */
+  isVersion: boolean;
   /** It may say what is counted. */
   nextWord: string;
   /** It has a word such as "million". */
@@ -57,6 +59,7 @@ const HEDGES = [
   ["above", /\b(?:over|more than|above|upwards of) $/i],
   ["below", /\b(?:nearly|almost|under|less than|fewer than) $/i],
 ] as const;
+const VERSIONED = /(?:\p{Lu}[\p{L}.]+|\bversion|\brelease) $/u;
 const RANGE_JOINT = /^ ?(?:[-–—]|to|and|or|bis) ?$/;
 const FRACTIONS: Record<string, number> = { "½": 0.5, "¼": 0.25, "¾": 0.75 };
 const REACH = 28;
@@ -71,7 +74,9 @@ export function decimalHabitOf(text: string): DecimalHabit {
 
 export function figuresIn(text: string, decimalSign?: DecimalHabit): StatedFigure[] {
   const figures: StatedFigure[] = [];
-  for (const { 0: written, 1: digits = "", index } of text.matchAll(FIGURE)) {
+  for (const { 0: written, 1: plain = "", index } of text.matchAll(FIGURE)) {
+    const isFiscal = /^\d\d$/.test(plain) && /\b[FC]Y['’ ]?$/.test(text.slice(Math.max(0, index - 4), index));
+    const digits = isFiscal ? `20${plain}` : plain;
     const amounts = digits ? amountsOf(digits, decimalSign) : [{ value: valueInWords(written), step: 1 }];
     if (amounts.length === 0) continue;
     const figure = withSurroundings(text, { start: index, end: index + written.length }, digits, amounts);
@@ -149,6 +154,7 @@ function withSurroundings(text: string, range: Range, digits: string, amounts: A
     readings,
     sign: isNegative ? "-" : isBracketed ? "bracketed" : "+",
     isYear: /^(?:1[0-9]|20)\d\d$/.test(digits) && scale === 1 && units.length === 0,
+    isVersion: /^\d\d?(?:\.\d+)?$/.test(digits) && scale === 1 && units.length === 0 && VERSIONED.test(before),
     nextWord: wordAt(end)[0],
     isScaled: scale > 1,
     hedge: hedge ?? (/^\+(?!\d)/.test(text.slice(end, end + 2)) ? "above" : undefined),

@@ -8,6 +8,8 @@ we were what when where whereas which while who will with would you your`.split(
 );
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,:]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])\p{L})+/gu;
+/** These count whole as well as by their parts, since `work_mem` is not `maintenance_work_mem`. */
+const JOINED = /(?<![a-z\d])[a-z\d]+(?:_+[a-z\d]+)+|(?<![\w-])--[a-z][a-z\d-]*/g;
 const STEM_LETTERS = 5;
 
 export const isFiller = (word: string): boolean => FILLERS.has(word);
@@ -21,9 +23,11 @@ export function keyWordsIn(text: string, keepsFillers = false): string[] {
     .replace(/\p{M}/gu, "")
     .toLowerCase();
   const words = folded.match(WORD) ?? [];
-  return words.flatMap((word) => (!keepsFillers && isFiller(word) ? [] : word.replace(/(?<=...[^s])s$/, "")));
+  return words
+    .flatMap((word) => (!keepsFillers && isFiller(word) ? [] : word.replace(/(?<=...[^s])s$/, "")))
+    .concat((/_|--/.test(folded) && folded.match(JOINED)) || []);
 }
 
-/** What two forms of a word have in common. A number stays whole. */
+/** What two forms of a word have in common. A number or a name in code stays whole. */
 export const stemOf = (word: string): string =>
-  /^\d/.test(word) ? word : word.replace(/(?<=...)(?:ing|ed|e)$/, "").slice(0, STEM_LETTERS);
+  /^[\d-]|_/.test(word) ? word : word.replace(/(?<=...)(?:ing|ed|e)$/, "").slice(0, STEM_LETTERS);

@@ -19,7 +19,13 @@ export interface LocateRequest {
 
 export interface Located {
   /** Each thing that was looked for. It is `apart` if the page has it, but not with the rest or not of the same thing. */
-  facts: { text: string; isName: boolean; standing: "there" | "apart" | "struck" | "absent"; roundedFrom?: string }[];
+  facts: {
+    text: string;
+    isName: boolean;
+    standing: "there" | "apart" | "struck" | "absent";
+    roundedFrom?: string;
+    scale?: number;
+  }[];
   /** Where they stand, or the nearest thing to the claim, with what that stands under. */
   passage: string | null;
   followsNegation: boolean;
@@ -29,6 +35,7 @@ export interface Located {
 /** A passage with less of a claim's words than this is about something else, if another has most of them. */
 const UNRELATED = 0.1;
 const RELATED = 0.5;
+const OPENING_CHARS = 20;
 const MOST_ANCHORS = 100;
 /** A statement with an amount is shown in place of the likest, if it has this share of as many words. */
 const NEARLY_AS_LIKE = 0.7;
@@ -75,6 +82,10 @@ class ClaimSearch {
       fact.kind !== "name" || fact.isSure ? [fact] : isNameOn(page, fact.text) ? [{ ...fact, isSure: true }] : [],
     );
     this.#sought = facts.map((fact) => this.#seek(fact, placesOfFact(fact, page, isFall)));
+    // "In PostgreSQL 15, the limit is 8" names the manual. Elsewhere a version is the very thing that is claimed.
+    const [first, second] = this.#sought.filter(({ fact }) => fact.kind === "figure");
+    if (second && first.fact.kind === "figure" && first.fact.figure.isVersion && first.fact.start < OPENING_CHARS)
+      first.isEverywhere = page.aboutWords.has(first.fact.text);
     this.#words = new ClaimWords(claim, facts, page);
     this.#rivals = new Rivals(page, this.#words, this.#sought);
   }
@@ -113,6 +124,7 @@ class ClaimSearch {
         isName: fact.kind === "name",
         standing,
         roundedFrom: held[index]?.roundedFrom,
+        scale: held[index]?.scale,
       } as const;
     });
     const isFound = facts.every(({ standing }) => standing === "there");

@@ -6,7 +6,9 @@ import { givesFigure } from "./amounts.js";
 import { type CitedPage, type Spot, withoutStruck } from "./cited-page.js";
 import { givesDate } from "./days.js";
 import type { Fact } from "./facts.js";
+import type { StatedFigure } from "./figures.js";
 import { keyWordsIn, stemOf } from "./key-words.js";
+import { isMoneyOrShare } from "./units.js";
 
 export interface FactPlace {
   /** Of the statement. */
@@ -15,6 +17,8 @@ export interface FactPlace {
   isStruck?: boolean;
   /** The page's own figure, where the claim rounds it. */
   roundedFrom?: string;
+  /** What the page says that its sums are in, where the claim has one as it is printed. */
+  scale?: number;
   followsNegation?: boolean;
 }
 
@@ -31,7 +35,11 @@ export function placesOfFact(fact: Fact, page: CitedPage, isFall: boolean): Fact
   if (fact.kind === "quotation") return placesOfQuotation(fact.text, page);
   if (fact.kind === "name") return placesOfName(fact.text, fact.words, page).map((at) => ({ at }));
   const places: FactPlace[] = [];
+  // 3.35.0 is no figure, but it is a release of 3.35.
+  const isSeries = fact.kind === "figure" && fact.figure.isVersion && fact.text.includes(".");
+  const release = isSeries ? new RegExp(String.raw`(?<![\d.])${escapeRegExp(fact.text)}\.\d`) : undefined;
   for (const at of page.statements.keys()) {
+    if (release?.test(withoutStruck(page.statements[at].text))) places.push({ at });
     for (const spot of page.spotsAt(at)) {
       const { isStruck, figures, dates } = spot;
       if (fact.kind === "date") {
@@ -46,11 +54,20 @@ export function placesOfFact(fact: Fact, page: CitedPage, isFall: boolean): Fact
       const setting = isFall ? { isCell: spot.isCell, scale: spot.scale, isFall } : spot;
       const giving = figures.filter((stated) => givesFigure(stated, figure, setting));
       const isExact = giving.some((stated) => givesFigure(stated, figure, setting) === "exact");
-      if (giving.length > 0) places.push({ at, spot, isStruck, roundedFrom: isExact ? undefined : giving[0].text });
+      if (giving.length === 0) continue;
+      const isAsPrinted = giving.every(
+        (stated) => !stated.isScaled && givesFigure(stated, figure, { ...setting, scale: undefined }),
+      );
+      const scale = isAsPrinted && isLargeSum(figure) ? spot.scale : undefined;
+      places.push({ at, spot, isStruck, scale, roundedFrom: isExact ? undefined : giving[0].text });
     }
   }
   return places;
 }
+
+/** Prices and amounts per share are small or have cents, and are outside a table's scale. */
+const isLargeSum = ({ readings: [{ value, step, units }] }: StatedFigure): boolean =>
+  value >= 100 && step >= 1 && units.some((unit) => unit !== "%" && isMoneyOrShare(unit));
 
 /** Whether a page gives a word a capital wherever it has it, as it would a name. */
 export function isNameOn(page: CitedPage, word: string): boolean {

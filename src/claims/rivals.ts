@@ -39,7 +39,12 @@ export class Rivals {
   /** The sentence that the claim retells, if that has another amount in this one's place. */
   inRetold({ fact, places }: Sought): Spot | undefined {
     if (this.#words.countBut(ownStems(fact)) < LEAST_RETOLD_WORDS) return undefined;
-    const shareAt = (at: number): number => this.#words.shareAt(at, [], ownStems(fact));
+    const shareAt = (at: number): number =>
+      this.#words.shareAt(
+        at,
+        places.get(at)?.flatMap(({ spot }) => spot?.column ?? []),
+        ownStems(fact),
+      );
     const retold = this.#words.likest.find(
       (at) => this.#page.statements[at].kind === "prose" && shareAt(at) >= NEARLY_ALL.share,
     );
@@ -48,6 +53,13 @@ export class Rivals {
       [...places.keys()].some(
         (at) => shareAt(at) > 1 - NEARLY_ALL.lead || (shareAt(at) > MOST.share && this.#hasOtherAmount(at, fact)),
       )
+    )
+      return undefined;
+    // A date in a header or a heading goes with the claim's amounts under it.
+    const isOver = (at: number): boolean => this.#page.ownersAt(at).some((owner) => places.has(owner));
+    const amounts = this.#sought.filter((other) => other.fact !== fact && other.fact.kind === "figure");
+    if (
+      amounts.some((other) => !other.isEverywhere && !other.places.has(retold) && [...other.places.keys()].some(isOver))
     )
       return undefined;
     return this.#page.spotsAt(retold).find((spot) => this.#claimedIn(spot, fact).includes(false));
@@ -75,13 +87,50 @@ export class Rivals {
       .spotsAt(at)
       .find((other) => this.offersOther(fact, other) && shareIn(other) > own + ROUNDING);
     if (inRow) return inRow;
-    if (this.#hasOtherAmount(at, fact)) return undefined;
-    return this.#words.likest
-      .flatMap((place) => (place === at ? [] : this.#page.spotsAt(place)))
+    const inYear = this.#inYearsColumn(fact, spot);
+    if (inYear || this.#hasOtherAmount(at, fact)) return inYear;
+    // A year in a lead-in dates the items under it.
+    const isDatedByIt = (place: number): boolean => left.length > 0 && this.#page.ownersAt(place).includes(at);
+    const likest = this.#words.likest
+      .flatMap((place) => (place === at || isDatedByIt(place) ? [] : this.#page.spotsAt(place)))
       .find((other) => {
         const share = this.offersOther(fact, other) ? shareIn(other) : 0;
         return [NEARLY_ALL, MOST].some((least) => share >= least.share && share - own >= least.lead);
       });
+    return this.#inNamedRow(fact, at) ?? likest;
+  }
+
+  /** A year is too common a word to weigh much, and yet it alone tells a table's columns apart. */
+  #inYearsColumn(fact: Fact, own: Spot): Spot | undefined {
+    const years = this.#sought.flatMap(({ fact }) => {
+      if (fact.kind === "date") return String(fact.date.readings[0].year);
+      return fact.kind === "figure" && fact.figure.isYear ? String(fact.figure.readings[0].value) : [];
+    });
+    const isInYear = ({ column }: Spot): boolean => years.some((year) => column.includes(year));
+    if (!own.isCell || ownStems(fact).length > 0 || isInYear(own)) return undefined;
+    const hasOtherYear = own.column.some((stem) => /^(?:19|20)\d\d$/.test(stem));
+    if (!hasOtherYear && years.some((year) => this.#page.says(own.at, year))) return undefined;
+    const shareIn = ({ at, column }: Spot): number => this.#words.shareAt(at, column, years);
+    const inYear = [own.at, ...this.#words.likest]
+      .flatMap((at) => this.#page.spotsAt(at))
+      .filter((other) => isInYear(other) && shareIn(other) > shareIn(own) - ROUNDING);
+    return inYear.some((other) => this.#claimedIn(other, fact).includes(true))
+      ? undefined
+      : inYear.find((other) => this.offersOther(fact, other));
+  }
+
+  /** A row's figure is not said of what the rows beside it name. */
+  #inNamedRow(fact: Fact, at: number): Spot | undefined {
+    const page = this.#page;
+    if (page.statements[at].kind !== "row") return undefined;
+    const names = this.#sought.filter(({ fact, places }) => fact.kind === "name" && !places.has(at));
+    const spots = page
+      .around(at)
+      .filter((near) => page.statements[near].kind === "row" && names.some(({ places }) => places.has(near)))
+      .flatMap((near) => page.spotsAt(near));
+    const isNamed = this.#sought.some((own) => own.fact.kind === "name" && !own.isEverywhere && own.places.has(at));
+    if (isNamed || spots.some((spot) => this.#claimedIn(spot, fact).includes(true))) return undefined;
+    return spots.find((spot) => this.offersOther(fact, spot));
   }
 
   /** Two of a claim's amounts are not in one statement by chance. */

@@ -96,7 +96,7 @@ async function readSource(
     throw new WebError("too_large", `It has over ${LONGEST_CITED_PAGE} characters. Use web_fetch with find.`);
   const facts = [title, offer, author, published].flatMap((fact) => fact || []);
   const isCut = notes.some(({ kind }) => kind === "cut");
-  const page = { text, index, outside, facts, address: url.hostname, isCut };
+  const page = { text, index, outside, facts, address: url.hostname + url.pathname, isCut };
   const found = await runTask("claims", { page, claims, decimalSign }, context);
   const isOtherPage = notes.some(({ kind }) => kind === "warning");
   const located = new Map(claims.map((claim, at) => [claim, found[at]]));

@@ -27,6 +27,7 @@ const SHOWN_CHARS = 20_000;
 const SENTENCE_CHARS = 300;
 /** Enough to tell which sentence is meant. */
 const OPENING_CHARS = 90;
+const SCALE_NAMES: Record<number, string> = { 1e3: "thousands", 1e6: "millions", 1e9: "billions" };
 const STANDINGS = {
   absent: "Not on the page",
   apart: "On the page, but not with the rest",
@@ -119,6 +120,7 @@ function describeUnreadable(claims: readonly JudgedClaim[]): string[] {
 function describeDoubts({ text, url, located }: JudgedClaim): string[] {
   const doubts = [
     ...(located?.facts.map((fact) => fact.roundedFrom && `${fact.text} is rounded from ${fact.roundedFrom}.`) ?? []),
+    ...(located?.facts.map(({ text, scale }) => scale && `${text} may be in ${SCALE_NAMES[scale]} there.`) ?? []),
     located?.followsNegation && "A negation stands just before the quotation.",
     located?.isOutside && "It is outside the page's main content, as in a reader's comment or a sidebar.",
   ].filter(Boolean);

@@ -98,6 +98,8 @@ describe("a figure", () => {
     ["10k users", "10,000 users"],
     ["35000", "3.5万"],
     ["FY2023", "in 2023"],
+    ["FY23", "in 2023"],
+    ["Python 3", "Python 3.10"],
     ["in 2024", "the 2023–24 season"],
     ["March 5, 2021", "5th March 2021"],
     ["2021-03-05", "5. März 2021"],
@@ -186,6 +188,67 @@ describe("a claim's facts", () => {
     ["Version 3.11.3 came out on Feb. 8, 2023.", ["3.11.3 absent"]],
     ["Version 3.11.2 came out in 1911.", ["1911 apart"]],
   ])("%s lacks %j", (claim, expected) => expect(lacking(claim)).toEqual(expected));
+});
+
+describe("a claim about a manual or a filing", () => {
+  const text = `# Settings
+
+## work_mem
+
+The default is 4MB. See --dry-run for a message.
+
+## maintenance_work_mem
+
+The default is 64MB. New in version 3.10. It has been so since 3.35.0.
+
+## tide_gauge
+
+It reads the tide.
+
+| Model | Weight |
+|---|---|
+| Heron | 4 kg |
+| Petrel | 8 kg |
+
+## Results (amounts in millions)
+
+${guide(30)}
+
+Highlights for 2021 included:
+
+- Net income rose to $5,007, compared to $4,002 in 2020.
+
+The table gives freight revenue for 2021 and 2020:
+
+| | 2021 | 2020 |
+|---|---|---|
+| Freight revenue | $ 42,879 | $ 39,403 |`;
+  const page = { ...indexed(text), outside: NO_TEXT, facts: [], address: "port.example/docs/15/", isCut: false };
+  const factsOf = (claim) => locateClaims({ page, claims: [claim], decimalSign: undefined })[0].facts;
+
+  it.each([
+    ["In Port 15, `work_mem` defaults to 4 MB.", []],
+    ["`work_mem` defaults to 64 MB.", ["64 MB"]],
+    ["The default of mem_work is 4 MB.", ["mem_work"]],
+    ["Pass `--run-message`.", ["--run-message"]],
+    ["It is new in version 3.1.", ["3.1"]],
+    ["It has been so since release 3.35.", []],
+    ["`tide_gauge` came in version 3.10.", ["3.10"]],
+    ["`tide_gauge` came in Port 15.", ["15"]],
+    ["The Petrel is sold as a setting of 4 kg.", ["4 kg"]],
+    ["Net income was $5.0 billion in 2021.", []],
+    ["Freight revenue was $42.9 billion in FY21, up from $39.4 billion.", []],
+    ["Freight revenue was $39.4 billion in 2021.", ["$39.4 billion"]],
+  ])("%s lacks %j", (claim, expected) =>
+    expect(factsOf(claim).flatMap(({ text, standing }) => (standing === "there" ? [] : text))).toEqual(expected),
+  );
+
+  it("is doubted where it leaves out the page's scale", async () => {
+    const { state, url } = await setUp(text);
+    const check = async (sum) => (await state("check", { text: `Net income rose to ${sum} (${url}).` })).text;
+    expect(await check("$5,007")).toContain("$5,007 may be in millions there.");
+    expect(await check("$5,007 million")).not.toContain("BUT");
+  });
 });
 
 describe("check", () => {
