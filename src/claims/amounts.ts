@@ -20,6 +20,10 @@ export interface Setting {
 
 const FALL =
   /\b(?:fell|fall(?:s|en|ing)?|los[st]\w*|declin\w+|decreas\w+|drop\w*|down|minus|below|negative|lower|reduc\w+|shr[aiu]nk|deficit|contract(?:ed|ion)|cut|outflows?)\b/i;
+/** As 10-K, which counts nothing. */
+const FORM = /\b\d+-[A-Z]\b/g;
+/** As 3.11.2, which is neither a figure nor a date. */
+const RELEASE = /(?<![\d./])\d\d?(?:\.\d\d?){2}(?!\.?\d)/g;
 const ADDRESS = /\bhttps?:\/\/\S+/g;
 /** A round figure is no further than this share from the true one, however few its digits. */
 const WIDEST_ROUNDING = 0.1;
@@ -103,14 +107,22 @@ function roundsTo(
 
 /** A claim's figures and dates that a quote does not have. What the quote stands `under` may give a year or a scale. */
 export function amountsLacking(claim: string, quote: string, under: string): string[] {
-  const [claimed, stated] = [claimedAmounts(claim, decimalHabitOf(claim)), amountsIn(quote, decimalHabitOf(quote))];
+  const claimed = claimedAmounts(
+    claim.replace(FORM, (name) => "\0".repeat(name.length)),
+    decimalHabitOf(claim),
+  );
+  const stated = amountsIn(quote, decimalHabitOf(quote));
+  const versions: string[] = `${under} ${quote}`.match(/\d+(?:\.\d+)*/g) ?? [];
+  const hasVersion = (version: string): boolean =>
+    versions.some((own) => `${own}.`.startsWith(`${version}.`) || `${own}.0` === version);
   const years = [...yearsOf(stated), ...yearsOf(amountsIn(under))];
   const setting = {
-    isCell: quote.includes("|"),
+    isCell: (under + quote).includes("|"),
     scale: scaleIn(`${under} ${quote}`),
     isFall: speaksOfFall(claim + quote),
   };
   const hasFigure = (figure: StatedFigure): boolean =>
+    (figure.isVersion && hasVersion(figure.digits)) ||
     (figure.isYear && years.includes(figure.readings[0].value)) ||
     stated.figures.some((own) => givesFigure(own, figure, setting));
   const hasDate = (date: NamedDate): boolean =>
@@ -118,6 +130,7 @@ export function amountsLacking(claim: string, quote: string, under: string): str
   const lacking = [
     ...claimed.figures.filter((figure) => !hasFigure(figure)),
     ...claimed.dates.filter((date) => !hasDate(date)),
+    ...[...claim.matchAll(RELEASE)].flatMap(({ 0: text, index: start }) => (hasVersion(text) ? [] : { text, start })),
   ];
   return [...new Set(lacking.sort((a, b) => a.start - b.start).map(({ text }) => text))];
 }

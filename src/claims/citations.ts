@@ -23,6 +23,8 @@ export interface CitedSentence {
   words: string;
   /** Empty if it cites no page. */
   parts: CitedPart[];
+  /** Of a table's row: each figure, with the names of its row and column. */
+  cells?: string[];
 }
 
 /** A citation's place in a sentence, which holds its place in the draft's list of them. */

@@ -49,11 +49,19 @@ export function readDraft(markdown: string): CitingDraft {
   const sentences = [...reader.sentences, ...sources.uncited()];
   const decimalSign = decimalHabitOf(sentences.map(({ words }) => words).join("\n"));
   return {
-    sentences: sentences.filter(({ parts }) => parts.length > 0),
+    sentences: sentences.filter(({ parts }) => parts.length > 0).map(withCells),
     unsourced: sentences.flatMap(({ text, words, parts }) => (parts.length === 0 && hasFigure(words) ? text : [])),
     decimalSign,
     undefinedMarks: [...sources.undefinedMarks],
   };
+}
+
+/** A row's figures may all be on the page, and in the wrong columns. */
+function withCells({ cells = [], ...sentence }: CitedSentence): CitedSentence {
+  const [whole, ...others] = sentence.parts.filter(({ words }) => words !== "");
+  const own =
+    whole && others.length === 0 ? cells.map((words) => ({ words, urls: whole.urls, eachMustHold: false })) : [];
+  return { ...sentence, parts: [...sentence.parts, ...own] };
 }
 
 /** "Two things follow" needs no source. */
@@ -132,6 +140,15 @@ class DraftReader {
   #addTable({ header, rows }: Tokens.Table): void {
     const start = this.sentences.length;
     const names = header.map(({ tokens }) => this.#flatten(tokens));
+    // A column's name helps to find the place. Only its year is something that the page must say.
+    const columns = names.map((name) =>
+      (
+        name
+          .replace(/\b[FC]Y ?(?:20)?(?=\d\d\b)/g, "20")
+          .toLowerCase()
+          .match(/\b(?:19|20)\d\d\b|\p{L}{3,}/gu) ?? []
+      ).join(" "),
+    );
     for (const row of rows) {
       const cells = row.map(({ tokens }, column) => {
         const [cell, ofColumn] = [this.#flatten(tokens), names[column]?.match(MARKS) ?? []];
@@ -141,7 +158,12 @@ class DraftReader {
         for (const citation of this.#citationsIn(ofColumn.join(""))) citation.isAside = true;
         return cell.search(MARKS) < 0 && column > 0 ? `${cell} ${ofColumn.join("")}`.trim() : cell;
       });
-      this.#add(cells.join(" | "));
+      const sentence = this.#add(cells.join(" | "));
+      const [label, ...values] = cells.map((cell) => citedSentence(cell, this.#citations).words);
+      if (sentence && !this.#isInSources)
+        sentence.cells = values.flatMap((value, at) =>
+          hasFigure(value) ? `${label} | ${columns[at + 1]} | ${value}` : [],
+        );
     }
     this.#lend(
       this.#citationsIn(names[0] ?? "").flatMap(({ urls }) => urls),
@@ -163,13 +185,14 @@ class DraftReader {
       );
   }
 
-  #add(words: string): void {
-    if (!/[\p{L}\p{N}]/u.test(words)) return;
+  #add(words: string): CitedSentence | undefined {
+    if (!/[\p{L}\p{N}]/u.test(words)) return undefined;
     const sentence = citedSentence(words, this.#citations);
     if (!this.#isInSources) this.sentences.push(sentence);
     // A list of sources asserts nothing, but its links may be dead.
     else if (sentence.parts.length > 0)
       this.sentences.push({ ...sentence, parts: sentence.parts.map((part) => ({ ...part, words: "" })) });
+    return sentence;
   }
 
   #citationsIn(words: string): Citation[] {

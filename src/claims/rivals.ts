@@ -91,8 +91,16 @@ export class Rivals {
     if (inYear || this.#hasOtherAmount(at, fact)) return inYear;
     // A year in a lead-in dates the items under it.
     const isDatedByIt = (place: number): boolean => left.length > 0 && this.#page.ownersAt(place).includes(at);
+    // A claim may set two rows side by side.
+    const isAlsoClaimed = (place: number): boolean =>
+      this.#page
+        .spotsAt(place)
+        .some(
+          (other) =>
+            other.isCell && `${other.column}` === `${spot.column}` && this.#claimedIn(other, fact).includes(true),
+        );
     const likest = this.#words.likest
-      .flatMap((place) => (place === at || isDatedByIt(place) ? [] : this.#page.spotsAt(place)))
+      .flatMap((place) => (place === at || isDatedByIt(place) || isAlsoClaimed(place) ? [] : this.#page.spotsAt(place)))
       .find((other) => {
         const share = this.offersOther(fact, other) ? shareIn(other) : 0;
         return [NEARLY_ALL, MOST].some((least) => share >= least.share && share - own >= least.lead);

@@ -118,16 +118,22 @@ function describeUnreadable(claims: readonly JudgedClaim[]): string[] {
 }
 
 function describeDoubts({ text, url, located }: JudgedClaim): string[] {
+  const rounded =
+    located?.facts.flatMap(({ text, roundedFrom }) => (roundedFrom ? `${text} is rounded from ${roundedFrom}.` : [])) ??
+    [];
   const doubts = [
-    ...(located?.facts.map((fact) => fact.roundedFrom && `${fact.text} is rounded from ${fact.roundedFrom}.`) ?? []),
     ...(located?.facts.map(({ text, scale }) => scale && `${text} may be in ${SCALE_NAMES[scale]} there.`) ?? []),
     located?.followsNegation && "A negation stands just before the quotation.",
     located?.isOutside && "It is outside the page's main content, as in a reader's comment or a sidebar.",
   ].filter(Boolean);
-  if (doubts.length === 0) return [];
+  // Most of a brief's figures are rounded, and rightly.
+  if (doubts.length === 0) return rounded.length > 0 ? [`FOUND: ${rounded.join(" ")}`] : [];
   return [
-    [`FOUND, BUT: ${clip(text, OPENING_CHARS)}`, clip(url, 300), doubts.join(" "), `There: ${located?.passage}`].join(
-      "\n",
-    ),
+    [
+      `FOUND, BUT: ${clip(text, OPENING_CHARS)}`,
+      clip(url, 300),
+      [...rounded, ...doubts].join(" "),
+      `There: ${located?.passage}`,
+    ].join("\n"),
   ];
 }

@@ -64,7 +64,11 @@ type Claimed = Pick<Finding, "claim" | "quote">;
 
 /** What to know of a checked quote: its source's caveats, and what stands around it. */
 export function caveatsOfQuote({ artifact, match, endsAtCut }: Check, { claim, quote }: Claimed): Note[] {
-  const lacking = amountsLacking(claim, quote, [artifact.title, ...(match.owners ?? [])].join("\n"));
+  const lacking = amountsLacking(
+    claim,
+    quote,
+    [artifact.title?.replaceAll("|", ""), URL.parse(artifact.finalUrl)?.pathname, ...(match.owners ?? [])].join("\n"),
+  );
   const doubts = [
     lacking.length > 0 &&
       `The claim has ${clip(lacking.join(", "), 200)}, which the quote does not. Correct the claim, or quote the words that give it.`,

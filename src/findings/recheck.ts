@@ -7,11 +7,11 @@ import { untrusted } from "../core/fence.js";
 import type { ToolOutput } from "../core/output.js";
 import { clip, count, oneLine } from "../core/text.js";
 import { SECRET_MASK } from "../core/url-secrets.js";
-import { fetchPage, textRequest } from "../fetch/page.js";
+import { fetchPage, storedCopies, textRequest } from "../fetch/page.js";
 import { wordingsOf } from "../present/wordings.js";
 import type { Artifact } from "../store/artifacts.js";
 import type { Finding } from "../store/findings.js";
-import { caveatsOfFindings, checkCopy, isWhole, pageOfQuote, withVerdict } from "./check.js";
+import { type Check, caveatsOfFindings, checkCopy, isWhole, pageOfQuote, withVerdict } from "./check.js";
 import { findingWithId, firstAllowed, matchingFindings } from "./matching.js";
 
 const MOST_RECHECKED = 100;
@@ -62,10 +62,11 @@ export async function recheck(args: Choice, context: CallContext): Promise<ToolO
 
   const having = (state: RecheckedFinding["state"]): RecheckedFinding[] =>
     findings.filter((one) => one.state === state);
-  const changed = [...having("gone"), ...having("unreadable"), ...having("absent")];
+  const recast = having("present").filter(({ nearest }) => nearest);
+  const changed = [...having("gone"), ...recast, ...having("unreadable"), ...having("absent")];
   if (changed.length > MOST_DESCRIBED)
     context.note("omission", `Described ${MOST_DESCRIBED} of ${changed.length}; action "report" marks them all.`);
-  const summary = `Checked ${count(findings.length, "finding")} against ${count(copies.size, "page")} fetched again: ${having("present").length} on the page, ${having("gone").length} gone, ${having("absent").length} never found, ${having("unreadable").length} not checked.`;
+  const summary = `Checked ${count(findings.length, "finding")} against ${count(copies.size, "page")} fetched again: ${having("present").length} on the page${recast.length > 0 ? ` (${recast.length} among other words than before)` : ""}, ${having("gone").length} gone, ${having("absent").length} never found, ${having("unreadable").length} not checked.`;
   const entries = changed.slice(0, MOST_DESCRIBED).map(describe);
   return { parts: [summary, untrusted(entries.join("\n\n"))], caveats, details: { findings } };
 }
@@ -108,12 +109,35 @@ async function judge(finding: Finding, copy: Artifact | string, context: CallCon
     return { finding: { ...asked, state: "unreadable", reason: "not the whole page" }, caveats };
   if (verified !== finding.verified || !isDeepStrictEqual(caveats, finding.caveats))
     await context.findings.amend(current, context);
-  if (verified) return { finding: { ...asked, state: "present" }, caveats };
+  if (verified)
+    return { finding: { ...asked, state: "present", ...(await newSetting(finding, check, context)) }, caveats };
   return { finding: { ...asked, state: goneAt ? "gone" : "absent", nearest: check.match.context || null }, caveats };
 }
 
+/** "It costs $5" may now stand under another plan, or go on "for the first month". */
+async function newSetting(
+  { url, quote, recordedAt }: Finding,
+  now: Check,
+  context: CallContext,
+): Promise<{ nearest?: string }> {
+  const copies = await storedCopies(new URL(url), context);
+  const recorded = copies.find(({ fetchedAt }) => fetchedAt <= recordedAt) ?? copies.at(-1);
+  if (!recorded || recorded.text === now.artifact.text) return {};
+  const then = await checkCopy(quote, recorded, context);
+  const settingOf = ({ match: { owners, context } }: Check): string =>
+    [owners?.at(-1), context].filter(Boolean).join(" > ");
+  const wordsOf = (check: Check): string => settingOf(check).replace(/\]\([^)]*\)|^\W*\d+[.)] |[^\p{L}\p{N}]/gu, "");
+  return then.match.verified && wordsOf(then) !== wordsOf(now) ? { nearest: settingOf(now) } : {};
+}
+
+const HEADINGS = {
+  present: "STILL THERE, BUT ITS SENTENCE OR HEADING HAS CHANGED",
+  gone: "GONE",
+  absent: "NEVER FOUND",
+};
+
 function describe({ id, claim, url, quote, state, reason, nearest }: RecheckedFinding): string {
-  const heading = state === "unreadable" ? `NOT CHECKED (${reason})` : state === "gone" ? "GONE" : "NEVER FOUND";
+  const heading = state === "unreadable" ? `NOT CHECKED (${reason})` : HEADINGS[state];
   const lines = [`${heading}, id ${id}: ${clip(claim, 300)}`, clip(url, 300), `Quote: "${clip(oneLine(quote), 300)}"`];
   if (state !== "unreadable") lines.push(nearest ? `Now: ${clip(nearest, 600)}` : "Nothing like it is on the page.");
   return lines.join("\n");

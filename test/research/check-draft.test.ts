@@ -21,6 +21,8 @@ describe("a draft's citations", () => {
     `It lifts 35 tonnes.[^a] Nothing else.\n\n[^a]: Smith (2019), *Guide*,\n    <${A}>.`,
     `It lifts 35 tonnes [1].\n\nSources:\n[1] Guide of 2019. ${A}`,
     `It lifts 35 tonnes.[1]\r\n\r\n## Sources\r\n\r\n1. Guide of 2019: ${A}\r\n`,
+    `It lifts 35 tonnes [1, p. 22].\n\n[1] Guide. ${A}`,
+    `It lifts 35 tonnes [Source 1].\n\n[Source 1] ${A}`,
     `It lifts 35 tonnes.¹\n\n1. [Guide](${A})`,
     `It lifts 35 tonnes.<sup>1</sup>\n\n1. [Guide](${A})`,
     `It lifts 35 tonnes (${A}).`,
@@ -60,7 +62,10 @@ describe("a draft's citations", () => {
       ["5 berths", A],
       ["7 cranes", A],
     ]);
-    expect(partsOf(`| Port | Fee | Source |\n|-|-|-|\n| Oban | £5 | [Guide](${A}) |`)).toEqual([["Oban | £5 |", A]]);
+    expect(partsOf(`| Port | Fee | Source |\n|-|-|-|\n| Oban | £5 | [Guide](${A}) |`)).toEqual([
+      ["Oban | £5 |", A],
+      ["Oban | fee | £5", A],
+    ]);
     expect(partsOf(`> It is shut. Go home.\n> — [Guide](${A})`)[0][0]).toContain("“It is shut. Go home.”");
   });
 
@@ -99,6 +104,8 @@ describe("a figure", () => {
     ["35000", "3.5万"],
     ["FY2023", "in 2023"],
     ["FY23", "in 2023"],
+    ["SQLite 3.35", "since 3.35.0"],
+    ["The 10-K gives 7", "7"],
     ["Python 3", "Python 3.10"],
     ["in 2024", "the 2023–24 season"],
     ["March 5, 2021", "5th March 2021"],
@@ -121,6 +128,7 @@ describe("a figure", () => {
     ["-5", "5"],
     ["three", "four"],
     ["320", "the A320"],
+    ["3.25.0", "since 3.35.0"],
     ["5 March 2021", "6 March 2021, and 5 more"],
     ["March 2021", "April 2021"],
   ])("%s is not given by %s", (claim, quote) => expect(amountsLacking(claim, quote, "")).toEqual([claim]));
@@ -243,6 +251,13 @@ The table gives freight revenue for 2021 and 2020:
     expect(factsOf(claim).flatMap(({ text, standing }) => (standing === "there" ? [] : text))).toEqual(expected),
   );
 
+  it("is checked column by column where it is a table's row", async () => {
+    const { state, url } = await setUp(text);
+    const rows = "| Freight revenue | $42.9bn | $39.4bn |\n| Freight revenue | $39.4bn | $42.9bn |";
+    const { claims } = await state("check", { text: `| | FY21 | FY20 |\n|-|-|-|\n${rows}\n\nSource: ${url}` });
+    expect(claims.map(({ state }) => state)).toEqual(["found", "differs"]);
+  });
+
   it("is doubted where it leaves out the page's scale", async () => {
     const { state, url } = await setUp(text);
     const check = async (sum) => (await state("check", { text: `Net income rose to ${sum} (${url}).` })).text;
@@ -325,6 +340,32 @@ describe("a finding", () => {
     expect((await record("The limit is 1000 requests", { claim: "It allows 5000 requests" })).notes).toEqual([warning]);
     expect((await record("The limit is 1000 requests", { claim: "It allows 1,000 requests" })).notes).toEqual([]);
     expect((await state("report")).notes).toEqual([warning]);
+  });
+
+  it("takes the scale of a row that was quoted without its bars", async () => {
+    const { record } = await setUp(
+      PORT.replace("$ 36,397", "36,397").replace("## Accounts", "## Accounts (in millions)"),
+    );
+    expect((await record("Revenues 36,397", { claim: "Revenues were $36.4 billion" })).notes).toEqual([]);
+  });
+
+  it("is shown by recheck when its words now stand under another heading, or in another sentence", async () => {
+    const { record, state } = await setUp(
+      inTurn(
+        markdown("## Basic\n\nIt costs $5 a month.\n\n## Terms\n\nRefunds take 30 days. Dogs go free."),
+        markdown(
+          "## Basic\n\nIt costs $7 a month.\n\n## Student\n\nIt costs $5 a month.\n\n## Terms\n\nRefunds take 30 days or more. Dogs go free.",
+        ),
+      ),
+    );
+    for (const quote of ["It costs $5 a month", "Refunds take 30 days", "Dogs go free"]) await record(quote);
+    const { findings, text } = await state("recheck");
+    expect(findings.map(({ state, nearest }) => [state, nearest])).toEqual([
+      ["present", "Student > It costs $5 a month."],
+      ["present", "Terms > Refunds take 30 days or more."],
+      ["present", undefined],
+    ]);
+    expect(text).toContain("Now: Student > It costs $5 a month.");
   });
 
   it.each(["id", "query"])("of an earlier session is rechecked by %s, and stays that session's", async (by) => {
