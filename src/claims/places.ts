@@ -51,10 +51,11 @@ export function placesOfFact(fact: Fact, page: CitedPage, isFall: boolean): Fact
       const { figure } = fact;
       if (figure.isYear && dates.some(({ readings }) => readings[0].year === figure.readings[0].value))
         places.push({ at, spot, isStruck });
+      if (figures.length === 0) continue;
       const setting = isFall ? { isCell: spot.isCell, scale: spot.scale, isFall } : spot;
       const giving = figures.filter((stated) => givesFigure(stated, figure, setting));
-      const isExact = giving.some((stated) => givesFigure(stated, figure, setting) === "exact");
       if (giving.length === 0) continue;
+      const isExact = giving.some((stated) => givesFigure(stated, figure, setting) === "exact");
       const isAsPrinted = giving.every(
         (stated) => !stated.isScaled && givesFigure(stated, figure, { ...setting, scale: undefined }),
       );

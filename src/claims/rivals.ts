@@ -100,10 +100,11 @@ export class Rivals {
             other.isCell && `${other.column}` === `${spot.column}` && this.#claimedIn(other, fact).includes(true),
         );
     const likest = this.#words.likest
-      .flatMap((place) => (place === at || isDatedByIt(place) || isAlsoClaimed(place) ? [] : this.#page.spotsAt(place)))
+      .flatMap((place) => (place === at ? [] : this.#page.spotsAt(place)))
       .find((other) => {
         const share = this.offersOther(fact, other) ? shareIn(other) : 0;
-        return [NEARLY_ALL, MOST].some((least) => share >= least.share && share - own >= least.lead);
+        const leads = [NEARLY_ALL, MOST].some((least) => share >= least.share && share - own >= least.lead);
+        return leads && !isDatedByIt(other.at) && !isAlsoClaimed(other.at);
       });
     return this.#inNamedRow(fact, at) ?? likest;
   }
@@ -114,10 +115,11 @@ export class Rivals {
       if (fact.kind === "date") return String(fact.date.readings[0].year);
       return fact.kind === "figure" && fact.figure.isYear ? String(fact.figure.readings[0].value) : [];
     });
-    const isInYear = ({ column }: Spot): boolean => years.some((year) => column.includes(year));
-    if (!own.isCell || ownStems(fact).length > 0 || isInYear(own)) return undefined;
-    const hasOtherYear = own.column.some((stem) => /^(?:19|20)\d\d$/.test(stem));
-    if (!hasOtherYear && years.some((year) => this.#page.says(own.at, year))) return undefined;
+    // Under a header that spans several years' columns, the last year is the column's own.
+    const yearOf = ({ column }: Spot): string | undefined => column.findLast((stem) => /^(?:19|20)\d\d$/.test(stem));
+    const isInYear = (spot: Spot): boolean => years.includes(yearOf(spot) ?? "");
+    if (years.length === 0 || !own.isCell || ownStems(fact).length > 0 || isInYear(own)) return undefined;
+    if (!yearOf(own) && years.some((year) => this.#page.says(own.at, year))) return undefined;
     const shareIn = ({ at, column }: Spot): number => this.#words.shareAt(at, column, years);
     const inYear = [own.at, ...this.#words.likest]
       .flatMap((at) => this.#page.spotsAt(at))

@@ -230,7 +230,11 @@ The table gives freight revenue for 2021 and 2020:
 
 | | 2021 | 2020 |
 |---|---|---|
-| Freight revenue | $ 42,879 | $ 39,403 |`;
+| Freight revenue | $ 42,879 | $ 39,403 |
+
+| | Year to May 2021 / 2021 | Year to May 2021 / 2020 |
+|---|---|---|
+| Dredging | $ 1,296 | $ 2,110 |`;
   const page = { ...indexed(text), outside: NO_TEXT, facts: [], address: "port.example/docs/15/", isCut: false };
   const factsOf = (claim) => locateClaims({ page, claims: [claim], decimalSign: undefined })[0].facts;
 
@@ -246,6 +250,7 @@ The table gives freight revenue for 2021 and 2020:
     ["The Petrel is sold as a setting of 4 kg.", ["4 kg"]],
     ["Net income was $5.0 billion in 2021.", []],
     ["Freight revenue was $42.9 billion in FY21, up from $39.4 billion.", []],
+    ["Dredging cost $2,110 million in 2021.", ["$2,110 million"]],
     ["Freight revenue was $39.4 billion in 2021.", ["$39.4 billion"]],
   ])("%s lacks %j", (claim, expected) =>
     expect(factsOf(claim).flatMap(({ text, standing }) => (standing === "there" ? [] : text))).toEqual(expected),
