@@ -21,6 +21,8 @@ describe("a draft's citations", () => {
     `It lifts 35 tonnes.[^a] Nothing else.\n\n[^a]: Smith (2019), *Guide*,\n    <${A}>.`,
     `It lifts 35 tonnes [1].\n\nSources:\n[1] Guide of 2019. ${A}`,
     `It lifts 35 tonnes.[1]\r\n\r\n## Sources\r\n\r\n1. Guide of 2019: ${A}\r\n`,
+    `It lifts 35 tonnes [1, p. 22].\n\n[1] Guide. ${A}`,
+    `It lifts 35 tonnes [Source 1].\n\n[Source 1] ${A}`,
     `It lifts 35 tonnes.¹\n\n1. [Guide](${A})`,
     `It lifts 35 tonnes.<sup>1</sup>\n\n1. [Guide](${A})`,
     `It lifts 35 tonnes (${A}).`,
@@ -60,7 +62,10 @@ describe("a draft's citations", () => {
       ["5 berths", A],
       ["7 cranes", A],
     ]);
-    expect(partsOf(`| Port | Fee | Source |\n|-|-|-|\n| Oban | £5 | [Guide](${A}) |`)).toEqual([["Oban | £5 |", A]]);
+    expect(partsOf(`| Port | Fee | Source |\n|-|-|-|\n| Oban | £5 | [Guide](${A}) |`)).toEqual([
+      ["Oban | £5 |", A],
+      ["Oban | fee | £5", A],
+    ]);
     expect(partsOf(`> It is shut. Go home.\n> — [Guide](${A})`)[0][0]).toContain("“It is shut. Go home.”");
   });
 
@@ -98,6 +103,10 @@ describe("a figure", () => {
     ["10k users", "10,000 users"],
     ["35000", "3.5万"],
     ["FY2023", "in 2023"],
+    ["FY23", "in 2023"],
+    ["SQLite 3.35", "since 3.35.0"],
+    ["The 10-K gives 7", "7"],
+    ["Python 3", "Python 3.10"],
     ["in 2024", "the 2023–24 season"],
     ["March 5, 2021", "5th March 2021"],
     ["2021-03-05", "5. März 2021"],
@@ -119,6 +128,7 @@ describe("a figure", () => {
     ["-5", "5"],
     ["three", "four"],
     ["320", "the A320"],
+    ["3.25.0", "since 3.35.0"],
     ["5 March 2021", "6 March 2021, and 5 more"],
     ["March 2021", "April 2021"],
   ])("%s is not given by %s", (claim, quote) => expect(amountsLacking(claim, quote, "")).toEqual([claim]));
@@ -186,6 +196,79 @@ describe("a claim's facts", () => {
     ["Version 3.11.3 came out on Feb. 8, 2023.", ["3.11.3 absent"]],
     ["Version 3.11.2 came out in 1911.", ["1911 apart"]],
   ])("%s lacks %j", (claim, expected) => expect(lacking(claim)).toEqual(expected));
+});
+
+describe("a claim about a manual or a filing", () => {
+  const text = `# Settings
+
+## work_mem
+
+The default is 4MB. See --dry-run for a message.
+
+## maintenance_work_mem
+
+The default is 64MB. New in version 3.10. It has been so since 3.35.0.
+
+## tide_gauge
+
+It reads the tide.
+
+| Model | Weight |
+|---|---|
+| Heron | 4 kg |
+| Petrel | 8 kg |
+
+## Results (amounts in millions)
+
+${guide(30)}
+
+Highlights for 2021 included:
+
+- Net income rose to $5,007, compared to $4,002 in 2020.
+
+The table gives freight revenue for 2021 and 2020:
+
+| | 2021 | 2020 |
+|---|---|---|
+| Freight revenue | $ 42,879 | $ 39,403 |
+
+| | Year to May 2021 / 2021 | Year to May 2021 / 2020 |
+|---|---|---|
+| Dredging | $ 1,296 | $ 2,110 |`;
+  const page = { ...indexed(text), outside: NO_TEXT, facts: [], address: "port.example/docs/15/", isCut: false };
+  const factsOf = (claim) => locateClaims({ page, claims: [claim], decimalSign: undefined })[0].facts;
+
+  it.each([
+    ["In Port 15, `work_mem` defaults to 4 MB.", []],
+    ["`work_mem` defaults to 64 MB.", ["64 MB"]],
+    ["The default of mem_work is 4 MB.", ["mem_work"]],
+    ["Pass `--run-message`.", ["--run-message"]],
+    ["It is new in version 3.1.", ["3.1"]],
+    ["It has been so since release 3.35.", []],
+    ["`tide_gauge` came in version 3.10.", ["3.10"]],
+    ["`tide_gauge` came in Port 15.", ["15"]],
+    ["The Petrel is sold as a setting of 4 kg.", ["4 kg"]],
+    ["Net income was $5.0 billion in 2021.", []],
+    ["Freight revenue was $42.9 billion in FY21, up from $39.4 billion.", []],
+    ["Dredging cost $2,110 million in 2021.", ["$2,110 million"]],
+    ["Freight revenue was $39.4 billion in 2021.", ["$39.4 billion"]],
+  ])("%s lacks %j", (claim, expected) =>
+    expect(factsOf(claim).flatMap(({ text, standing }) => (standing === "there" ? [] : text))).toEqual(expected),
+  );
+
+  it("is checked column by column where it is a table's row", async () => {
+    const { state, url } = await setUp(text);
+    const rows = "| Freight revenue | $42.9bn | $39.4bn |\n| Freight revenue | $39.4bn | $42.9bn |";
+    const { claims } = await state("check", { text: `| | FY21 | FY20 |\n|-|-|-|\n${rows}\n\nSource: ${url}` });
+    expect(claims.map(({ state }) => state)).toEqual(["found", "differs"]);
+  });
+
+  it("is doubted where it leaves out the page's scale", async () => {
+    const { state, url } = await setUp(text);
+    const check = async (sum) => (await state("check", { text: `Net income rose to ${sum} (${url}).` })).text;
+    expect(await check("$5,007")).toContain("$5,007 may be in millions there.");
+    expect(await check("$5,007 million")).not.toContain("BUT");
+  });
 });
 
 describe("check", () => {
@@ -262,6 +345,32 @@ describe("a finding", () => {
     expect((await record("The limit is 1000 requests", { claim: "It allows 5000 requests" })).notes).toEqual([warning]);
     expect((await record("The limit is 1000 requests", { claim: "It allows 1,000 requests" })).notes).toEqual([]);
     expect((await state("report")).notes).toEqual([warning]);
+  });
+
+  it("takes the scale of a row that was quoted without its bars", async () => {
+    const { record } = await setUp(
+      PORT.replace("$ 36,397", "36,397").replace("## Accounts", "## Accounts (in millions)"),
+    );
+    expect((await record("Revenues 36,397", { claim: "Revenues were $36.4 billion" })).notes).toEqual([]);
+  });
+
+  it("is shown by recheck when its words now stand under another heading, or in another sentence", async () => {
+    const { record, state } = await setUp(
+      inTurn(
+        markdown("## Basic\n\nIt costs $5 a month.\n\n## Terms\n\nRefunds take 30 days. Dogs go free."),
+        markdown(
+          "## Basic\n\nIt costs $7 a month.\n\n## Student\n\nIt costs $5 a month.\n\n## Terms\n\nRefunds take 30 days or more. Dogs go free.",
+        ),
+      ),
+    );
+    for (const quote of ["It costs $5 a month", "Refunds take 30 days", "Dogs go free"]) await record(quote);
+    const { findings, text } = await state("recheck");
+    expect(findings.map(({ state, nearest }) => [state, nearest])).toEqual([
+      ["present", "Student > It costs $5 a month."],
+      ["present", "Terms > Refunds take 30 days or more."],
+      ["present", undefined],
+    ]);
+    expect(text).toContain("Now: Student > It costs $5 a month.");
   });
 
   it.each(["id", "query"])("of an earlier session is rechecked by %s, and stays that session's", async (by) => {
