@@ -1,12 +1,11 @@
-import { setFlagsFromString } from "node:v8";
 import { MEGABYTE, outOfMemory } from "./limits.js";
 import { type PackagedName, packagedFile } from "./packaged.js";
+import { postponeOptimising } from "./wasm-tiering.js";
 
 export const WASM_MEMORY_MB = 224;
 
 const WASM_PAGE_BYTES = 65_536;
 const MEMORY_SECTION = 5;
-const NODE_20_TIERING_BUDGET = 1_800_000;
 
 interface Memory {
   buffer: ArrayBufferLike;
@@ -54,17 +53,12 @@ export async function withWasm<Result>(
   }
 }
 
-/**
- * Node 20 optimises a function so soon that, for a library this large, compiling costs more CPU than it
- * saves. A module takes the threshold as it is started, so the host's own modules are left as they were.
- */
 async function start(init: Init, module: Uint8Array): Promise<Memory> {
-  if (!process.versions.v8.startsWith("11.")) return (await init({ module })).memory;
-  setFlagsFromString(`--wasm-tiering-budget=${NODE_20_TIERING_BUDGET * 200}`);
+  const restore = postponeOptimising();
   try {
     return (await init({ module })).memory;
   } finally {
-    setFlagsFromString(`--wasm-tiering-budget=${NODE_20_TIERING_BUDGET}`);
+    restore();
   }
 }
 

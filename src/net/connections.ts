@@ -3,6 +3,7 @@ import type { Agent, Dispatcher } from "undici";
 import { untilAborted } from "../core/deadline.js";
 import { systemCode, WebError } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
+import { postponeOptimising } from "../core/wasm-tiering.js";
 import { type Connector, destinationOf, proxyUnreachable, type Route } from "./connector.js";
 import { HEADER_LIMIT } from "./explain.js";
 
@@ -10,6 +11,8 @@ const undiciModule = lazy(() => import("./undici.js"));
 
 const DROPPED = new Set(["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"]);
 const UNWANTED = new WebError("aborted", "No request is waiting for this connection.");
+
+let hasParser = false;
 
 export type WireRequest = Dispatcher.RequestOptions & { origin: string; signal: AbortSignal };
 
@@ -81,7 +84,14 @@ export class Connections {
         this.#connector.open(destinationOf(url), this.#route, signal).then(
           (socket) => {
             socket.on("error", (error) => socket.bytesRead > 0 && this.#fromUsedSockets.add(error));
-            callback(null, socket);
+            // The first connection starts undici's parser, which costs 180 ms and 30 MB to optimise.
+            const restore = hasParser ? undefined : postponeOptimising();
+            hasParser = true;
+            try {
+              callback(null, socket);
+            } finally {
+              restore?.();
+            }
           },
           (error: Error) => callback(this.#route === "direct" ? proxyUnreachable(url, error) : error, null),
         );
