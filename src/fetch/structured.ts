@@ -33,11 +33,15 @@ export interface DataSource {
   madeFrom?: string[];
   title: string | null;
   inMemoryOnly?: boolean;
+  /** A large data file that is the only source of a statement. Its tables are left for the statement's worker to read. */
+  unread?: StructuredRequest;
   notes: Note[];
 }
 
 /** Above this a page is no sign-in form or teaser, and reading it a second time to find out is costly. */
 const LARGEST_GATE_BYTES = 2 * MEGABYTE;
+
+const LARGE_FILE_BYTES = MEGABYTE;
 
 /** From `content` if there is any, and else from one address or from a list of them. */
 export function takeData<Name extends Taking>(
@@ -53,7 +57,13 @@ export function takeData<Name extends Taking>(
 ): Promise<Taken<Name> | Several<Taken<Name>>> {
   if (content !== undefined) return takeFromContent(name, content, selection, context);
   const take = (address: string, own: CallContext): Promise<Taken<Name>> =>
-    takeFromPage(name, parseWebUrl(address), { ...selection, sourceCount: addresses.length }, fresh, own);
+    takeFromPage(
+      name,
+      parseWebUrl(address),
+      { ...selection, sourceCount: isList ? addresses.length : undefined },
+      fresh,
+      own,
+    );
   return isList ? fetchSeveral(addresses, take, context) : take(addresses[0], context);
 }
 
@@ -171,7 +181,15 @@ async function takeFromDelivery(
     throw new WebError("unsupported_content", `${request.url.host} sent an image, which web_fetch can show.`);
   checkSize(format, delivery.body);
   const input = { ...readRequestOf(delivery, request, context), format: format.name, ...selection };
-  const result = await runTask(name, input, context);
+  const isLeftUnread =
+    name === "tables" &&
+    !selection.sourceCount &&
+    !format.markup &&
+    !format.needsWorker &&
+    delivery.body.length > LARGE_FILE_BYTES;
+  const result = isLeftUnread
+    ? { tables: [], title: null, notes: [], unread: input }
+    : await runTask(name, input, context);
   const notes = [...(delivery.notes ?? []), ...result.notes].map(withoutRetry);
   if (!delivery.complete) notes.push(noteOf("cut", "The download broke off, so this data is incomplete."));
   return { ...result, notes, finalUrl: delivery.finalUrl, inMemoryOnly: staysInMemory(delivery) };

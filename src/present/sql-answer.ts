@@ -29,7 +29,8 @@ export async function answerOfSource(
 ): Promise<ToolOutput<DataDetails>> {
   const { finalUrl } = page;
   const answer = await answerInTime(sql, [page], page.notes, context);
-  const about = { lines: finalUrl ? [sourceLine(finalUrl)] : [], source: page, details: finalUrl ? { finalUrl } : {} };
+  const source = { ...page, notes: [...page.notes, ...(answer.notesOfFile ?? [])] };
+  const about = { lines: finalUrl ? [sourceLine(finalUrl)] : [], source, details: finalUrl ? { finalUrl } : {} };
   return presentAnswer(answer, about, maxChars, context);
 }
 
@@ -70,11 +71,10 @@ async function answerInTime(
       "timeout",
       `The sql did not finish in ${duration(share)}. Check that each join has a condition, and each recursion an end.`,
     );
-  const tables = pages.flatMap((page) => page.tables);
+  const file = pages[0]?.unread;
+  const request = file ? { sql, file } : { sql, tables: pages.flatMap((page) => page.tables) };
   try {
-    return await withDeadline(context, share, timedOut, ({ signal }) =>
-      runSql({ sql, tables }, { ...context, signal }),
-    );
+    return await withDeadline(context, share, timedOut, ({ signal }) => runSql(request, { ...context, signal }));
   } catch (error) {
     // A source that failed, or a sign-in form, may be why a table is missing. An error ends with notes of this kind.
     for (const { kind, text } of notes) if (kind === "warning") context.note("argument", text);

@@ -34,6 +34,7 @@ const LONG_WHOLE_PART = /^(?:\d{15}|\d{1,3}(?:\D\d{3}){5})/;
 const CODE = /^(?:(?=.*\d)(?=.*[a-z])[\w-]+|\d+(?:\.\d+){2,})$/i;
 /** Under these names, 3.10 is not 3.1, and 555 123 456 is no amount. */
 const NAMES_CODES = /(?:^|[\W_])(?:version|release|section|clause|(?:tele)?phone|tel|fax)(?:[\W_]|$)/i;
+const VERSION = /^\d{1,3}(?:\.(?:\d|[1-4]\d))?$/;
 /** Days come again and again, where times do not. */
 const MOST_DATES_REMEMBERED = 20_000;
 const ROWS_SAMPLED = 200;
@@ -82,7 +83,8 @@ function asNumbers(cells: readonly Cell[], table: UntypedTable, index: number, i
   if (survey.count <= words) return undefined;
   const hasCodes = !isCounted && !survey.hasAmounts && strays.some((row) => CODE.test(String(cells[row])));
   const isNamedAsCodes = NAMES_CODES.test(table.header[index] ?? "") && !survey.hasAmounts && survey.hasSeparators;
-  if (hasCodes || isNamedAsCodes || survey.hasOnlyLetterB) return textColumn(cells, "codes");
+  const hasVersions = !isCounted && !survey.hasAmounts && survey.hasSeparators && spellsVersions(cells);
+  if (hasCodes || isNamedAsCodes || hasVersions || survey.hasOnlyLetterB) return textColumn(cells, "codes");
   // Beside 500k or 1.1bn, 3.2m is no length.
   const hasMillions = survey.hasScales && survey.units.delete("m");
   if (survey.currencies.size > 1 || survey.units.size > 1) return textColumn(cells, "mixed units");
@@ -95,6 +97,14 @@ function asNumbers(cells: readonly Cell[], table: UntypedTable, index: number, i
   if (!sign && survey.hasUndecidedPoints) remarks.push("point may group");
   const isWhole = values.every((value) => value === null || Number.isSafeInteger(value));
   return { type: isWhole ? "INTEGER" : "REAL", values, strays, remarks };
+}
+
+/** 3.10 stands beside 3.1, and no cell has the zeros of a measure or a price. */
+function spellsVersions(cells: readonly Cell[]): boolean {
+  const isVersion = (cell: Cell): boolean => cell === "" || (typeof cell === "string" && VERSION.test(cell));
+  if (!cells.every(isVersion)) return false;
+  const written = new Set(cells);
+  return [...written].some((cell) => `${cell}`.endsWith(".10") && written.has(`${cell}`.slice(0, -1)));
 }
 
 /** `usual` settles digits that could be read either way. */

@@ -1,5 +1,7 @@
 // What models expect of SQL, and this build of SQLite lacks.
+
 import { numberIn, type Value } from "./columns.js";
+import { figureIn } from "./figures.js";
 import type { Sqlite } from "./sqlite.js";
 
 const figureOf = (value: Value): number | null => (value === null ? null : numberIn(value, "."));
@@ -16,8 +18,14 @@ function standardDeviation(values: number[]): Value {
   return Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (values.length - 1));
 }
 
-export function addFunctions({ connection }: Sqlite): void {
-  connection.create_function("number", figureOf);
+/** Returns the units and currencies that `number` has dropped so far. */
+export function addFunctions({ connection }: Sqlite): Set<string> {
+  const units = new Set<string>();
+  connection.create_function("number", (value) => {
+    const figure = typeof value === "string" && units.size < 2 ? figureIn(value) : undefined;
+    if (figure?.unit || figure?.currency) units.add(figure.currency + figure.unit);
+    return figureOf(value);
+  });
   connection.create_function("regexp", (pattern, text) =>
     pattern === null || text === null ? null : Number(new RegExp(String(pattern), "u").test(String(text))),
   );
@@ -31,4 +39,5 @@ export function addFunctions({ connection }: Sqlite): void {
       },
       finalize: (values) => compute(values ?? []),
     });
+  return units;
 }

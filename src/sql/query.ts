@@ -10,13 +10,13 @@ import { columnsUsed, createTable, type LoadedTable } from "./load.js";
 import { misuseOfText, remarksOnColumns } from "./remarks.js";
 import { SQLITE_HEAP_MB, type Sqlite, SqliteError, withSqlite } from "./sqlite.js";
 import { isSqlName, type SqlToken, sqlOf, strictSql, tokensOfSelect } from "./statement.js";
-import { MOST_SQL_CELLS, type PackedTable, tooManyCells, type UntypedTable } from "./table.js";
+import { type CountedTable, MOST_SQL_CELLS, noTables, tooManyCells, type UntypedTable } from "./table.js";
 import { totalRows } from "./totals.js";
 
 export interface SqlRequest {
   sql: string;
   /** `t1`, `t2` and so on. */
-  tables: PackedTable[];
+  tables: CountedTable[];
 }
 
 interface Rows {
@@ -29,6 +29,8 @@ export interface SqlAnswer {
   result: Rows & { columns: string[] };
   markdown: Written;
   notes: Note[];
+  /** From reading the file, where that was done in the same step. */
+  notesOfFile?: Note[];
   /** Lines in the source's words, about the tables that were used. */
   quoted: string[];
 }
@@ -52,10 +54,10 @@ class Tables {
   readonly names: string[];
   /** The name of the table that `t` stands for. */
   readonly largest: string;
-  readonly #packed: Map<string, PackedTable>;
+  readonly #packed: Map<string, CountedTable>;
   readonly #unpacked = new Map<string, UntypedTable>();
 
-  constructor(packed: readonly PackedTable[]) {
+  constructor(packed: readonly CountedTable[]) {
     this.#packed = new Map(packed.map((table, index) => [`t${index + 1}`, table]));
     this.names = [...this.#packed.keys()];
     this.largest = this.names.reduce((best, name) => (this.cellsIn(name) > this.cellsIn(best) ? name : best));
@@ -66,7 +68,8 @@ class Tables {
   }
 
   get(name: string): UntypedTable {
-    const table: UntypedTable = this.#unpacked.get(name) ?? JSON.parse(this.#packed.get(name)?.json ?? "");
+    const given = this.#unpacked.get(name) ?? this.#packed.get(name)?.table ?? "";
+    const table: UntypedTable = typeof given === "string" ? JSON.parse(given) : given;
     this.#unpacked.set(name, table);
     return table;
   }
@@ -93,6 +96,7 @@ class Tables {
 
 export async function answerSql({ sql, tables: packed }: SqlRequest): Promise<SqlAnswer | SqlMistake> {
   const tokens = tokensOfSelect(sql);
+  if (packed.length === 0) throw noTables();
   const tables = new Tables(packed);
   const keys = new Set(tokens.filter(isSqlName).map(({ key }) => key));
   const readsCatalogue = [...keys].some((key) => CATALOGUE.test(key));
@@ -110,7 +114,7 @@ export async function answerSql({ sql, tables: packed }: SqlRequest): Promise<Sq
   if (misuse) return { mistake: misuse, quoted: tables.describe(used).slice(0, used.length) };
   try {
     return await withSqlite((sqlite) => {
-      addFunctions(sqlite);
+      const unitsDropped = addFunctions(sqlite);
       // A view has no rowid, so a table that goes by both names is loaded twice.
       const namesOf = ({ name }: LoadedTable): string[] =>
         name === tables.largest && (keys.has("t") || readsCatalogue)
@@ -123,7 +127,7 @@ export async function answerSql({ sql, tables: packed }: SqlRequest): Promise<Sq
       sqlite.run("pragma query_only = on");
       const columns = sqlite.namesOf(sqlOf(tokens));
       const found = rowsOf(sqlite, strictSql(tokens));
-      const { notes, quoted } = remarksOnColumns(loaded, tokens);
+      const { notes, quoted } = remarksOnColumns(loaded, tokens, unitsDropped.size);
       if (found.rows.length < found.rowCount)
         notes.push(
           noteOf(

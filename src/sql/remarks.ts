@@ -1,7 +1,7 @@
 // What a result's reader must know of the columns behind it. A column's name is the page's, unless the SQL has it too.
 import { type Note, noteOf } from "../core/notes.js";
 import { clip, count, oneLine } from "../core/text.js";
-import type { Remark } from "./columns.js";
+import type { Remark, Value } from "./columns.js";
 import { figureIn } from "./figures.js";
 import type { LoadedColumn, LoadedTable } from "./load.js";
 import { isSqlName, type SqlToken, usesOfColumn } from "./statement.js";
@@ -38,6 +38,8 @@ function labelled(tables: readonly LoadedTable[], tokens: readonly SqlToken[]): 
   );
 }
 
+const holdsFigure = (cell: Value): boolean => figureIn(`${cell}`) !== undefined || /\d,\d{3}\b/.test(`${cell}`);
+
 function listOf(labels: readonly string[]): string {
   const more = labels.length - MOST_LISTED;
   return labels.slice(0, MOST_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
@@ -47,6 +49,7 @@ function listOf(labels: readonly string[]): string {
 export function remarksOnColumns(
   tables: readonly LoadedTable[],
   tokens: readonly SqlToken[],
+  unitsDropped: number,
 ): { notes: Note[]; quoted: string[] } {
   const columns = labelled(tables, tokens);
   const notes: Note[] = [];
@@ -69,12 +72,17 @@ export function remarksOnColumns(
       columns.filter(({ column }) => column.remarks.some((own) => own === remark)),
       text,
     );
+  say(
+    columns.filter(({ column }) => unitsDropped > 1 && column.remarks.includes("mixed units")),
+    "number() dropped different units or currencies, so its figures cannot be added or ranked together. Convert them with case, or keep one with where.",
+    "warning",
+  );
   const isTakenForNumbers = ({ column }: Labelled): boolean => {
     if (column.type !== "TEXT" || column.index === undefined) return false;
     const uses = usesOfColumn(tokens, column.name);
     if (column.remarks.includes("codes"))
       return uses.has("equated") && column.values.some((cell) => /^0\d/.test(`${cell}`));
-    return uses.has("ranked") && column.values.slice(0, 200).filter((cell) => figureIn(`${cell}`)).length > 1;
+    return uses.has("ranked") && column.values.slice(0, 200).filter(holdsFigure).length > 1;
   };
   say(
     columns.filter(isTakenForNumbers),

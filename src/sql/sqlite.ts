@@ -41,8 +41,9 @@ const VALUES_PER_INSERT = 400;
 const LARGEST_CELL_BYTES = MEGABYTE;
 const [NO_MEMORY, TOO_BIG, ROW, DONE] = [7, 18, 100, 101];
 const [INTEGER, FLOAT, BLOB, NULL] = [1, 2, 4, 5];
-/** SQLite makes its own copy of a text. */
-const TRANSIENT = -1;
+/** Whether a text stays where it is until its statement has run, or SQLite must copy it. */
+const [STATIC, TRANSIENT] = [0, -1];
+const SHORT_TEXT = 64;
 
 export class SqliteError extends Error {
   constructor(
@@ -61,6 +62,17 @@ let heap = Buffer.alloc(0);
 function bytes(): Buffer {
   if (heap.length === 0) heap = Buffer.from(memory.buffer);
   return heap;
+}
+
+/** False if the text has other characters. For a short one this is several times as quick as `Buffer.write`. */
+function writeAscii(text: string, start: number): boolean {
+  const view = bytes();
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) return false;
+    view[start + at] = code;
+  }
+  return true;
 }
 
 export class Sqlite {
@@ -109,26 +121,32 @@ export class Sqlite {
   }
 
   #insertBatches(table: string, columns: readonly Value[][], from: number, to: number, batch: number): void {
-    const { _sqlite3_bind_double: bindNumber, _sqlite3_bind_text: bindText } = api;
     const tuple = `(${columns.map(() => "?").join() || "null"})`;
     this.#withStatement(`insert into ${table} values ${Array(batch).fill(tuple).join()}`, (statement) => {
       for (let first = from; first < to; first += batch) {
-        let place = 0;
-        for (let row = first; row < first + batch; row++)
-          for (const values of columns) {
-            const value = values[row];
-            place += 1;
-            if (typeof value === "number") bindNumber(statement, place, value);
-            else if (value !== null) {
-              const length = this.#write(value);
-              this.#check(bindText(statement, place, this.#scratch, length, TRANSIENT));
-            }
-          }
+        this.#reserve(SHORT_TEXT * batch * columns.length);
+        for (let column = 0; column < columns.length; column++)
+          for (let row = 0; row < batch; row++)
+            this.#bind(statement, row * columns.length + column, columns[column][first + row]);
         this.#check(api._sqlite3_step(statement));
         api._sqlite3_reset(statement);
         api._sqlite3_clear_bindings(statement);
       }
     });
+  }
+
+  /** Each place has room in the scratch space for a short text, which SQLite then need not copy. */
+  #bind(statement: number, place: number, value: Value): void {
+    if (value === null) return;
+    if (typeof value === "number") return void api._sqlite3_bind_double(statement, place + 1, value);
+    const slot = this.#scratch + SHORT_TEXT * place;
+    if (value.length <= SHORT_TEXT && writeAscii(value, slot))
+      return void api._sqlite3_bind_text(statement, place + 1, slot, value.length, STATIC);
+    const copy = api._malloc(value.length * 3 + 1);
+    if (!copy) throw new SqliteError("out of memory", true);
+    const code = api._sqlite3_bind_text(statement, place + 1, copy, bytes().write(value, copy), TRANSIENT);
+    api._free(copy);
+    this.#check(code);
   }
 
   close(): void {
@@ -151,14 +169,16 @@ export class Sqlite {
 
   /** Puts a text in the scratch space, and returns its length in bytes. */
   #write(text: string): number {
-    const needed = text.length * 3 + 8;
-    if (needed > this.#scratchBytes) {
-      api._free(this.#scratch);
-      this.#scratch = api._malloc(needed + 4096);
-      this.#scratchBytes = this.#scratch && needed + 4096;
-      if (!this.#scratch) throw new SqliteError("out of memory", true);
-    }
+    this.#reserve(text.length * 3 + 8);
     return bytes().write(text, this.#scratch);
+  }
+
+  #reserve(needed: number): void {
+    if (needed <= this.#scratchBytes) return;
+    api._free(this.#scratch);
+    this.#scratch = api._malloc(needed + 4096);
+    this.#scratchBytes = this.#scratch && needed + 4096;
+    if (!this.#scratch) throw new SqliteError("out of memory", true);
   }
 
   #check(code: number): number {

@@ -83,7 +83,8 @@ export function usesOfColumn(tokens: readonly SqlToken[], name: string): Set<Col
   for (const at of places.filter((place) => place > select && place < alias)) {
     const start = signAt(at - 1) === "." ? at - 2 : at;
     const [before, after] = [signAt(start - 1), signAt(at + 1)];
-    const call = before === "(" ? signAt(start - 2) : "";
+    // In `sum(name like 'A%')` the column is not what is added.
+    const call = before === "(" && /^(?:[),]|as)$/.test(after) ? signAt(start - 2) : "";
     const isCast = call === "cast" && /^(?:real|int|integer|numeric|float|double|decimal)$/.test(signAt(at + 2));
     const isInSum = /^[-+*/]$/.test(after) || /^[-+*/]$/.test(before);
     if (isCast || isInSum || /^(?:sum|total|avg|round|abs)$/.test(call)) uses.add("added");

@@ -14,9 +14,9 @@ export interface UntypedTable {
   pages?: number[];
 }
 
-/** A table on its way between threads. Copying a million strings one by one would hold up the host. */
-export interface PackedTable {
-  json: string;
+export interface CountedTable {
+  /** As JSON on its way between threads, since copying a million strings one by one would hold up the host. */
+  table: UntypedTable | string;
   /** How many of its cells hold something. */
   cells: number;
 }
@@ -32,11 +32,18 @@ export function tooManyCells(): WebError {
   );
 }
 
-export function packTable(table: UntypedTable): PackedTable {
+export function noTables(): WebError {
+  return new WebError(
+    "not_found",
+    'No table was found for sql. Without sql you get what data there is; for a listing, add each: "auto".',
+  );
+}
+
+export function countedTable(table: UntypedTable): CountedTable {
   let cells = 0;
-  for (const row of table.rows) for (const cell of row) if (cell !== "") cells += 1;
+  for (const row of table.rows) for (let at = 0; at < row.length; at++) if (row[at] !== "") cells += 1;
   if (cells > MOST_SQL_CELLS) throw tooManyCells();
-  return { json: JSON.stringify(table), cells };
+  return { table, cells };
 }
 
 /** A name for each column. SQLite ignores case, so a second `price` becomes `price 2`, and a blank one `column 3`. */

@@ -5,7 +5,7 @@ import type { Cell, UntypedTable } from "./table.js";
 
 const TOTAL =
   /^[ *(]*(?:(?:grand |sub-? ?|sous-)?tota(?:l[es]?|al|ux)\b|(?:sum|all|overall|world|summe|summa|suma|razem|celkem|toplam|yhteensä|i alt)\W*$|all \w+s\W*$|(?:ins)?gesamt|zwischensumme|итого|всего|[合総总小][計计]|합계)/i;
-const TOTAL_LAST = /\btotal\W*$/i;
+const LABEL = new RegExp(`${TOTAL.source}|\\btotal\\W*$`, "i");
 const LABEL_COLUMNS = 3;
 const LONGEST_LABEL = 80;
 const FEWEST_PARTS = 3;
@@ -13,7 +13,9 @@ const FEWEST_PARTS = 3;
 const ROUNDING = 0.0005;
 
 const isLabel = (cell: Cell | undefined): boolean =>
-  typeof cell === "string" && cell.length < LONGEST_LABEL && (TOTAL.test(cell) || TOTAL_LAST.test(cell));
+  typeof cell === "string" && cell.length < LONGEST_LABEL && LABEL.test(cell);
+
+const hasFigure = (cell: Cell): boolean => /\p{Nd}/u.test(String(cell));
 
 /** The rows that are labelled as totals, and a first or last one that is the sum of the others in each of `columns`. */
 export function totalRows({ rows }: UntypedTable, columns: readonly LoadedColumn[]): number[] {
@@ -21,7 +23,8 @@ export function totalRows({ rows }: UntypedTable, columns: readonly LoadedColumn
   const found = new Set<number>();
   for (let column = 0; column < LABEL_COLUMNS; column++) {
     const typed = columns.find(({ index, type }) => index === column && type !== "TEXT");
-    for (const row of typed?.strays ?? rows.keys()) if (isLabel(rows[row][column])) found.add(row);
+    for (const row of typed?.strays ?? rows.keys())
+      if (isLabel(rows[row][column]) && rows[row].some(hasFigure)) found.add(row);
   }
   const labelled = [...found].sort((a, b) => a - b);
   if (labelled.length > 0) return labelled;
@@ -31,10 +34,14 @@ export function totalRows({ rows }: UntypedTable, columns: readonly LoadedColumn
 
 function isSumOfOthers({ values }: Column, row: number): boolean {
   const own = Number(values[row]);
-  let [sum, parts] = [-own, -1];
-  for (const value of own ? values : []) {
-    sum += Number(value);
-    if (value) parts += 1;
+  if (!own) return false;
+  let sum = -own;
+  let parts = -1;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (typeof value !== "number" || value === 0) continue;
+    sum += value;
+    parts += 1;
   }
   return parts >= FEWEST_PARTS && Math.abs(sum - own) <= Math.abs(own) * ROUNDING;
 }

@@ -3,11 +3,10 @@ import { lazy } from "../core/lazy.js";
 import type { DocumentOutcome, ReadOutcome, ReadRequest } from "../extract/formats/format.js";
 import { readInFormat } from "../extract/formats/read-file.js";
 import { writeDocument } from "../extract/reading.js";
-import type { FoundTables, StructuredRequest, StructuredResult } from "../extract/structured/structured.js";
 import type { CheckedQuote, QuoteRequest } from "../passages/quote-check.js";
-import type { SqlAnswer, SqlMistake, SqlRequest } from "../sql/query.js";
 import { CLAIM_TASKS } from "./claim-tasks.js";
 import { compareTask } from "./compare-task.js";
+import { DATA_TASKS } from "./data-tasks.js";
 import { PASSAGE_TASKS } from "./passage-tasks.js";
 import { pluginFormat } from "./plugin-task.js";
 import { weighReading } from "./reading-cost.js";
@@ -15,9 +14,7 @@ import { siteIndex } from "./site-index-task.js";
 import { SITE_TASKS } from "./site-tasks.js";
 import { type Task, weighChars } from "./task.js";
 
-const structuredData = lazy(() => import("../extract/structured/structured.js"));
 const outlines = lazy(() => import("../passages/outline.js"));
-const queries = lazy(() => import("../sql/query.js"));
 const quotes = lazy(() => import("../passages/quote-check.js"));
 
 function withReading({ document, ...outcome }: DocumentOutcome): ReadOutcome {
@@ -38,27 +35,6 @@ const read: Task<ReadRequest, ReadOutcome> = {
   weigh: weighReading,
 };
 
-const structured: Task<StructuredRequest, StructuredResult> = {
-  run: async (input, diagnose) => (await structuredData()).extractData(input, diagnose),
-  weigh(input) {
-    const weight = weighReading(input);
-    // A selector's cost depends on the selector as much as on the page.
-    const isSlow = [input.each, ...input.fields.map(({ selector }) => selector)].some((css) => /[~:]/.test(css ?? ""));
-    return weight === "light" && isSlow ? "heavy" : weight;
-  },
-};
-
-const tables: Task<StructuredRequest, FoundTables> = {
-  run: async (input, diagnose) => (await structuredData()).extractTables(input, diagnose),
-  weigh: structured.weigh,
-};
-
-const sql: Task<SqlRequest, SqlAnswer | SqlMistake> = {
-  run: async (input) => (await queries()).answerSql(input),
-  // A statement's cost cannot be told from its size.
-  weigh: () => "long",
-};
-
 const quote: Task<QuoteRequest, CheckedQuote> = {
   run: async (input) => (await quotes()).checkQuote(input),
   weigh: ({ page }) => weighChars([page.text, page.outside.text], 100_000),
@@ -66,14 +42,12 @@ const quote: Task<QuoteRequest, CheckedQuote> = {
 
 const LISTED = {
   read,
-  structured,
-  tables,
-  sql,
   quote,
   siteIndex,
   pluginFormat,
   compare: compareTask,
   ...CLAIM_TASKS,
+  ...DATA_TASKS,
   ...PASSAGE_TASKS,
   ...SITE_TASKS,
 };

@@ -17,6 +17,45 @@ async function ask(content, sql, more = {}) {
 }
 
 describe("sql", () => {
+  it("reads a large file where it queries it, with the file's notes, from the cache too", async () => {
+    const rows = Array.from({ length: 30_000 }, (_, n) => `"${n}",${n % 2 ? "Löwe" : "x".repeat(70)},${n % 10},pier`);
+    const { call, url, site } = await setUp(csv(`"port","dues","berth"\n${rows.join("\n")}\n`));
+    for (const isCached of [false, true]) {
+      const sql = "select length(port), sum(dues), min(berth) from t group by 1";
+      const { result, notes } = await call("extract_structured", { url, sql });
+      expect(result.rows).toEqual([
+        [4, 75_000, "pier"],
+        [70, 60_000, "pier"],
+      ]);
+      expect(notes.join()).toContain("one name fewer");
+      expect(notes.join().includes("cached copy")).toBe(isCached);
+    }
+    expect(site.requests).toHaveLength(1);
+    expect((await failure(call("extract_structured", { url, sql: "select nosuch from t" }))).code).toBe(
+      "invalid_input",
+    );
+  });
+
+  it("keeps version 3.10 apart from 3.1, and 3.10 pounds a number", async () => {
+    expect((await ask("ver,n\n3.10,1\n3.9,2\n3.1,4\n", "select sum(n) from t where ver = '3.10'")).rows).toEqual([[1]]);
+    expect((await ask("fee,n\n3.10,1\n3.50,2\n3.1,4\n", "select max(fee) from t")).rows).toEqual([[3.5]]);
+  });
+
+  it("warns when number() has dropped different units, and not when where kept one", async () => {
+    const sizes = "file,size\na,1.5 GB\nb,900 MB\nc,2 GB\n";
+    expect((await ask(sizes, "select sum(number(size)) from t")).said).toContain("dropped different units");
+    const one = await ask(sizes, "select sum(number(size)) from t where size like '%GB'");
+    expect([one.rows, one.said]).toEqual([[[3.5]], ""]);
+  });
+
+  it("adds up a test of a text column, and takes no row of words for a total", async () => {
+    const { rows, said } = await ask(
+      "word,kind\nALL,reserved\nSUM,free\nANY,reserved\n",
+      "select sum(kind like 'res%'), count(*) from t",
+    );
+    expect([rows, said]).toEqual([[[2, 3]], ""]);
+  });
+
   it("gives a Markdown table and details.result", async () => {
     const { result, text } = await ask(
       DUES,

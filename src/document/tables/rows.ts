@@ -19,7 +19,8 @@ export const holdsYear = (cell: Inline | undefined): boolean => YEAR.test(wordsO
 export const isLabels = (row: GridRow): boolean => filledIn(row).every((cell) => !holdsValue(cell) || holdsYear(cell));
 
 export function usedColumns(rows: readonly GridRow[]): number[] {
-  const used = new Set<number>();
-  for (const { cells } of rows) cells.forEach((cell, column) => void (cell && used.add(column)));
-  return [...used].sort((a, b) => a - b);
+  const isUsed: boolean[] = [];
+  for (const { cells } of rows)
+    for (let column = 0; column < cells.length; column++) if (cells[column]) isUsed[column] = true;
+  return isUsed.flatMap((_, column) => column);
 }

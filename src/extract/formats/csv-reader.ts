@@ -11,8 +11,13 @@ import { readText } from "./text.js";
 
 /** Past this many cells the table would not fit in a worker's memory. A row costs three more, and so do 36 characters. */
 const MOST_CELLS = 2_200_000;
+const CHARS_PER_CELL = 12;
 /** With no text to write, this many fit. It admits a million cells in any number of columns. */
 const MOST_CELLS_FOR_SQL = 5_000_000;
+/** By ASCII code: what a character adds to that count. */
+const COSTS = Uint8Array.from({ length: 128 }, (_, code) =>
+  code === 10 ? 4 : Number(/[,;\t|]/.test(String.fromCharCode(code))),
+);
 /** Scientific files open with lines about their data. */
 const REMARKS = /^(?:#(?:[ #].*)?\n){1,2000}/;
 /** As it is when copied from a chat. */
@@ -25,7 +30,7 @@ export function readCsv(source: string, forSql = false): Document {
   const most = forSql ? MOST_CELLS_FOR_SQL : MOST_CELLS;
   const notes: Note[] = [];
   const cost = cellsIn(text, most);
-  if (forSql && cost > MOST_SQL_CELLS && hasTooManyCells(text)) throw tooManyCells();
+  if (forSql && cost - text.length / CHARS_PER_CELL > MOST_SQL_CELLS && hasTooManyCells(text)) throw tooManyCells();
   if (cost <= most) return { blocks: parseDelimited(text, notes), notes };
   if (forSql) throw tooManyCells();
   const note = noteOf("fallback", "The file has too many cells to lay out as a table, so it is given as it is.");
@@ -81,8 +86,7 @@ function hasTooManyCells(text: string): boolean {
 }
 
 function cellsIn(text: string, most: number): number {
-  let cells = text.length / 12;
-  for (const ends = /[,;\t|\n]/g; cells <= most && ends.test(text); )
-    cells += text[ends.lastIndex - 1] === "\n" ? 4 : 1;
+  let cells = text.length / CHARS_PER_CELL;
+  for (let at = 0; at < text.length && cells <= most; at++) cells += COSTS[Math.min(text.charCodeAt(at), 127)];
   return cells;
 }

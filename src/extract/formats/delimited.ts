@@ -22,7 +22,7 @@ interface Line {
 /** How Excel is told to keep a code's zeros. */
 const TEXT_FORMULA = /^="([^"]*)"$/;
 
-const CELL_ENDS = new Map([...DELIMITERS, " "].map((sign) => [sign, new RegExp(`[${sign}\\n]|$`, "g")]));
+const LINE_FEED = 10;
 
 /**
  * A quote that does not close at the end of its cell is only a character. At such a quote papaparse swallows the rows
@@ -30,13 +30,7 @@ const CELL_ENDS = new Map([...DELIMITERS, " "].map((sign) => [sign, new RegExp(`
  */
 export function recordAt(text: string, start: number, delimiter: Delimiter, quoting = STANDARD): Line {
   const { mark, hasEscapes } = quoting;
-  const pattern = CELL_ENDS.get(delimiter) as RegExp;
-  const cellEnd = (from: number): number => {
-    pattern.lastIndex = from;
-    let end = pattern.exec(text)?.index ?? from;
-    while (hasEscapes && text[end] === delimiter && isEscaped(text, end)) end = pattern.exec(text)?.index ?? end + 1;
-    return end;
-  };
+  const cellEnd = (from: number): number => endOfCell(text, from, delimiter, hasEscapes);
   const cells: string[] = [];
   let at = start;
   do {
@@ -50,12 +44,21 @@ export function recordAt(text: string, start: number, delimiter: Delimiter, quot
       end = cellEnd(closing);
     }
     if (hasEscapes) cell = cell.replace(/\\([\\"',;|\t])|"(")/g, "$1$2");
-    else if (isQuoted) cell = cell.split(mark + mark).join(mark);
+    else if (isQuoted && cell.includes(mark)) cell = cell.split(mark + mark).join(mark);
     cells.push(cell.startsWith("=") ? cell.replace(TEXT_FORMULA, "$1") : cell);
     at = end + 1;
   } while (text[at - 1] === delimiter);
   // A copy has no spare room, which would double what a long file takes.
   return { cells: cells.slice(), end: at };
+}
+
+function endOfCell(text: string, from: number, delimiter: Delimiter, hasEscapes: boolean): number {
+  const sign = delimiter.charCodeAt(0);
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === LINE_FEED || (code === sign && !(hasEscapes && isEscaped(text, at)))) return at;
+  }
+  return Math.max(from, text.length);
 }
 
 function isEscaped(text: string, at: number): boolean {

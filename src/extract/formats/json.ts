@@ -18,9 +18,9 @@ const DEEPEST_BREAK = 3;
  * JSON as it was sent, with line breaks added between the outer members of a minified text. It is never
  * parsed and printed again, which would round large numbers and reorder keys.
  */
-export function readJson(source: string): Document {
+export function readJson(source: string, forSql = false): Document {
   const text = cleanText(source.trim());
-  const hasLines = text.length <= LONGEST_LINE || text.slice(0, LONGEST_LINE).includes("\n");
+  const hasLines = forSql || text.length <= LONGEST_LINE || text.slice(0, LONGEST_LINE).includes("\n");
   const lines = hasLines ? text : withLineBreaks(text);
   // JSON that is cut short or has comments is shown as code, but has the same escapes.
   return syntaxOf(text, "application/json") === "json"
@@ -72,5 +72,5 @@ export const json: Format = {
     const hasShape = /^[[{]\s*(?:["[{\]}\d]|$)/.test(head) && /[\]}]\s*$/.test(tail);
     return mediaType.includes("json") || (hasShape && /^$|html|octet-stream/.test(mediaType));
   },
-  read: (request) => ({ document: readJson(sourceText(request)) }),
+  read: (request) => ({ document: readJson(sourceText(request), request.forSql) }),
 };

@@ -12,16 +12,14 @@ import type { FoundData } from "./records.js";
 const MAY_GIVE_TABLE = new Set<Block["kind"]>(["table", "heading", "markdown"]);
 
 /** A document's tables, and either its own records or else its `key: value` lines and any JSON in it. */
-export async function dataOfDocument(
-  document: Document,
-  keepsLines = false,
-): Promise<{ data: FoundData; notes: Note[] }> {
-  const gatherer = new Gatherer(keepsLines);
+export async function dataOfDocument(document: Document, isCsv = false): Promise<{ data: FoundData; notes: Note[] }> {
+  const gatherer = new Gatherer(isCsv);
   const { tables = [], embedded, notes = [] } = (await document.records?.()) ?? {};
   const hasRecords = tables.length > 0 || embedded !== undefined;
   for (const table of tables) gather(cleanBlock(table), gatherer);
+  // A CSV file is cleaned as a whole, before it is cut into cells.
   for (const block of document.blocks)
-    if (!hasRecords || MAY_GIVE_TABLE.has(block.kind)) gather(cleanBlock(block), gatherer);
+    if (!hasRecords || MAY_GIVE_TABLE.has(block.kind)) gather(isCsv ? block : cleanBlock(block), gatherer);
   const found = gatherer.finish();
   // Escapes may stand for invisible characters.
   const data = {

@@ -6,7 +6,7 @@ import type { Table, Verbatim } from "../../document/model.js";
 import { entriesOf, type IndexEntry } from "../../document/text-index.js";
 import { type Delimiter, lineAt, recordAt } from "../formats/delimited.js";
 import type { Gatherer } from "./gatherer.js";
-import { asRecordOrList, closingIndex, parseExactJson } from "./loose-json.js";
+import { closingIndex, parseCleanJson } from "./loose-json.js";
 
 /** A table in a text, and where the text goes on. */
 type Found = Table & { end: number };
@@ -19,7 +19,7 @@ const IN_CODE: Delimiter[] = ["\t", ";", ","];
 const DATA_FENCE = /^\s*(?:`{3,}|~{3,}) *(?:[ct]sv|te?xt)?\s*$/i;
 
 export function gatherFromText(source: string, syntax: Verbatim["syntax"], gatherer: Gatherer): void {
-  const whole = asRecordOrList(parseExactJson(source));
+  const whole = parseCleanJson(source);
   const { values, rest } = whole ? { values: [whole], rest: "" } : takeJson(source);
   gatherer.json(values);
   const indexed = indexedAsSent(rest, syntax === "json" ? "code" : syntax);
@@ -70,7 +70,7 @@ export function takeJson(text: string): { values: object[]; rest: string } {
     if (index < readTo) continue;
     const end = closingIndex(text, index);
     if (end < 0 && ++unclosed > 5) break;
-    const value = end > 0 ? asRecordOrList(parseExactJson(text.slice(index, end))) : undefined;
+    const value = end > 0 ? parseCleanJson(text.slice(index, end)) : undefined;
     readTo = Math.max(readTo, end);
     if (!value) continue;
     values.push(value);

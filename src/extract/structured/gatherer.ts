@@ -1,5 +1,3 @@
-import { stripInvisible } from "../../core/invisible.js";
-import { mapStrings } from "../../core/redact.js";
 import { clip } from "../../core/text.js";
 import type { Table } from "../../document/model.js";
 import { type DataTable, dataOfTable, type FoundData, grouped } from "./records.js";
@@ -56,8 +54,7 @@ export class Gatherer {
   }
 
   json(values: readonly object[]): void {
-    // JSON's escapes may stand for invisible characters.
-    for (const value of values) this.#values.push(mapStrings(value, stripInvisible));
+    for (const value of values) this.#values.push(value);
   }
 
   finish(): Required<Pick<FoundData, "meta" | "tables" | "embedded">> {

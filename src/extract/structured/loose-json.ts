@@ -1,4 +1,6 @@
 import { jsonrepair } from "jsonrepair";
+import { stripInvisible } from "../../core/invisible.js";
+import { mapStrings } from "../../core/redact.js";
 import { parseJson } from "../../core/text.js";
 
 /** Repair is quadratic on some input, so a page may spend no more on it than one text of this length could cost. */
@@ -43,11 +45,17 @@ export function asRecordOrList(value: unknown): object | undefined {
 }
 
 function isShallow(value: unknown, levels: number): boolean {
-  return (
-    typeof value !== "object" ||
-    value === null ||
-    (levels > 0 && Object.values(value).every((item) => isShallow(item, levels - 1)))
-  );
+  if (typeof value !== "object" || value === null) return true;
+  if (levels === 0) return false;
+  for (const item of Array.isArray(value) ? value : Object.values(value))
+    if (typeof item === "object" && !isShallow(item, levels - 1)) return false;
+  return true;
+}
+
+/** A record or a list from JSON whose own text is clean. Its escapes may still stand for invisible characters. */
+export function parseCleanJson(source: string): object | undefined {
+  const value = asRecordOrList(parseExactJson(source));
+  return /\\[bu]/.test(source) ? mapStrings(value, stripInvisible) : value;
 }
 
 /** The index just past the bracket that closes the one at `start`, or -1. */

@@ -2,7 +2,7 @@ import type { Diagnose } from "../../core/diagnostics.js";
 import { WebError } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import type { Note } from "../../core/notes.js";
-import { type PackedTable, packTable } from "../../sql/table.js";
+import { type CountedTable, countedTable } from "../../sql/table.js";
 import { sourceText } from "../decode.js";
 import { csv } from "../formats/csv.js";
 import { recordAt } from "../formats/delimited.js";
@@ -26,7 +26,7 @@ export interface StructuredRequest extends ReadRequest {
 type About = Verdict & { title: string | null; notes: Note[] };
 
 export type StructuredResult = PackedData & About;
-export type FoundTables = About & { tables: PackedTable[] };
+export type FoundTables = About & { tables: CountedTable[] };
 
 export type SourceData = Verdict & { data: FoundData; notes: Note[] };
 
@@ -44,7 +44,7 @@ export async function extractData(given: StructuredRequest, diagnose: Diagnose):
 /** A source's tables, for sql. */
 export async function extractTables(given: StructuredRequest, diagnose: Diagnose): Promise<FoundTables> {
   const { data, notes, ...about } = await findData({ ...given, forSql: true }, diagnose);
-  const tables = tablesIn(data).tables.map(({ table }) => packTable(table));
+  const tables = tablesIn(data).tables.map(({ table }) => countedTable(table));
   return { ...about, tables, notes: [...notes, ...(data.items ? remarksOn(data) : [])] };
 }
 

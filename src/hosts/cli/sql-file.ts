@@ -5,7 +5,6 @@ import { percentDecode } from "../../core/url.js";
 import { formatOf, READABLE } from "../../extract/formats/list.js";
 import { tokensOfSelect } from "../../sql/statement.js";
 import { checkSize } from "../../work/read.js";
-import { runTask } from "../../work/run.js";
 import { runSql } from "../../work/sql.js";
 import { print, printJson, warn } from "./terminal.js";
 
@@ -34,9 +33,8 @@ export async function printSqlOfFile(
     fields: [],
     programPath: process.env.PATH,
   };
-  const found = await runTask("tables", request, context);
-  const { result, markdown, notes: own, quoted } = await runSql({ sql, tables: found.tables }, context);
-  const notes = [...found.notes, ...own].map(({ text }) => text);
+  const { result, markdown, notesOfFile = [], notes: own, quoted } = await runSql({ sql, file: request }, context);
+  const notes = [...notesOfFile, ...own].map(({ text }) => text);
   if (json) return printJson({ content: markdown.text, details: { result, notes } });
   print(markdown.text);
   for (const line of [...quoted, ...notes.map((note) => `Note: ${note}`)]) warn(line);
