@@ -85,7 +85,7 @@ export class Connections {
           (socket) => {
             socket.on("error", (error) => socket.bytesRead > 0 && this.#fromUsedSockets.add(error));
             // The first connection starts undici's parser, which costs 180 ms and 30 MB to optimise.
-            const restore = hasParser ? undefined : postponeOptimising();
+            const restore = hasParser ? undefined : postponeOptimising(1000);
             hasParser = true;
             try {
               callback(null, socket);

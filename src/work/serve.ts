@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { parentPort } from "node:worker_threads";
 import { type Diagnose, describeCause } from "../core/diagnostics.js";
 import { type ErrorCode, messageOf, WebError } from "../core/errors.js";
@@ -38,7 +39,7 @@ export function serveTasks(): void {
         code: error instanceof WebError ? error.code : undefined,
       }),
     );
-    const { heapTotal, external } = process.memoryUsage();
+    const { total_heap_size: heapTotal, external_memory: external } = getHeapStatistics();
     const isLean = heapTotal + external < LEAN_BYTES && !isWasmSpent();
     // Sending makes two more copies of the output, so where the host allows it, the job's garbage goes first.
     if (!isLean) globalThis.gc?.();

@@ -3,7 +3,7 @@ import { installedPath } from "../core/packaged.js";
 
 export const WORKER_HEAP_MB = 176;
 
-const resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 12 };
+const resourceLimits: ResourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB, maxYoungGenerationSizeMb: 24 };
 
 const OPTIONS: WorkerOptions = {
   resourceLimits,
