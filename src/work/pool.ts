@@ -13,6 +13,8 @@ import type { TaskName, Tasks } from "./tasks.js";
 /** At least two, so that one long PDF does not hold up every other. */
 export const MOST_WORKERS = Math.max(2, Math.min(4, availableParallelism() - 1));
 const IDLE_MS = 10_000;
+/** Long enough for a busy server's next job to come. */
+const IDLE_BESIDE_HUGE_MS = 300;
 /** A thread costs about 100 MB once it has loaded its readers, so the spare is not started for a shorter wait. */
 const PATIENCE_MS = 1000;
 
@@ -21,6 +23,7 @@ const limiter = new Limiter("workers");
 const idle = new Map<Worker, NodeJS.Timeout>();
 /** When each was given its job. */
 const busy = new Map<Worker, number>();
+let hugeJobs = 0;
 let onJobEnd: () => void = () => {};
 
 /** Runs a task in a thread that `signal` can end, whatever the task is doing. */
@@ -54,9 +57,15 @@ export function runInWorker<Name extends TaskName>(
   });
 }
 
-/** Ends the workers that are waiting for work, which gives their memory back. */
-export async function retireIdleWorkers(): Promise<void> {
-  await Promise.all([...idle.keys()].map(retire));
+/** Ends the workers that are waiting for work, and those that come to wait during `work`, which gives it their memory. */
+export async function withoutIdleWorkers<Result>(work: () => Promise<Result>): Promise<Result> {
+  hugeJobs += 1;
+  try {
+    await Promise.all([...idle.keys()].map(retire));
+    return await work();
+  } finally {
+    hugeJobs -= 1;
+  }
 }
 
 /** Only the job that would take the spare thread waits here, so there is never more than one. */
@@ -96,7 +105,7 @@ function takeWorker(): Worker {
 
 function release(worker: Worker): void {
   worker.unref();
-  idle.set(worker, setTimeout(retire, IDLE_MS, worker).unref());
+  idle.set(worker, setTimeout(retire, hugeJobs > 0 ? IDLE_BESIDE_HUGE_MS : IDLE_MS, worker).unref());
 }
 
 function retire(worker: Worker): Promise<number> {

@@ -22,14 +22,12 @@ export async function runTask<Name extends TaskName>(
   const { signal, diagnose } = context;
   const weight = TASKS[name].weigh(input);
   if (weight !== "light") {
-    const { retireIdleWorkers, runInWorker, MOST_WORKERS } = await pool();
+    const { withoutIdleWorkers, runInWorker, MOST_WORKERS } = await pool();
     if (weight === "heavy") return runInWorker(name, input, context);
     // The pool has one thread more than long work may take, so short work is not held up behind it.
+    const run = (): Promise<Tasks[Name][1]> => runInWorker(name, input, context);
     const runLong = (): Promise<Tasks[Name][1]> =>
-      turns.run("long", MOST_WORKERS, signal, async () => {
-        if (weight === "huge") await retireIdleWorkers();
-        return runInWorker(name, input, context);
-      });
+      turns.run("long", MOST_WORKERS, signal, weight === "huge" ? () => withoutIdleWorkers(run) : run);
     // The largest get half of those and the idle workers' memory, which bounds the peak.
     return weight === "long" ? runLong() : turns.run("huge", Math.floor(MOST_WORKERS / 2), signal, runLong);
   }

@@ -5,7 +5,7 @@ import { runHere } from "../../src/work/tasks.js";
 import { filesIn, setUp, toolsOf } from "./helpers.js";
 
 // A real worker would have to compile the source first.
-vi.mock("../../src/work/pool.js", () => ({ MOST_WORKERS: 2, retireIdleWorkers: vi.fn(), runInWorker: vi.fn() }));
+vi.mock("../../src/work/pool.js", () => ({ MOST_WORKERS: 2, withoutIdleWorkers: vi.fn(), runInWorker: vi.fn() }));
 
 const FACT = "The crates are weighed at the gate.";
 

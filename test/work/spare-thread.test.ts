@@ -2,7 +2,7 @@
 import { EventEmitter } from "node:events";
 import { setImmediate as settle } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { MOST_WORKERS, retireIdleWorkers, runInWorker } from "../../src/work/pool.js";
+import { MOST_WORKERS, runInWorker, withoutIdleWorkers } from "../../src/work/pool.js";
 
 const threads = vi.hoisted(() => []);
 
@@ -28,7 +28,7 @@ beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", 
 afterEach(async () => {
   for (const thread of threads.splice(0)) thread.answer();
   await settle();
-  await retireIdleWorkers();
+  await withoutIdleWorkers(async () => {});
   vi.useRealTimers();
 });
 
@@ -77,4 +77,20 @@ test("the thread that was used last is used next, so that the others can retire"
   void run("next");
   await settle();
   expect(threads.at(-1).jobs.at(-1)).toBe("next");
+});
+
+test("a thread that falls idle beside a huge job is soon ended, and otherwise waits for work", async () => {
+  const isReusedAfterPause = async () => {
+    void run("before");
+    await settle();
+    const thread = threads.at(-1);
+    thread.answer();
+    await vi.advanceTimersByTimeAsync(1000);
+    void run("after");
+    await settle();
+    threads.at(-1).answer();
+    await settle();
+    return thread.jobs.includes("after");
+  };
+  expect([await withoutIdleWorkers(isReusedAfterPause), await isReusedAfterPause()]).toEqual([false, true]);
 });
