@@ -1,5 +1,6 @@
 import { OpenOwners } from "./owners.js";
 import { softCut } from "./paging.js";
+import { isInCode } from "./sentences.js";
 
 /** The smallest thing that a query can return: a sentence or two, a heading, a table row or a code block. */
 export interface Piece {
@@ -32,6 +33,15 @@ const SHORTEST_PIECE = 60;
 const LONGEST_PIECE = 400;
 const LONGEST_PARAGRAPH = 1600;
 const SENTENCE_END = /[.!?;؟।][)"”’']? +(?=[^a-z ])|[.!?]\n|[。！？；]|\n(?![ \t]{0,40}[a-z])/g;
+
+/** Past the text's end if there is none. */
+function sentenceEndFrom(text: string, from: number): number {
+  SENTENCE_END.lastIndex = from;
+  while (SENTENCE_END.test(text))
+    if (!text.startsWith("..", SENTENCE_END.lastIndex - 3) || !isInCode(text, SENTENCE_END.lastIndex - 1))
+      return SENTENCE_END.lastIndex;
+  return text.length + SHORTEST_PIECE;
+}
 
 /** The pieces of one text so far, and what the next one will stand under. Only wanted pieces and their owners are kept. */
 export class PieceList {
@@ -88,8 +98,7 @@ export class PieceList {
     let [start, paragraphStart] = [from, from];
     for (;;) {
       if (this.#sentenceEnd <= start + SHORTEST_PIECE) {
-        SENTENCE_END.lastIndex = start + SHORTEST_PIECE;
-        this.#sentenceEnd = SENTENCE_END.test(this.text) ? SENTENCE_END.lastIndex : this.text.length + SHORTEST_PIECE;
+        this.#sentenceEnd = sentenceEndFrom(this.text, start + SHORTEST_PIECE);
       }
       const cut = this.cut(start, this.#sentenceEnd > end - SHORTEST_PIECE / 3 ? end : this.#sentenceEnd, this.longest);
       if (cut - paragraphStart > LONGEST_PARAGRAPH) paragraphStart = start;

@@ -13,6 +13,9 @@ const BEFORE_NUMBER =
 const MAY_END = /(?:\b(?:Inc|Corp|Co|Ltd|Jr|Sr|al)|(?:\p{L}\.){1,4}\p{L})\.\s+$/u;
 const OPENER = /^(?:The|This|These|That|It|Its|In|We|Our|They|He|She|A|An|As|If|For|However|But|There|On|At)\b/;
 const NUMBERING = /^(?:(?:item|note|section|article|step|table|figure) )?(?:\d{1,3}[a-z]?\.)+\s+$/i;
+const LONGEST_CODE = 80;
+const OPEN_CODE = /(?:^|[\s([*])`[^\s`][^`\n]*$/;
+const CLOSING_CODE = /^[^`\n]*[^\s`]`/;
 const LOOK_BACK = 12;
 
 /** Each sentence, with the space after it. */
@@ -21,11 +24,18 @@ export function sentencesIn(text: string): Range[] {
   let start = 0;
   for (const { 0: stop, index } of text.matchAll(STOP)) {
     const end = index + stop.length;
-    if (end === text.length || (/^\.\s/.test(stop) && goesOn(text, start, index, end))) continue;
+    if (end === text.length || isInCode(text, index) || (/^\.\s/.test(stop) && goesOn(text, start, index, end)))
+      continue;
     sentences.push({ start, end });
     start = end;
   }
   return start < text.length ? [...sentences, { start, end: text.length }] : sentences;
+}
+
+/** As the dots of `SELECT ... FOR UPDATE` are. */
+export function isInCode(text: string, at: number): boolean {
+  const before = text.slice(Math.max(0, at - LONGEST_CODE), at);
+  return before.includes("`") && OPEN_CODE.test(before) && CLOSING_CODE.test(text.slice(at, at + LONGEST_CODE));
 }
 
 function goesOn(text: string, start: number, stop: number, next: number): boolean {

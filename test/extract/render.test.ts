@@ -280,3 +280,17 @@ describe("links", () => {
     expect((await extract(page, { mode: "full" })).content).toContain("[estate book](https://orchard.test/wiki/");
   });
 });
+
+describe("what a style or a type shows", () => {
+  renders([
+    ["a lettered list", '<ol type="a" start="2"><li>Pears</li><li>Plums</li></ol>', "b. Pears\nc. Plums"],
+    ["Roman numerals", '<ol style="list-style-type: upper-roman" start="4"><li>Pears</li></ol>', "IV. Pears"],
+    ["a raised figure", '<p>About 10<span style="vertical-align:super">3</span> pears.</p>', "About 10^3 pears."],
+    ["a lowered figure", '<p>Some CO<span style="vertical-align: sub">2</span> escapes.</p>', "Some CO_2 escapes."],
+    [
+      "no shift for a label",
+      '<p>Pears are <span style="vertical-align:sub">ripe</span> now.</p>',
+      "Pears are ripe now.",
+    ],
+  ]);
+});

@@ -33,6 +33,14 @@ describe("also", () => {
 });
 
 describe("ranking", () => {
+  it("ends no sentence at the dots inside code", async () => {
+    const sentence =
+      "When the harbour's ledger is open in two offices at once, a `SELECT ... FOR UPDATE` holds the berth until payday.";
+    const { fetch } = await setUp(guide(30, { 9: `${prose(1, 40)} ${sentence} ${prose(1, 41)}` }));
+    expect((await fetch({ find: "until payday", max_chars: 200 })).body).toContain(sentence);
+    expect((await fetch({ query: "berth payday", max_chars: 220 })).body).toContain(sentence);
+  });
+
   it("says that an empty text has no match", () => {
     const empty = { text: "", index: { blocks: [], struck: [] } };
     const found = bestPassages({ ...empty, id: "empty", outside: empty, query: "tides", budget: 2000 });

@@ -1,8 +1,19 @@
 import { childElements, type Element } from "../../markup/element.js";
+import { numeral } from "../../numerals.js";
 import type { PageBlock, PageFrame } from "./block.js";
 
 const POST_NAME = /post|comment|message|reply/i;
 const CARD_NAME = /post|comment|message|card|product|result|review|slide|item|thread|reply/i;
+
+/** By `type` or `list-style-type`. */
+const NUMBERINGS = new Map(
+  Object.entries({
+    lowerLetter: ["a", "lower-alpha", "lower-latin"],
+    upperLetter: ["A", "upper-alpha", "upper-latin"],
+    lowerRoman: ["i", "lower-roman"],
+    upperRoman: ["I", "upper-roman"],
+  }).flatMap(([format, names]) => names.map((name) => [name, format] as const)),
+);
 
 /** Indenting deeper says nothing more, and would let a small page render as a huge one. */
 const DEEPEST_FRAME = 8;
@@ -51,8 +62,14 @@ export class Frames {
       integer(list.attribute("start")) ??
       (isReversed ? childElements(list).length : 1);
     this.#next.set(list, number + (isReversed ? -1 : 1));
-    return `${number}. `;
+    return `${numeral(number, numberingOf(item) ?? numberingOf(list) ?? "decimal")}. `;
   }
+}
+
+/** The text may refer to "(b)" or "iv". */
+function numberingOf(element: Element): string | undefined {
+  const style = /list-style(?:-type)?\s*:\s*([a-z-]+)/.exec(element.style ?? "")?.[1];
+  return NUMBERINGS.get(style ?? element.attribute("type") ?? "");
 }
 
 /** Editors often nest a list directly in a list, meaning it to belong to the item before. */

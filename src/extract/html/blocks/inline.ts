@@ -1,7 +1,7 @@
 import { oneLine } from "../../../core/text.js";
 import { percentDecode } from "../../../core/url.js";
 import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "../../../document/spans.js";
-import { type Element, findNear, IS_STRUCK_BY_RULE, shortText, textOf } from "../../markup/element.js";
+import { type Element, findNear, HAS_STYLE, IS_STRUCK_BY_RULE, shortText, textOf } from "../../markup/element.js";
 
 const MARKS = new Map<string, number>([
   ["b", BOLD],
@@ -29,11 +29,20 @@ export function keepsLines(element: Element): boolean {
 }
 
 export function marksOf(element: Element): number {
-  const isStruck =
-    element.has & IS_STRUCK_BY_RULE ||
-    element.className.includes("line-through") ||
-    element.style?.includes("line-through");
-  return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0);
+  const isStruck = element.has & IS_STRUCK_BY_RULE || element.className.includes("line-through");
+  return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0) | (element.has & HAS_STYLE ? styledMarks(element) : 0);
+}
+
+const LONGEST_SHIFTED = 12;
+
+/** The same property lines a label up with its icon, so it counts only for a few characters that touch the text before. */
+function styledMarks(element: Element): number {
+  const { style = "", tag, parent } = element;
+  const struck = style.includes("line-through") ? STRUCK : 0;
+  const shift = tag === "span" || tag === "font" ? /vertical-align\s*:\s*su([pb])/i.exec(style)?.[1] : undefined;
+  if (!shift || !parent || parent.children.length > 500 || !shortText(element, LONGEST_SHIFTED)) return struck;
+  const before = parent.children[parent.children.indexOf(element) - 1] ?? "";
+  return struck | (/\S/.test(textOf(before).slice(-1)) ? (/p/i.test(shift) ? SUPERSCRIPT : SUBSCRIPT) : 0);
 }
 
 export const FORMER_PRICE_CLASS =
