@@ -15,7 +15,11 @@ const LINE = /[\w+/=\\%]{1,10000}|(?:\n[ \t]{0,200}| (?<=[ ,][\w+/]{1,100} ))(?=
 
 /** Cuts each long base64 payload down to an ellipsis, and counts it in `tally`. */
 export function cutBase64(text: string, tally: { cuts: number }): string {
-  if (text.length <= LONGEST_KEPT || !SIGNS.some((sign) => text.includes(sign))) return text;
+  return text.length > LONGEST_KEPT ? cutLongText(text, tally) : text;
+}
+
+function cutLongText(text: string, tally: { cuts: number }): string {
+  if (!SIGNS.some((sign) => text.includes(sign))) return text;
   let result = "";
   let copiedTo = 0;
   START.lastIndex = 0;

@@ -1,3 +1,4 @@
+import { apart } from "../core/optimiser.js";
 import { unmaskLink } from "./masked.js";
 
 const PLAIN_ABSOLUTE = /^https?:\/\/[a-z\d.-]+\/[\w\-./~%?=&#+,:;@]*$/;
@@ -23,7 +24,7 @@ export function linksFrom(base: string | undefined): Links {
 }
 
 /** An absolute address that is safe inside a Markdown link, or undefined where a link would be of no use. */
-export function resolveLink(href: string, base: string | undefined): string | undefined {
+export const resolveLink = apart((href: string, base: string | undefined): string | undefined => {
   if (href.length > LONGEST_ADDRESS) return undefined;
   if (href.includes("/cdn-cgi/") && unmaskLink(href) !== href) return resolveLink(unmaskLink(href), base);
   if (PLAIN_ABSOLUTE.test(href)) return href;
@@ -43,4 +44,4 @@ export function resolveLink(href: string, base: string | undefined): string | un
     isBalanced ? /[ |<>\\`]/g : /[ |<>\\`()]/g,
     (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
   );
-}
+});

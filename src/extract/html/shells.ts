@@ -21,16 +21,17 @@ export function mayNeedScripts(text: string, markup: string, fragment: string | 
 const LOADING = [
   "(?:now )?loading|fetching|please wait|one moment|(?:wird|werden) geladen|lädt|lade|laden|bitte warten|chargement",
   "veuillez patienter|cargando|carregando|a carregar|aguarde|caricamento|carregant|bezig met laden|laddar|laster|indlæser",
-  "ladataan|(?:trwa )?(?:ładowanie|wczytywanie)|načít[áa]\\p{L}*|betöltés|se încarcă|učitavanje|yükleniyor|memuat|đang tải",
+  "ladataan|(?:trwa )?(?:ładowanie|wczytywanie)|načít[áa]\\S*|betöltés|se încarcă|učitavanje|yükleniyor|memuat|đang tải",
   "φόρτωση|(?:ид[её]т )?загрузка|завантаження|зареждане|(?:جار[ٍي]? )?التحميل|(?:در حال )?بارگذاری|טוען|लोड हो रहा है|กำลังโหลด",
   "(?:正在|数据)?(?:加载|載入|载入|讀取)中?|読み?込み?中(?:です)?|ロード中|로딩 ?중?|불러오는 중",
 ].join("|");
 /** A line that only says to wait: the word alone, or with a few others and an ellipsis. */
 export const WAITING_LINE = new RegExp(
   `^(?:(?:${LOADING})[\\s!]*|(?:(?:${LOADING})(?![a-z]).{0,40}|.{1,25}(?:geladen|yükleniyor|中|중) ?)(?:…+|\\.{2,}|・{3}))$`,
-  "iu",
+  "i",
 );
-const LONGEST_WAITING_LINE = 50;
+const [LONGEST_WAITING_LINE, LONGEST_BARE_LINE] = [50, 20];
+const ENDS_IN_DOT = /[….・]$/;
 /** In a language that is not listed, a few words and an ellipsis are known by the box that holds them. */
 const TRAILS_OFF = /^\p{L}\S*(?: \S+){0,3} ?(?:…|\.{3})$/u;
 const WAITING_NAME = /(?:^|[^a-z])(?:load(?:ing|er)|spinner|skeleton)(?:$|[^a-z])/i;
@@ -58,21 +59,25 @@ export function hasUndrawnPart({ blocks, kept, tabs, revealed, document }: Chose
 function mayWait(blocks: readonly PageBlock[], kept: readonly boolean[]): number[] {
   const indexes: number[] = [];
   for (let index = 1; index < blocks.length; index++) {
-    const { kind, text, linkChars } = blocks[index];
-    const isShort = kind === "text" && text.length <= LONGEST_WAITING_LINE && linkChars === 0;
-    if ((isShort || kind === "heading") && (kept[index - 1] || kept[Math.max(0, index - 2)])) indexes.push(index);
+    const { kind, text, linkChars, owner } = blocks[index];
+    const longest =
+      text.length <= LONGEST_WAITING_LINE && ENDS_IN_DOT.test(text) ? LONGEST_WAITING_LINE : LONGEST_BARE_LINE;
+    const isShort = kind === "text" && linkChars === 0 && text.length <= longest;
+    // A heading with text in the very next element has no spinner there.
+    const isLone = kind === "heading" && blocks[Math.min(index + 1, blocks.length - 1)].owner.index !== owner.index + 1;
+    if ((isShort || isLone) && (kept[index - 1] || kept[Math.max(0, index - 2)])) indexes.push(index);
   }
   return indexes;
 }
 
 function isPlaceholder({ text, spans, owner }: PageBlock, above: PageBlock | undefined): boolean {
-  const trailsOff = /[….・]$/.test(text);
-  if (!trailsOff && text.length > 20) return false;
+  const trailsOff = ENDS_IN_DOT.test(text);
   const isMarked = (): boolean => ancestry(owner, 3).some(isWaitingBox);
   const isMount = (): boolean =>
     above?.kind === "heading" && ancestry(owner, 2).some(({ id, tag }) => id && tag !== "section");
-  if (!trailsOff && !isMount() && !isMarked()) return false;
-  const waits = WAITING_LINE.test(text) || (TRAILS_OFF.test(text) && (isMarked() || (isMount() && owner.tag !== "p")));
+  const waits = WAITING_LINE.test(text)
+    ? trailsOff || isMarked() || isMount()
+    : trailsOff && TRAILS_OFF.test(text) && (isMarked() || (isMount() && owner.tag !== "p"));
   return waits && spans.every(({ marks }) => !(marks & (CODE | CONTROL)));
 }
 

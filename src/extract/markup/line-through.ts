@@ -29,6 +29,7 @@ const [MOST_RULES, MOST_STRIKING, MOST_ANCESTORS] = [500, 50, 40];
 
 /** Flags the elements that the sheets draw a line through. `classes` are the page's `class` attributes. */
 export function markStruck(root: Element, classes: readonly string[], sheets: readonly StyleSheet[]): void {
+  if (!sheets.some((sheet) => sheet.mentions("line-through"))) return;
   const decorationsWith = (pattern: RegExp): Decoration[] =>
     sheets.flatMap((sheet) => sheet.rulesWith(pattern)).flatMap(decorationsOf);
   const striking = decorationsWith(STRIKING).filter(({ strikes }) => strikes);

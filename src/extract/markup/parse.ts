@@ -73,11 +73,20 @@ function rawTextEnd(html: string, tag: string, from: number): number {
   return end.exec(html)?.index ?? html.length;
 }
 
+class NotedAttribute {
+  constructor(
+    readonly element: Element,
+    readonly use: number,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+}
+
 /** Feeds the tokens to the tree builder. */
 class Reader implements Tokens {
   readonly tree: TreeBuilder;
   readonly index = new Map<string, Element[]>();
-  readonly noted = objectList<{ element: Element; use: number; start: number; end: number }>();
+  readonly noted = objectList<NotedAttribute>();
   readonly classNames = [""];
   readonly #source: PageText;
   readonly #html: string;
@@ -132,7 +141,7 @@ class Reader implements Tokens {
       element.has |= use & ELEMENT_FLAGS;
       // Looked at once the page is read, which keeps this small: it runs for every attribute.
       if (use > ELEMENT_FLAGS && (use !== HREF || (end > start && codes[start] === 35)))
-        this.noted.push({ element, use, start, end });
+        this.noted.push(new NotedAttribute(element, use, start, end));
     }
   }
 

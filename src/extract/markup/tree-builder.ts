@@ -1,4 +1,4 @@
-import { objectList } from "../../core/optimiser.js";
+import { apart, objectList } from "../../core/optimiser.js";
 import { Element, type Node } from "./element.js";
 import {
   BLOCK,
@@ -86,10 +86,7 @@ export class TreeBuilder {
     const { tag, flags } = element;
     const isOutline = (tag === "html" || tag === "head" || tag === "body") && !this.#xml;
     if ((isOutline || this.#current === this.#head) && !this.#opensAtTop(element, isOutline)) return;
-    if (flags & BLOCK && this.#foreignPlace > 0 && this.#placeOf("foreignobject") === 0)
-      this.#closeFrom(this.#foreignPlace);
-    if (flags & CLOSES_PARAGRAPH) this.#closeParagraph(flags);
-    if (flags & ENDS_SIBLING) this.#closeSibling(tag);
+    if (flags & (BLOCK | CLOSES_PARAGRAPH | ENDS_SIBLING)) TreeBuilder.#closeImplied(this, tag, flags);
 
     const staysOpen = !(flags & VOID) && !isEmpty && !(flags & FOREIGN && selfClosing);
     if (staysOpen && this.#stack.length >= DEEPEST_NESTING) {
@@ -166,6 +163,13 @@ export class TreeBuilder {
     if (target === this.body && this.#stack[0] === this.#head) this.#enterBody();
   }
 
+  static readonly #closeImplied = apart((tree: TreeBuilder, tag: string, flags: number): void => {
+    if (flags & BLOCK && tree.#foreignPlace > 0 && tree.#placeOf("foreignobject") === 0)
+      tree.#closeFrom(tree.#foreignPlace);
+    if (flags & CLOSES_PARAGRAPH) tree.#closeParagraph(flags);
+    if (flags & ENDS_SIBLING) tree.#closeSibling(tag);
+  });
+
   #closeParagraph(flags: number): void {
     const paragraph = this.#placeOf("p");
     if (paragraph > 0 && paragraph > Math.max(this.#scopes.at(-1) ?? 0, this.#innermost(KEEP_PARAGRAPH_OPEN)))
@@ -205,18 +209,22 @@ export class TreeBuilder {
   }
 
   #closeFrom(place: number): void {
-    const stack = this.#stack;
-    while (stack.length > place || (this.#endsWithChild.size > 0 && this.#endsWithChild.delete(this.#current))) {
-      const { tag, flags } = this.#current;
-      const start = this.#childStarts.pop() as number;
-      if (start < this.#children.length) this.#current.children = this.#children.splice(start);
-      stack.pop();
-      this.#places.get(tag)?.pop();
-      if (flags & SCOPE) this.#scopes.pop();
-      if (flags & BLOCK) this.#blocks.pop();
-      this.#current = stack[stack.length - 1] ?? this.body;
-    }
-    if (this.#foreignPlace >= stack.length) this.#foreignPlace = 0;
-    if (this.flattened && stack.length < DEEPEST_NESTING - 1) this.#overflow.clear();
+    TreeBuilder.#closeEach(this, place);
   }
+
+  static readonly #closeEach = apart((tree: TreeBuilder, place: number): void => {
+    const stack = tree.#stack;
+    while (stack.length > place || (tree.#endsWithChild.size > 0 && tree.#endsWithChild.delete(tree.#current))) {
+      const { tag, flags } = tree.#current;
+      const start = tree.#childStarts.pop() as number;
+      if (start < tree.#children.length) tree.#current.children = tree.#children.splice(start);
+      stack.pop();
+      tree.#places.get(tag)?.pop();
+      if (flags & SCOPE) tree.#scopes.pop();
+      if (flags & BLOCK) tree.#blocks.pop();
+      tree.#current = stack[stack.length - 1] ?? tree.body;
+    }
+    if (tree.#foreignPlace >= stack.length) tree.#foreignPlace = 0;
+    if (tree.flattened && stack.length < DEEPEST_NESTING - 1) tree.#overflow.clear();
+  });
 }

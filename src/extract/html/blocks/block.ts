@@ -3,10 +3,21 @@ import type { Frame } from "../../../document/model.js";
 import type { Span } from "../../../document/spans.js";
 import type { Element } from "../../markup/element.js";
 
-export interface PageFrame extends Frame {
-  parent: PageFrame | undefined;
-  depth: number;
-  element: Element;
+// What points into a page's tree is a class. V8 may put a literal's objects straight into its old generation, where
+// each would keep its whole page from being collected.
+
+export class PageFrame implements Frame {
+  readonly depth: number;
+
+  constructor(
+    public parent: PageFrame | undefined,
+    readonly element: Element,
+    readonly kind: Frame["kind"],
+    public marker: string,
+    readonly list: object | undefined,
+  ) {
+    this.depth = (parent?.depth ?? 0) + 1;
+  }
 }
 
 export interface PageCell {
@@ -23,24 +34,31 @@ export interface PageTable {
 }
 
 /** The unit that content is chosen in. A table or a code block is one block. */
-export interface PageBlock {
-  kind: "text" | "heading" | "term" | "code" | "table" | "math" | "image";
-  /** The innermost element that holds all of it. */
-  owner: Element;
-  frame: PageFrame | undefined;
-  spans: Span[];
-  /** The words alone. For code and math, the exact source. */
-  text: string;
-  linkChars: number;
-  linkCount: number;
+export class PageBlock {
+  spans = objectList<Span>();
+  linkChars = 0;
+  linkCount = 0;
   /** A heading's level. */
-  level: number;
-  language: string;
-  table: PageTable | undefined;
+  level = 0;
+  language = "";
+  table: PageTable | undefined = undefined;
   /** The ids that a `#fragment` could name to arrive here. */
-  anchors: string[] | undefined;
+  anchors: string[] | undefined = undefined;
   /** A note refers to it, so it is kept wherever it stands. */
-  isEssential: boolean;
+  isEssential = false;
+
+  constructor(
+    public kind: "text" | "heading" | "term" | "code" | "table" | "math" | "image",
+    /** The innermost element that holds all of it. */
+    public owner: Element,
+    public frame: PageFrame | undefined,
+    /** The words alone. For code and math, the exact source. */
+    public text: string,
+  ) {}
+
+  inFrame(frame: PageFrame | undefined): PageBlock {
+    return Object.assign(new PageBlock(this.kind, this.owner, frame, this.text), this, { frame });
+  }
 }
 
 export const MOST_ANCHORS_PER_BLOCK = 16;
@@ -57,32 +75,4 @@ export function totalChars(blocks: readonly PageBlock[]): number {
   let chars = 0;
   for (let index = 0; index < blocks.length; index++) chars += blocks[index].text.length;
   return chars;
-}
-
-/** Not a spread, which V8 takes for another kind of object, so that all that reads blocks would be compiled again. */
-export function blockInFrame(block: PageBlock, frame: PageFrame | undefined): PageBlock {
-  const { kind, owner, spans, text, linkChars, linkCount, level, language, table, anchors, isEssential } = block;
-  return { kind, owner, frame, spans, text, linkChars, linkCount, level, language, table, anchors, isEssential };
-}
-
-export function createBlock(
-  kind: PageBlock["kind"],
-  owner: Element,
-  frame: PageFrame | undefined,
-  text: string,
-): PageBlock {
-  return {
-    kind,
-    owner,
-    frame,
-    spans: objectList(),
-    text,
-    linkChars: 0,
-    linkCount: 0,
-    level: 0,
-    language: "",
-    table: undefined,
-    anchors: undefined,
-    isEssential: false,
-  };
 }

@@ -1,7 +1,7 @@
 import { stripInvisible } from "../../../core/invisible.js";
 import { oneLine } from "../../../core/text.js";
 import { type Element, findElement } from "../../markup/element.js";
-import { createBlock, type PageBlock } from "./block.js";
+import { PageBlock } from "./block.js";
 
 /** An `iframe`, `frame`, `embed` or `object`, and how many blocks came before it. */
 export interface Embed {
@@ -33,7 +33,7 @@ export function nameEmbeds(blocks: PageBlock[], embeds: readonly Embed[], proseC
   for (const { element, at } of named.toReversed()) {
     const title = oneLine(stripInvisible(element.attribute("title") ?? element.attribute("name") ?? "")).slice(0, 100);
     const text = title ? `Frame: ${title}` : "Frame";
-    const block = createBlock("text", element, undefined, text);
+    const block = new PageBlock("text", element, undefined, text);
     block.spans = [{ text, marks: 0, href: sourceOf(element) }];
     block.isEssential = true;
     blocks.splice(at, 0, block);

@@ -1,6 +1,6 @@
 import { childElements, type Element } from "../../markup/element.js";
 import { numeral } from "../../numerals.js";
-import type { PageBlock, PageFrame } from "./block.js";
+import { type PageBlock, PageFrame } from "./block.js";
 
 const POST_NAME = /post|comment|message|reply/i;
 const CARD_NAME = /post|comment|message|card|product|result|review|slide|item|thread|reply/i;
@@ -43,7 +43,7 @@ export class Frames {
     const footnote = this.footnotes.get(id);
     const kind = footnote ? "footnote" : tag === "li" ? "item" : tag === "dd" ? "definition" : "quote";
     const marker = kind === "item" && list?.tag !== "ol" ? "- " : this.#markerOf(kind, element, list);
-    return { parent, depth: (parent?.depth ?? 0) + 1, element, kind, marker, list: element.parent };
+    return new PageFrame(parent, element, kind, marker, element.parent);
   }
 
   #markerOf(kind: PageFrame["kind"], element: Element, list: Element | undefined): string {

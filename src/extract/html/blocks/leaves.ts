@@ -2,7 +2,7 @@
 
 import { CODE, IMAGE, NOTATION, STRUCK, span } from "../../../document/spans.js";
 import type { Element } from "../../markup/element.js";
-import { createBlock } from "./block.js";
+import { PageBlock } from "./block.js";
 import { codeText, countsUp, isGutter, STRIKE_EDGE } from "./code.js";
 import { codeLanguage, languageLabel } from "./code-language.js";
 import type { Flow } from "./flow.js";
@@ -37,14 +37,14 @@ export function labelPanel(flow: Flow, element: Element): void {
   const label = flow.unseen.clean(flow.tabs.labelOf(element) ?? "");
   if (!label) return;
   flow.endBlock();
-  const block = createBlock("term", element, flow.frame, label);
+  const block = new PageBlock("term", element, flow.frame, label);
   block.spans = [{ text: label, marks: 0, href: undefined }];
   flow.push(block);
 }
 
 /** A fence can show no marks, so such code is written as lines of inline code. Every second part is struck out. */
 function addStruckCode(flow: Flow, element: Element, parts: readonly string[], isAllStruck: boolean): void {
-  const block = createBlock("text", element, flow.frame, parts.join(""));
+  const block = new PageBlock("text", element, flow.frame, parts.join(""));
   block.spans = parts.map((part, at) => span(part, isAllStruck || at % 2 === 1 ? CODE | STRUCK : CODE));
   flow.push(block);
 }
@@ -58,7 +58,7 @@ export function addCode(flow: Flow, element: Element): void {
     addStruckCode(flow, element, text.split(STRIKE_EDGE), isStruck);
     return;
   }
-  const block = createBlock("code", element, flow.frame, text);
+  const block = new PageBlock("code", element, flow.frame, text);
   block.language = codeLanguage(element);
   const above = flow.blocks.at(-1);
   // A heading, a tab or a sentence's own word may say the same, so only a label in the code's own box goes.
@@ -79,7 +79,7 @@ export function addFormula(flow: Flow, formula: PageFormula | undefined, element
   const tex = flow.unseen.clean(formula.tex);
   if (tex !== "" && formula.isDisplay) {
     flow.endBlock();
-    flow.push(createBlock("math", element, flow.frame, tex));
+    flow.push(new PageBlock("math", element, flow.frame, tex));
   } else if (tex !== "") flow.line.add(`$${tex}$`, NOTATION, undefined, element);
   return true;
 }

@@ -1,7 +1,7 @@
 import { apart, objectList } from "../../../core/optimiser.js";
 import { CODE, IMAGE, NOTATION, type Span, SUBSCRIPT, SUPERSCRIPT } from "../../../document/spans.js";
 import type { Element } from "../../markup/element.js";
-import { createBlock, type PageBlock, type PageFrame } from "./block.js";
+import { PageBlock, type PageFrame } from "./block.js";
 import { areBoxesOfCode, fillerAt } from "./joints.js";
 
 const LOOSE_SPACE = /[\t\n\r\f\xa0\u2028\u2029]| {2}/;
@@ -143,7 +143,7 @@ export class Line {
 }
 
 const blockOf = apart((spans: Span[], owner: Element, frame: PageFrame | undefined): PageBlock => {
-  const block = createBlock("text", owner, frame, "");
+  const block = new PageBlock("text", owner, frame, "");
   block.spans = spans;
   let lastHref: string | undefined;
   const texts = objectList<string>();

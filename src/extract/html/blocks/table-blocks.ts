@@ -1,6 +1,6 @@
 import { objectListOf } from "../../../core/optimiser.js";
 import { CODE, type Span } from "../../../document/spans.js";
-import { createBlock, MOST_ANCHORS_PER_BLOCK, type PageBlock, type PageFrame } from "./block.js";
+import { MOST_ANCHORS_PER_BLOCK, PageBlock, type PageFrame } from "./block.js";
 import { buildTable, holdsData, type SourceTable } from "./table.js";
 
 const LONGEST_LINE = 400;
@@ -25,7 +25,7 @@ export function blockOfTable(
   if (!isCode && !isData && !(isPlain && chars <= LONGEST_LINE && isOneRow(source) && !parts.some(isSentence)))
     return undefined;
 
-  const block = createBlock(isData ? "table" : "text", source.element, frame, "");
+  const block = new PageBlock(isData ? "table" : "text", source.element, frame, "");
   block.text = parts.map(({ text }) => text).join(" ");
   block.anchors = parts.flatMap(({ anchors }) => anchors?.slice(-MOST_ANCHORS_PER_BLOCK) ?? []);
   if (isCode) {

@@ -1,7 +1,7 @@
-import { objectList, objectListOf } from "../../../core/optimiser.js";
+import { apart, objectList } from "../../../core/optimiser.js";
 import type { Table } from "../../../document/model.js";
 import type { Inline } from "../../../document/spans.js";
-import { CODE, type Span } from "../../../document/spans.js";
+import { CODE, type Span, span } from "../../../document/spans.js";
 import { columnName, guessHeaderRows } from "../../../document/tables/header.js";
 import type { Element } from "../../markup/element.js";
 import type { PageBlock, PageCell, PageTable } from "./block.js";
@@ -111,27 +111,18 @@ function spanOf(cell: Element, name: string, most: number): number {
   return span === 0 && name === "rowspan" ? most : Math.max(1, Math.min(span || 1, most));
 }
 
-function toCell({ element, isHeader, blocks }: SourceCell): PageCell {
-  const spans = blocks.flatMap((block, index): Span[] => {
-    const own =
-      block.spans.length > 0
-        ? block.spans
-        : [
-            {
-              text: block.kind === "math" ? `$${block.text}$` : block.text,
-              marks: block.kind === "code" ? CODE : 0,
-              href: undefined,
-            },
-          ];
-    const isNextItem = block.frame?.kind === "item" && block.frame !== blocks[index - 1]?.frame;
-    return index === 0 ? own : [{ text: isNextItem ? "; " : " ", marks: 0, href: undefined }, ...own];
-  });
-  const text = spans
-    .map((span) => span.text)
-    .join("")
-    .replaceAll("\n", " ");
-  return { spans: objectListOf(spans), text, isHeader: isHeader || element.parent?.parent?.tag === "thead" };
-}
+const toCell = apart(({ element, isHeader, blocks }: SourceCell): PageCell => {
+  const spans = objectList<Span>();
+  for (let index = 0; index < blocks.length; index++) {
+    const { kind, text, frame, spans: own } = blocks[index];
+    if (index > 0) spans.push(span(frame?.kind === "item" && frame !== blocks[index - 1].frame ? "; " : " "));
+    if (own.length === 0) spans.push(span(kind === "math" ? `$${text}$` : text, kind === "code" ? CODE : 0));
+    for (let at = 0; at < own.length; at++) spans.push(own[at]);
+  }
+  let text = "";
+  for (let at = 0; at < spans.length; at++) text += spans[at].text;
+  return { spans, text: text.replaceAll("\n", " "), isHeader: isHeader || element.parent?.parent?.tag === "thead" };
+});
 
 export function tableOfPage({ caption, rows, width }: PageTable): Table {
   // One cell across the whole table labels the rows below it, and is said once.

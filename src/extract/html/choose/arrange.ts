@@ -3,7 +3,7 @@
 import { BOLD, CONTROL, IMAGE, type Span } from "../../../document/spans.js";
 import type { Element } from "../../markup/element.js";
 import { bylineLevel, bylineText } from "../../thread.js";
-import { blockInFrame, createBlock, type PageBlock, type PageFrame } from "../blocks/block.js";
+import { PageBlock, PageFrame } from "../blocks/block.js";
 import type { Choice } from "./choose.js";
 import type { Item } from "./listing.js";
 import type { Post } from "./thread/posts.js";
@@ -49,7 +49,7 @@ function plain(text: string): Span {
 }
 
 function headingOf(blocks: readonly PageBlock[], { first, body, byline }: Post): PageBlock {
-  const heading = createBlock("heading", body.element, undefined, bylineText(byline));
+  const heading = new PageBlock("heading", body.element, undefined, bylineText(byline));
   heading.spans = [plain(heading.text)];
   heading.level = bylineLevel(byline);
   heading.anchors = blocks.slice(first, body.first + 1).flatMap(({ anchors }) => anchors ?? []);
@@ -63,12 +63,12 @@ function nesterFor({ body, byline }: Post): (block: PageBlock) => PageBlock {
   const copies = new Map<PageFrame, PageFrame>();
   const inner = (frame: PageFrame | undefined): PageFrame | undefined => {
     if (!frame || around.has(frame.element)) return undefined;
-    const { parent, depth, element, kind, marker, list } = frame;
-    if (!copies.has(frame)) copies.set(frame, { parent: inner(parent), depth, element, kind, marker, list });
+    const { parent, element, kind, marker, list } = frame;
+    if (!copies.has(frame)) copies.set(frame, new PageFrame(inner(parent), element, kind, marker, list));
     return copies.get(frame);
   };
   return (block) => {
-    const copy = blockInFrame(block, inner(block.frame));
+    const copy = block.inFrame(inner(block.frame));
     if (block.kind !== "heading") return copy;
     // Some sites make each whole post a heading, for screen readers to jump to.
     if (body.element.role === "heading") copy.kind = "text";
@@ -90,16 +90,9 @@ function withoutExtras(spans: Span[]): Span[] {
 
 /** The name first, with the link, wherever the card has them. */
 function linesOf(blocks: readonly PageBlock[], { box, name, href }: Item, own: number[]): PageBlock[] {
-  const frame: PageFrame = {
-    parent: undefined,
-    depth: 1,
-    element: box.element,
-    kind: "item",
-    marker: "- ",
-    list: box.element.parent,
-  };
+  const frame = new PageFrame(undefined, box.element, "item", "- ", box.element.parent);
   const named = blocks[name];
-  const line = createBlock("text", box.element, frame, named.text);
+  const line = new PageBlock("text", box.element, frame, named.text);
   const inline = (spans: Span[], href: string | undefined): Span[] =>
     withoutExtras(spans).map(({ text, marks }) => ({ text: text.replaceAll("\n", " "), marks: marks & ~BOLD, href }));
   line.spans = inline(named.spans, href);
@@ -108,7 +101,7 @@ function linesOf(blocks: readonly PageBlock[], { box, name, href }: Item, own: n
   for (const index of own) {
     const block = blocks[index];
     if (index === name || block.kind === "image") continue;
-    if (block.spans.length === 0 || block.text.length > LONGEST_DETAIL) rest.push(blockInFrame(block, frame));
+    if (block.spans.length === 0 || block.text.length > LONGEST_DETAIL) rest.push(block.inFrame(frame));
     else {
       line.spans.push(plain(" · "), ...inline(block.spans, undefined));
       line.text += ` · ${block.text}`;
