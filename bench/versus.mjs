@@ -7,8 +7,6 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { dataFolder, labelledPages, listen, option, printTable, tempFolder } from "./support.mjs";
 
-const SAMPLES = 6;
-const UNTIMED_PAGES = 20;
 /** Longer than what a query returns, so that it must be ranked. */
 const LEAST_QUERIED_CHARS = 10_000;
 
@@ -61,8 +59,10 @@ async function race(sample, { step, preparation, untimed }) {
 }
 
 /** The most is against commit 7b7a2ab. */
+const HTML = { flag: "--html", pages, step: "extract", untimed: 20, most: 1.05 };
 const MEASURES = [
-  { flag: "--html", name: "HTML to Markdown", pages, step: "extract", untimed: UNTIMED_PAGES, most: 1.05 },
+  { ...HTML, name: "HTML, in one process", samples: 1 },
+  { ...HTML, name: "HTML, in six short ones", samples: 6 },
   {
     flag: "--query",
     name: "first query on a page",
@@ -70,6 +70,7 @@ const MEASURES = [
     preparation: "fetch",
     step: "query",
     untimed: 2,
+    samples: 6,
     most: 1,
   },
 ];
@@ -77,11 +78,11 @@ const named = MEASURES.filter(({ flag }) => process.argv.includes(flag));
 const rows = [];
 for (const measure of named.length > 0 ? named : MEASURES) {
   const races = [];
-  for (let first = 0; first < SAMPLES; first++) {
-    const sample = measure.pages.filter((_, index) => index % SAMPLES === first);
+  for (let first = 0; first < measure.samples; first++) {
+    const sample = measure.pages.filter((_, index) => index % measure.samples === first);
     races.push(await race(sample, measure));
   }
-  const timed = measure.pages.length - SAMPLES * measure.untimed;
+  const timed = measure.pages.length - measure.samples * measure.untimed;
   const [own, other] = [0, 1].map((side) => races.reduce((sum, totals) => sum + totals[side], 0) / timed);
   const each = races.map(([ours, theirs]) => (ours / theirs).toFixed(2)).join(" ");
   rows.push([measure.name, timed, own.toFixed(1), other.toFixed(1), (own / other).toFixed(3), each]);

@@ -3,7 +3,7 @@ const NODE_BYTES = 5;
 const DEPTH = 7;
 const LEAVES = 1 << DEPTH;
 /** Trees are walked this many at a time, so that one's waits for memory overlap with the others'. */
-const ABREAST = 4;
+const ABREAST = 8;
 
 /**
  * Gradient-boosted trees. Each is stored in preorder, five bytes a node: a feature's column (255 for a leaf),
@@ -52,19 +52,33 @@ export class Forest {
     const leaves = this.#leaves;
     const step = (base: number, node: number): number =>
       2 * node + Number(features[offset + columns[base + node]] > thresholds[base + node]);
+    const leaf = (base: number, node: number): number => leaves[base + node - LEAVES];
     let sum = 0;
     for (let base = 0; base < leaves.length; base += ABREAST * LEAVES) {
       let a = 1;
       let b = 1;
       let c = 1;
       let d = 1;
+      let e = 1;
+      let f = 1;
+      let g = 1;
+      let h = 1;
       for (let depth = 0; depth < DEPTH; depth++) {
         a = step(base, a);
         b = step(base + LEAVES, b);
         c = step(base + 2 * LEAVES, c);
         d = step(base + 3 * LEAVES, d);
+        e = step(base + 4 * LEAVES, e);
+        f = step(base + 5 * LEAVES, f);
+        g = step(base + 6 * LEAVES, g);
+        h = step(base + 7 * LEAVES, h);
       }
-      sum += leaves[base + a - LEAVES] + leaves[base + b] + leaves[base + c + LEAVES] + leaves[base + d + 2 * LEAVES];
+      sum += leaf(base, a) + leaf(base + LEAVES, b) + leaf(base + 2 * LEAVES, c) + leaf(base + 3 * LEAVES, d);
+      sum +=
+        leaf(base + 4 * LEAVES, e) +
+        leaf(base + 5 * LEAVES, f) +
+        leaf(base + 6 * LEAVES, g) +
+        leaf(base + 7 * LEAVES, h);
     }
     return 1 / (1 + Math.exp(-sum));
   }
