@@ -34,6 +34,8 @@ interface Book {
   /** For each format that a rule can give, whether it strikes through. */
   ruleStrikes: boolean[];
   authors: Map<string | undefined, string | undefined>;
+  /** It asks to be calculated when it is opened. */
+  isUncalculated: boolean;
 }
 
 const DAYS_TO_1970 = 25_569;
@@ -49,6 +51,7 @@ export function* xlsxSheets(zip: Zip, main: string, manuscript: Manuscript): Gen
     styles: stylesOf(styleSheet, manuscript),
     ruleStrikes: elementsNamed(styleSheet, "dxf").map((format) => switchAt(childAt(format, "font"), "strike") ?? false),
     authors: authorsById(xmlOf(zip, relations.ofType("person")[0])),
+    isUncalculated: isOn(elementsNamed(workbook, "calcpr")[0], "fullcalconload"),
   };
   book.styles.countsFrom1904 = isOn(elementsNamed(workbook, "workbookpr")[0], "date1904");
   const entries = elementsNamed(workbook, "sheet");
@@ -105,6 +108,8 @@ function readCells(xml: Buffer, sheet: Sheet, relations: Relations, book: Book):
   if (xml.length > 0 && !/(?:sheet|\/)>\s*$/i.test(xml.subarray(-200).toString().replaceAll("\0", "")))
     throw malformed();
   let row = -1;
+  // Libraries that cannot calculate save 0 for every formula. One other figure shows that the results are real.
+  let standIns: [row: number, column: number, formula: string][] | undefined = book.isUncalculated ? [] : undefined;
   for (const element of eachElement(xml, "row", "col", "mergecell", "hyperlink", "cfrule")) {
     const name = localName(element);
     const [first = "", last = first] = element.attribute("ref")?.split(":") ?? [];
@@ -122,10 +127,20 @@ function readCells(xml: Buffer, sheet: Sheet, relations: Relations, book: Book):
         const reference = cell.attribute("r");
         column = reference ? cellPlaceOf(reference).column : column + 1;
         sheet.set(row, column, shownValue(cell, sheet, book));
+        const formula = childAt(cell, "f");
+        if (!formula) continue;
+        const result = textOf(childAt(cell, "v") ?? "");
+        if (result === "0") standIns?.push([row, column, detached(asFormula(formula))]);
+        else if (Number(result)) standIns = undefined;
       }
     }
   }
+  for (const standIn of standIns ?? []) sheet.set(...standIn);
+  sheet.formulasWithoutValue += standIns?.length ?? 0;
 }
+
+/** A formula that is shared has its text in its first cell only. */
+const asFormula = (formula: Element): string => `=${textOf(formula) || "…"}`;
 
 function shownValue(cell: Element, sheet: Sheet, { strings, styles }: Book): Inline {
   const style = Number(cell.attribute("s") ?? 0);
@@ -136,7 +151,7 @@ function shownValue(cell: Element, sheet: Sheet, { strings, styles }: Book): Inl
     // A formula's result may also be the empty string.
     const [formula] = type === "str" ? [] : childrenNamed(cell, "f");
     if (formula) sheet.formulasWithoutValue += 1;
-    return formula ? `=${textOf(formula) || "…"}` : "";
+    return formula ? asFormula(formula) : "";
   }
   if (type === "s") return styles.text(strings[Number(value)] ?? "", style);
   if (type === "b") return styles.text(/^(?:1|true)$/.test(value) ? "TRUE" : "FALSE", style);
