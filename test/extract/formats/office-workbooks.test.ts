@@ -32,3 +32,11 @@ describe("a formula's result of 0", () => {
     expect(await textOf(xlsx([sum(0)]))).toBe(dues(0));
   });
 });
+
+it.each([
+  ["[$€-407] #,##0", "€ 1,250"],
+  ["#,##0.00 [$kr-sv-SE]", "1,250.00 kr"],
+  ["[$-407]#,##0", "1,250"],
+])("keeps English separators under %s", async (pattern, shown) => {
+  expect(await textOf(xlsx(["<c><v>1250</v></c>"], { pattern }))).toBe(dues(shown));
+});

@@ -27,7 +27,10 @@ export function showNumber(value: number, pattern: string, countsFrom1904 = fals
   if (/^(?:general|@|)$/i.test(pattern)) return plain;
   const isShifted = countsFrom1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
   const options = { throws: false, invalid: plain, overflow: plain };
-  const show = (number: number): string => format(pattern, number, options).replace(/\s+/g, " ").trim();
+  // The country of a currency's sign would bring its separators, and 1,250 euros would read as 1.250.
+  const hasCountry = /\[\$[^\]]*-/.test(pattern) && !isDateFormat(pattern);
+  const own = hasCountry ? pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_, sign) => sign && `[$${sign}]`) : pattern;
+  const show = (number: number): string => format(own, number, options).replace(/\s+/g, " ").trim();
   const shown = show(isShifted ? value + DAYS_TO_1904 : value);
   // Only its colour tells it from a positive number.
   return value < 0 && pattern.includes(";") && (shown === show(-value) || !/[^\d\s.,%\p{Sc}]/u.test(shown))
