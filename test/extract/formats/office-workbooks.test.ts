@@ -40,3 +40,32 @@ it.each([
 ])("keeps English separators under %s", async (pattern, shown) => {
   expect(await textOf(xlsx(["<c><v>1250</v></c>"], { pattern }))).toBe(dues(shown));
 });
+
+describe("a sheet's page header", () => {
+  const margin = "\n\nPage header or footer: R&D draft | In thousands";
+
+  it("is given without its codes and page numbers", async () => {
+    const codes = '&L&"Arial,Bold"&12R&&D draft&C&KFF0000In thousands&RPage &P of &N'.replaceAll("&", "&amp;");
+    const sheet = `<headerFooter><oddHeader>${codes}</oddHeader><oddFooter>&amp;A</oddFooter></headerFooter>`;
+    expect(await textOf(xlsx(["<c><v>5</v></c>"], { sheet }))).toBe(dues(5) + margin);
+  });
+
+  it("is given in ODS too, as is a formula's link", async () => {
+    const link = `table:formula='of:=HYPERLINK("https://port.test/a";"Fees")'`;
+    const file = zipOf({
+      mimetype: "application/vnd.oasis.opendocument.spreadsheet",
+      "content.xml": `<style:style style:name="t" style:master-page-name="m"/><office:body><office:spreadsheet><table:table table:name="A" table:style-name="t"><table:table-row><table:table-cell ${link}><text:p>Fees</text:p></table:table-cell></table:table-row></table:table></office:spreadsheet></office:body>`,
+      "styles.xml":
+        '<style:master-page style:name="m"><style:header><text:p>R&amp;D<text:s/>draft</text:p><text:p>In thousands</text:p></style:header><style:footer><text:p><text:sheet-name>Dummy</text:sheet-name></text:p></style:footer></style:master-page>',
+    });
+    expect(await textOf(file)).toBe(`## A\n\nFees (https://port.test/a)${margin}`);
+  });
+});
+
+it.each([
+  ['<c t="str"><f>HYPERLINK("https://port.test/a","Fees")</f><v>Fees</v></c>', "Fees (https://port.test/a)"],
+  ['<c t="str"><f>HYPERLINK("https://port.test/"&amp;A2,"Fees")</f><v>Fees</v></c>', "Fees"],
+  ['<c t="e" vm="1"><v>#VALUE!</v></c>', "[embedded object]"],
+])("reads the cell %s", async (cell, shown) => {
+  expect(await textOf(xlsx([cell, "<c><v>5</v></c>"]))).toBe(dues(shown, 5));
+});

@@ -127,16 +127,13 @@ export class Manuscript {
   /** Each different page header or footer is given once, unless it is only a page number. */
   margin(blocks: readonly Block[]): void {
     const line = lineOfBlocks(blocks);
-    if (!/^(?:page|of|[\d\s\p{P}|])*$/iu.test(wordsOf(line)) || /\d[-./ ]\d+[-./ ]\d/.test(wordsOf(line)))
-      this.#margins.set(wordsOf(line), line);
+    if (saysMoreThanPage(wordsOf(line))) this.#margins.set(wordsOf(line), line);
   }
 
   document(body: Block[], metadata: Partial<Metadata> = {}): Document {
     const footnotes: Block[][] = [];
     for (const { label, read } of this.#footnotes.values()) footnotes.push(putInFrame(read(), footnoteFrame(label)));
-    const margins = [...this.#margins.values()].map((line) =>
-      paragraph(joinInlines(["Page header or footer:", line], " ")),
-    );
+    const margins = [...this.#margins.values()].map(marginLine);
     return { blocks: body.concat(footnotes.flat(), this.comments, margins), ...metadata, notes: this.#allNotes() };
   }
 
@@ -159,6 +156,11 @@ export class Manuscript {
     ].filter((note) => note !== false);
   }
 }
+
+export const saysMoreThanPage = (margin: string): boolean =>
+  !/^(?:page|of|[\d\s\p{P}|])*$/iu.test(margin) || /\d[-./ ]\d+[-./ ]\d/.test(margin);
+
+export const marginLine = (line: Inline): Block => paragraph(joinInlines(["Page header or footer:", line], " "));
 
 /** What a font shows for some stored text. */
 export function inFont(stored: string, font: string | undefined): string {

@@ -24,6 +24,8 @@ export class Sheet {
   comments: (OfficeComment & CellPlace)[] = [];
   /** Its charts and text boxes. */
   readonly drawings: Block[][] = [];
+  /** Its page headers and footers, which may give its units or call it a draft. */
+  readonly margins: string[] = [];
   /** A rule strikes through some cells, which only calculating would tell. */
   hasStrikingRules = false;
   formulasWithoutValue = 0;
@@ -48,8 +50,21 @@ export class Sheet {
   /** Puts a link's address after its cell's text. */
   link({ row, column }: CellPlace, address: string): void {
     const text = this.rows.get(row)?.cells[column];
-    if (text && /^https?:/i.test(address) && !address.includes(wordsOf(text)))
+    if (text && /^(?:https?|mailto):/i.test(address) && !address.includes(wordsOf(text)))
       this.set(row, column, joinInlines([text, `(${address})`], " "));
+  }
+
+  /** The same for a formula that makes a link. */
+  linkByFormula(place: CellPlace, formula: string): void {
+    this.link(place, /^(?:\w*:?=)?HYPERLINK\(\s*"([^"]+)"\s*[,;]/i.exec(formula)?.[1] ?? "");
+  }
+
+  /** From Excel's codes for a header's three parts, fonts and fields. */
+  addMargin(codes: string): void {
+    const words = codes.replace(/&(?:"[^"]*"|\d+|K[\dA-F+-]{6}|.)/gi, (code) =>
+      code === "&&" ? "&" : /^&[LCR]$/.test(code) ? "\n" : "",
+    );
+    this.margins.push(...words.split("\n"));
   }
 
   hideColumns(first: number, last: number): void {

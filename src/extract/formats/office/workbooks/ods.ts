@@ -42,7 +42,8 @@ export function* odsSheets(zip: Zip, manuscript: Manuscript): Generator<Sheet> {
   const xml = zip.bytes("content.xml");
   const body = xml.indexOf("<office:spreadsheet");
   if (body < 0 || xml.lastIndexOf("</office:body>") < body) throw malformed();
-  const styles = new OdfStyles(xmlOf(zip, "styles.xml"), parseXml(xml.toString("utf8", 0, body)));
+  const [shared, own] = [xmlOf(zip, "styles.xml"), parseXml(xml.toString("utf8", 0, body))];
+  const styles = new OdfStyles(shared, own);
   const book = { reader: new OdfReader(zip, manuscript, styles), manuscript, spend: textBudget() };
   for (let start = xml.indexOf("<table:table ", body), end = 0; start >= 0; start = xml.indexOf("<table:table ", end)) {
     end = xml.indexOf(SHEET_END, start) + SHEET_END.length;
@@ -52,6 +53,10 @@ export function* odsSheets(zip: Zip, manuscript: Manuscript): Generator<Sheet> {
       attributeNamed(table, "name") ?? "",
       styles.style("table", attributeNamed(table, "style-name")).look.isHidden ?? false,
     );
+    const page = named(own, "style", attributeNamed(table, "style-name"));
+    const master = named(shared, "master-page", attributeNamed(page, "master-page-name"));
+    for (const margin of elementsNamed(master, "header", "footer"))
+      if (attributeNamed(margin, "display") !== "false") sheet.margins.push(...elementsNamed(margin, "p").map(typedIn));
     /** A cell with no style has its column's. */
     const columnStyles = new Array<string | undefined>(MOST_COLUMNS);
     const shapes: Element[] = [];
@@ -84,6 +89,15 @@ export function* odsSheets(zip: Zip, manuscript: Manuscript): Generator<Sheet> {
   }
 }
 
+const named = (part: Element, kind: string, name: string | undefined): Element | undefined =>
+  elementsNamed(part, kind).find((element) => attributeNamed(element, "name") === name);
+
+/** Less the fields, such as a sheet's name, which are saved with a dummy value. */
+function typedIn(node: Element | string): string {
+  if (typeof node === "string") return node;
+  return /^(?:p|span|a)$/.test(localName(node)) ? node.children.map(typedIn).join("") : " ";
+}
+
 /** Gives how many rows the element stands for. */
 function readRow(
   element: Element,
@@ -114,6 +128,7 @@ function readRow(
       }
     }
     sheet.link(place, attributeNamed(elementsNamed(cell, "a")[0], "href") ?? "");
+    sheet.linkByFormula(place, cell.attribute("table:formula") ?? "");
     const last = {
       row: first + repeatsOf(cell, "rows-spanned") - 1,
       column: place.column + repeatsOf(cell, "columns-spanned") - 1,

@@ -6,7 +6,7 @@ import { textBudget } from "../../../../document/size.js";
 import { partsOfSheet } from "../../../../document/tables/sheet.js";
 import type { Metadata } from "../../../metadata.js";
 import type { Document } from "../../../reading.js";
-import { commentLine, type Manuscript } from "../text/manuscript.js";
+import { commentLine, type Manuscript, marginLine, saysMoreThanPage } from "../text/manuscript.js";
 import { nameOfCell, type Sheet } from "./grid.js";
 
 const LONGEST_SUBJECT = 60;
@@ -27,6 +27,9 @@ export function readWorkbook(sheets: Iterable<Sheet>, manuscript: Manuscript, me
     if (!showsHidden) sheet.dropHidden(hidden);
     const comments = commentsOf(sheet);
     const content = [...partsOfSheet(sheet.takeRows(spend)), ...sheet.drawings.flat(), ...comments];
+    // Each sheet has its own, as its units may differ.
+    const margins = [...new Set(sheet.margins.map(oneLine))].filter(saysMoreThanPage);
+    if (content.length > 0 && margins.length > 0) content.push(marginLine(margins.join(" | ")));
     if (content.length > 0) blocks.push(heading(2, `${oneLine(sheet.name)}${sheet.isHidden ? " (hidden)" : ""}`));
     for (const block of content) blocks.push(block);
     hasStrikingRules ||= sheet.hasStrikingRules;

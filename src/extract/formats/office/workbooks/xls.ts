@@ -9,6 +9,8 @@ import { type CellPlace, Sheet } from "./grid.js";
 /** Record types, by their names in [MS-XLS]. */
 const TYPE = {
   Formula: 0x06,
+  Header: 0x14,
+  Footer: 0x15,
   Note: 0x1c,
   Date1904: 0x22,
   FilePass: 0x2f,
@@ -114,6 +116,8 @@ function readCells(records: Iterable<BiffRecord>, sheet: Sheet, { strings, style
           .match(/https?:[^\0]+/gi)
           ?.at(-1) ?? "",
       );
+    else if ((type === TYPE.Header || type === TYPE.Footer) && data.length > 0)
+      sheet.addMargin(new StringReader(record, 0, codePage).string(codePage ? 1 : 2));
     else if (type === TYPE.Row && word(6) & 0x20) sheet.hiddenRows.add(word(0));
     else if (type === TYPE.CF) sheet.hasStrikingRules ||= strikesThrough(data);
     else if (type === TYPE.ColInfo && word(4) & 1) sheet.hideColumns(word(0), word(1));

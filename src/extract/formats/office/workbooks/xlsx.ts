@@ -1,3 +1,4 @@
+import { paragraph } from "../../../../document/model.js";
 import type { Inline } from "../../../../document/spans.js";
 import { type Element, textOf } from "../../../markup/element.js";
 import {
@@ -29,6 +30,7 @@ import { cellPlaceOf, Sheet } from "./grid.js";
 /** What all of a workbook's sheets share. */
 interface Book {
   zip: Zip;
+  manuscript: Manuscript;
   strings: RichText[];
   styles: CellStyles;
   /** For each format that a rule can give, whether it strikes through. */
@@ -47,6 +49,7 @@ export function* xlsxSheets(zip: Zip, main: string, manuscript: Manuscript): Gen
   const styleSheet = xmlOf(zip, relations.ofType("styles")[0]);
   const book: Book = {
     zip,
+    manuscript,
     strings: Array.from(eachElement(zip.bytes(relations.ofType("sharedStrings")[0] ?? ""), "si"), stringOf),
     styles: stylesOf(styleSheet, manuscript),
     ruleStrikes: elementsNamed(styleSheet, "dxf").map((format) => switchAt(childAt(format, "font"), "strike") ?? false),
@@ -110,12 +113,13 @@ function readCells(xml: Buffer, sheet: Sheet, relations: Relations, book: Book):
   let row = -1;
   // Libraries that cannot calculate save 0 for every formula. One other figure shows that the results are real.
   let standIns: [row: number, column: number, formula: string][] | undefined = book.isUncalculated ? [] : undefined;
-  for (const element of eachElement(xml, "row", "col", "mergecell", "hyperlink", "cfrule")) {
+  for (const element of eachElement(xml, "row", "col", "mergecell", "hyperlink", "cfrule", "oddheader", "oddfooter")) {
     const name = localName(element);
     const [first = "", last = first] = element.attribute("ref")?.split(":") ?? [];
     if (name === "mergecell") sheet.merges.push([cellPlaceOf(first), cellPlaceOf(last)]);
     else if (name === "hyperlink") sheet.link(cellPlaceOf(first), relations.targetOf(element));
     else if (name === "cfrule") sheet.hasStrikingRules ||= book.ruleStrikes[numberNamed(element, "dxfid")] ?? false;
+    else if (name.startsWith("odd")) sheet.addMargin(detached(textOf(element)));
     else if (name === "col") {
       if (isOn(element, "hidden"))
         sheet.hideColumns(Number(element.attribute("min")) - 1, Number(element.attribute("max")) - 1);
@@ -130,6 +134,7 @@ function readCells(xml: Buffer, sheet: Sheet, relations: Relations, book: Book):
         const formula = childAt(cell, "f");
         if (!formula) continue;
         const result = textOf(childAt(cell, "v") ?? "");
+        if (result) sheet.linkByFormula({ row, column }, textOf(formula));
         if (result === "0") standIns?.push([row, column, detached(asFormula(formula))]);
         else if (Number(result)) standIns = undefined;
       }
@@ -142,11 +147,13 @@ function readCells(xml: Buffer, sheet: Sheet, relations: Relations, book: Book):
 /** A formula that is shared has its text in its first cell only. */
 const asFormula = (formula: Element): string => `=${textOf(formula) || "…"}`;
 
-function shownValue(cell: Element, sheet: Sheet, { strings, styles }: Book): Inline {
+function shownValue(cell: Element, sheet: Sheet, { strings, styles, manuscript }: Book): Inline {
   const style = Number(cell.attribute("s") ?? 0);
   const type = cell.attribute("t");
   if (type === "inlineStr") return styles.text(stringOf(childAt(cell, "is")), style);
   const value = textOf(childrenNamed(cell, "v")[0] ?? "");
+  // The error is only for programs that cannot show the picture or the linked record that the cell holds.
+  if (value === "#VALUE!" && cell.attribute("vm")) return manuscript.object();
   if (value === "") {
     // A formula's result may also be the empty string.
     const [formula] = type === "str" ? [] : childrenNamed(cell, "f");
@@ -197,8 +204,10 @@ export function readSheetDrawings(sheet: Sheet, relations: Relations, zip: Zip, 
     const part = { zip, manuscript, relations: new Relations(zip, name) };
     for (const drawn of elementsNamed(xmlOf(zip, name), "pic", "txbody", "graphicdata", "fallback")) {
       const kind = localName(drawn);
-      if (kind === "pic") manuscript.picture();
-      else if (kind === "txbody") sheet.drawings.push(blocksOfTextBody(drawn, part));
+      if (kind === "pic") {
+        const words = manuscript.picture(elementsNamed(drawn, "cnvpr")[0]?.attribute("descr"));
+        if (words) sheet.drawings.push([paragraph(words)]);
+      } else if (kind === "txbody") sheet.drawings.push(blocksOfTextBody(drawn, part));
       // A chart beside cells nearly always draws those cells.
       else if (kind === "graphicdata")
         sheet.drawings.push(blocksOfGraphic(drawn, part, {}, sheet.rows.size === 0) ?? []);
