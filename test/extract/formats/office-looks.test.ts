@@ -22,6 +22,8 @@ const docx = (body, parts = {}) =>
     ),
     ...Object.fromEntries(Object.entries(parts).map(([type, xml]) => [`word/${type}.xml`, xml])),
   });
+const TAB = "<w:r><w:tab/></w:r>";
+const tabbed = (...texts) => para(texts.map((text) => run(text)).join(TAB));
 const WHITE = '<w:color w:val="FFFFFF"/>';
 
 describe("DOCX", () => {
@@ -55,6 +57,27 @@ describe("DOCX", () => {
       "a row that starts late",
       `<w:tbl>${row("Port", "Dues")}${row("9").replace(">", '><w:trPr><w:gridBefore w:val="1"/></w:trPr>')}</w:tbl>`,
       table(["Port", "Dues"], ["", 9]),
+    ],
+    ["figures that a tab parts", para("Rope 1", TAB, TAB, "200", TAB, "m"), "Rope 1; 200 m"],
+    [
+      "figures on two lines of a cell",
+      `<w:tbl>${row("Port", "Dues")}${row("Oban", `${run("1")}</w:p><w:p>${run("200")}`)}</w:tbl>`,
+      table(["Port", "Dues"], ["Oban", "1; 200"]),
+    ],
+    [
+      "a table in a cell, with its empty cells",
+      `<w:tbl>${row("Port", "Dues")}<w:tr><w:tc>${para("Oban")}</w:tc><w:tc><w:tbl>${row("Day", "Week")}${row("", "30")}</w:tbl></w:tc></w:tr></w:tbl>`,
+      table(["Port", "Dues"], ["Oban", "Day / Week; (empty) / 30"]),
+    ],
+    [
+      "a table that was typed with tabs",
+      tabbed("Item", "Day", "Week") + tabbed("Rope", "", "30") + tabbed("Sail", "1 200", "40"),
+      table(["Item", "Day", "Week"], ["Rope", "", 30], ["Sail", "1 200", 40]),
+    ],
+    [
+      "a list of contents as lines",
+      tabbed("I", "Tides", "3") + tabbed("II", "Dues", "5") + tabbed("III", "Berths", "9"),
+      "I Tides 3\n\nII Dues 5\n\nIII Berths 9",
     ],
     ["white on white", para("Open", run("Shut", WHITE), "today"), "Open today"],
     ["white on a colour", para('<w:pPr><w:shd w:fill="003366"/></w:pPr>', run("Open", WHITE)), "Open"],

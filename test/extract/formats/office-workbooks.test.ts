@@ -65,6 +65,7 @@ describe("a sheet's page header", () => {
 it.each([
   ['<c t="str"><f>HYPERLINK("https://port.test/a","Fees")</f><v>Fees</v></c>', "Fees (https://port.test/a)"],
   ['<c t="str"><f>HYPERLINK("https://port.test/"&amp;A2,"Fees")</f><v>Fees</v></c>', "Fees"],
+  [words("1\n200"), "1; 200"],
   ['<c t="e" vm="1"><v>#VALUE!</v></c>', "[embedded object]"],
 ])("reads the cell %s", async (cell, shown) => {
   expect(await textOf(xlsx([cell, "<c><v>5</v></c>"]))).toBe(dues(shown, 5));

@@ -8,12 +8,14 @@ import {
   NOTATION,
   type Span,
   span,
+  spansOf,
   wordsOf,
 } from "../../../../document/spans.js";
 import { inSeenOrder, type Shape } from "../drawings/order.js";
 import { linkOfField, maySpanParagraphs, textOfField, type WordField } from "./fields.js";
 import type { Look, Manuscript } from "./manuscript.js";
-import { blocksOfTable, type CellLayout, type LaidRow } from "./tables.js";
+import { partedAtTabs, withTabbedTables } from "./tabbed.js";
+import { blocksOfTable, type CellLayout, type LaidRow, withFiguresApart } from "./tables.js";
 
 /** What a paragraph is for. */
 export interface Role {
@@ -66,6 +68,7 @@ export class Story {
   readonly #isBody: boolean;
   readonly #containers = [emptyContainer()];
   readonly #fields: WordField[] = [];
+  readonly #tabbed = new Map<Block, Span[][]>();
   #open = this.#containers[0];
   #spans: Span[] = [];
   #floats: Shape[] = [];
@@ -150,7 +153,7 @@ export class Story {
     const spans = this.#spans;
     const { blocks, items } = this.#open;
     const last = blocks.at(-1);
-    const content = tidied(spans);
+    const content = tidied(spansOf(withFiguresApart(spans, /\t/)));
     this.#spans = [];
     this.#nudge = 0;
     if (isCode && !label && spans.every(({ marks, href }) => !href && !(marks & ~(BOLD | ITALIC | CODE)))) {
@@ -172,6 +175,8 @@ export class Story {
       if (level && content.every(({ marks }) => marks & ITALIC)) for (const part of content) part.marks &= ~ITALIC;
       const quote = isQuote ? (last?.frame?.kind === "quote" ? last.frame : quoteFrame()) : undefined;
       blocks.push(level ? heading(level, joinInlines([label ?? "", content], " ")) : paragraph(content, quote));
+      const cells = !level && !quote && partedAtTabs(spans);
+      if (cells) this.#tabbed.set(blocks[blocks.length - 1], cells.map(tidied));
     } else blocks.push(this.#item(content, Math.max(0, Math.min(indent, DEEPEST_INDENT)), label));
     this.append(inSeenOrder(this.#floats.splice(0)));
   }
@@ -215,7 +220,7 @@ export class Story {
     this.endParagraph();
     this.nest(0);
     for (const block of this.#open.blocks) if (block.kind === "code") block.text = block.text.trimEnd();
-    return this.#open.blocks;
+    return this.#tabbed.size > 0 ? withTabbedTables(this.#open.blocks, this.#tabbed) : this.#open.blocks;
   }
 
   /** A field that never ends must not take the rest of the text with it. */

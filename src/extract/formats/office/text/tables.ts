@@ -1,7 +1,7 @@
 import { oneLine } from "../../../../core/text.js";
 import { type Block, type Frame, paragraph } from "../../../../document/model.js";
 import { textBudget } from "../../../../document/size.js";
-import { BOLD, formulaSpan, type Inline, joinInlines, span } from "../../../../document/spans.js";
+import { BOLD, formulaSpan, type Inline, joinInlines, span, spansOf, wordsOf } from "../../../../document/spans.js";
 import { tableOfGrid } from "../../../../document/tables/grid.js";
 import type { GridRow } from "../../../../document/tables/rows.js";
 
@@ -104,6 +104,23 @@ export function simplest(content: Inline): Inline {
   return content.map(({ text }) => text).join("");
 }
 
+/** A `gap` that is about to become a space must not make 1 200 of 1 and 200. */
+export function withFiguresApart(content: Inline, gap = /[\n\t]/): Inline {
+  const words = wordsOf(content);
+  if (!gap.test(words)) return content;
+  let start = 0;
+  const spans = spansOf(content).map((part) => {
+    const text = part.text.replace(/\s+/g, (space, at: number) => {
+      const isAfterFigure = /\d/.test(words[start + at - 1] ?? "");
+      const whole = (isAfterFigure && /^\s+(?=\d)/.exec(words.slice(start + at))?.[0]) || "";
+      return gap.test(whole) ? `;${space}` : space;
+    });
+    start += part.text.length;
+    return { ...part, text };
+  });
+  return simplest(spans);
+}
+
 /** Blocks as one line, for a cell, a title or a comment. */
 export function lineOfBlocks(blocks: readonly Block[]): Inline {
   const labelled = new Set<Frame | undefined>();
@@ -115,10 +132,18 @@ export function lineOfBlocks(blocks: readonly Block[]): Inline {
     if ("content" in block) return joinInlines([label?.[0] ?? bullet, block.content], " ");
     if (block.kind === "formula") return [formulaSpan(block.tex)];
     if (block.kind !== "table") return "text" in block ? oneLine(block.text) : "";
-    const rows = [block.header, ...block.rows].map((cells) => joinInlines(cells, " / "));
+    // An empty cell keeps its place, or the next would pass for it.
+    const rows = [block.header, ...block.rows]
+      .filter((cells) => cells.some(Boolean))
+      .map((cells) =>
+        joinInlines(
+          cells.map((cell) => cell || "(empty)"),
+          " / ",
+        ),
+      );
     return joinInlines(rows, "; ");
   });
-  const line = simplest(joinInlines(lines, " "));
+  const line = withFiguresApart(simplest(joinInlines(lines, "\n")));
   return typeof line === "string"
     ? line.replaceAll("\n", " ")
     : line.map(({ text, marks, href }) => span(text.replaceAll("\n", " "), marks, href));

@@ -2,6 +2,7 @@ import type { Block } from "../../../../document/model.js";
 import { type Inline, joinInlines, wordsOf } from "../../../../document/spans.js";
 import type { GridRow } from "../../../../document/tables/rows.js";
 import type { OfficeComment } from "../text/manuscript.js";
+import { withFiguresApart } from "../text/tables.js";
 
 export const MOST_ROWS = 1_048_576;
 export const MOST_COLUMNS = 16_384;
@@ -38,7 +39,7 @@ export class Sheet {
   }
 
   set(row: number, column: number, text: Inline): void {
-    const shown = typeof text === "string" ? text.trim() : text;
+    const shown = withFiguresApart(typeof text === "string" ? text.trim() : text);
     if (shown.length === 0 || !(column < MOST_COLUMNS)) return;
     // Sized by hand, since an array that grows by itself takes room for sixteen more.
     const cells = this.rows.get(row)?.cells ?? new Array<Inline>(column < FEW_COLUMNS ? column + 1 : 0);

@@ -156,7 +156,7 @@ function shownValue(cell: Element, look: Look, { reader, manuscript }: Book): In
         ? (stored("date-value") ?? (stored("value") && exactFigure(Number(stored("value")))))
         : undefined;
   manuscript.hasPercentages ||= manuscript.givesValues && stored("value-type") === "percentage";
-  const spans = tidied(value ? spansIn(value, look) : lines.flatMap((line) => [span(" "), ...spansIn(line, look)]));
+  const spans = tidied(value ? spansIn(value, look) : lines.flatMap((line) => [span("\n"), ...spansIn(line, look)]));
   if (spans.length > 0 && Number(stored("value")) < 0 && !SIGNED.test(wordsOf(spans)))
     spans[0].text = withSign(spans[0].text);
   return simplest(spans);
