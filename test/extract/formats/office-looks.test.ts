@@ -91,6 +91,19 @@ describe("DOCX", () => {
     });
   });
 
+  it("nests the items of Word's deeper list styles, each of which has a list of its own", async () => {
+    const list = (id) =>
+      `<w:abstractNum w:abstractNumId="${id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:lvlText w:val="%1."/></w:lvl></w:abstractNum><w:num w:numId="${id}"><w:abstractNumId w:val="${id}"/></w:num>`;
+    const item = (id, text) =>
+      para(`<w:pPr><w:pStyle w:val="s${id}"/><w:numPr><w:numId w:val="${id}"/></w:numPr></w:pPr>`, text);
+    const parts = {
+      numbering: list(1) + list(2),
+      styles: '<w:style w:styleId="s2"><w:name w:val="List Number 2"/></w:style>',
+    };
+    const body = item(1, "Moor") + item(2, "Bow") + item(1, "Pay");
+    expect(await textOf(docx(body, parts))).toBe("1. Moor\n   1. Bow\n2. Pay");
+  });
+
   it("reads a footnote that refers to itself once", async () => {
     const mark = '<w:r><w:footnoteReference w:id="2"/></w:r>';
     const footnotes = `<w:footnote w:id="2">${para("See", mark)}</w:footnote>`;

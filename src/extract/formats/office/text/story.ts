@@ -23,6 +23,8 @@ export interface Role {
   level?: number;
   /** How deep in a list it is, from 0. */
   indent?: number;
+  /** The least `indent` that it is shown at. Word's "List Bullet 2" is the first level of a list of its own. */
+  leastIndent?: number;
   /** Its number as it is shown, or empty for a bullet. With none, it goes on with the item before it. */
   label?: string;
   isQuote?: boolean;
@@ -51,6 +53,8 @@ const emptyContainer = (): Container => ({ blocks: [], items: [], cells: [], row
 export function roleOfStyle(name: string): Role {
   const level = /^title$/i.test(name) ? 1 : Number(/^heading ?([1-9])\b/i.exec(name)?.[1]);
   if (level) return { level };
+  const depth = /^list (?:bullet|number) ([2-5])$/i.exec(name)?.[1];
+  if (depth) return { leastIndent: Number(depth) - 1 };
   if (/^(?:(?:intense )?quote|quotations|block ?(?:text|quote))$/i.test(name)) return { isQuote: true };
   return /^(?:(?:source |html )?code|html preformatted|preformatted text|verbatim char|source text)$/i.test(name)
     ? { isCode: true }
@@ -148,7 +152,7 @@ export class Story {
     if (field && !field.hasResult) for (const [text, own] of textOfField(field)) this.text(text, { ...look, ...own });
   }
 
-  endParagraph({ level, indent, label, isQuote, isCode }: Role = {}): void {
+  endParagraph({ level, indent, leastIndent = 0, label, isQuote, isCode }: Role = {}): void {
     if (this.field && !this.field.isShowing && !maySpanParagraphs(this.field)) this.#abandonFields();
     const spans = this.#spans;
     const { blocks, items } = this.#open;
@@ -177,7 +181,7 @@ export class Story {
       blocks.push(level ? heading(level, joinInlines([label ?? "", content], " ")) : paragraph(content, quote));
       const cells = !level && !quote && partedAtTabs(spans);
       if (cells) this.#tabbed.set(blocks[blocks.length - 1], cells.map(tidied));
-    } else blocks.push(this.#item(content, Math.max(0, Math.min(indent, DEEPEST_INDENT)), label));
+    } else blocks.push(this.#item(content, Math.max(leastIndent, Math.min(indent, DEEPEST_INDENT)), label));
     this.append(inSeenOrder(this.#floats.splice(0)));
   }
 
