@@ -24,6 +24,7 @@ const docx = (body, parts = {}) =>
   });
 const TAB = "<w:r><w:tab/></w:r>";
 const tabbed = (...texts) => para(texts.map((text) => run(text)).join(TAB));
+const PICTURE = "<w:r><pic:pic/></w:r>";
 const WHITE = '<w:color w:val="FFFFFF"/>';
 
 describe("DOCX", () => {
@@ -78,6 +79,11 @@ describe("DOCX", () => {
       "a list of contents as lines",
       tabbed("I", "Tides", "3") + tabbed("II", "Dues", "5") + tabbed("III", "Berths", "9"),
       "I Tides 3\n\nII Dues 5\n\nIII Berths 9",
+    ],
+    [
+      "a cell with only a picture",
+      `${para(PICTURE)}<w:tbl>${row("", "Fuel")}${row("Oban", PICTURE)}${row("Wick", "")}</w:tbl>`,
+      table(["", "Fuel"], ["Oban", "[picture]"], ["Wick", ""]),
     ],
     ["white on white", para("Open", run("Shut", WHITE), "today"), "Open today"],
     ["white on a colour", para('<w:pPr><w:shd w:fill="003366"/></w:pPr>', run("Open", WHITE)), "Open"],

@@ -15,7 +15,7 @@ import { inSeenOrder, type Shape } from "../drawings/order.js";
 import { linkOfField, maySpanParagraphs, textOfField, type WordField } from "./fields.js";
 import type { Look, Manuscript } from "./manuscript.js";
 import { partedAtTabs, withTabbedTables } from "./tabbed.js";
-import { blocksOfTable, type CellLayout, type LaidRow, withFiguresApart } from "./tables.js";
+import { blocksOfTable, type CellLayout, type LaidRow, ONLY_A_PICTURE, withFiguresApart } from "./tables.js";
 
 /** What a paragraph is for. */
 export interface Role {
@@ -77,6 +77,8 @@ export class Story {
   #spans: Span[] = [];
   #floats: Shape[] = [];
   #nudge = 0;
+  /** In the open cell. RTF only says that it is in one when it ends. */
+  #hasPicture = false;
   /** The line's last formula. */
   #tex = "";
 
@@ -126,7 +128,9 @@ export class Story {
   }
 
   picture(description: string | undefined, look: Look): void {
-    if (!this.#manuscript.omits(look)) this.text(this.#manuscript.picture(description), { href: look.href });
+    if (this.#manuscript.omits(look)) return;
+    this.text(this.#manuscript.picture(description), { href: look.href });
+    this.#hasPicture = true;
   }
 
   object(look: Look): void {
@@ -160,6 +164,7 @@ export class Story {
     const content = tidied(spansOf(withFiguresApart(spans, /\t/)));
     this.#spans = [];
     this.#nudge = 0;
+    this.#hasPicture &&= this.#containers.length > 1;
     if (isCode && !label && spans.every(({ marks, href }) => !href && !(marks & ~(BOLD | ITALIC | CODE)))) {
       if (last?.kind === "code") last.text += `\n${wordsOf(spans)}`;
       else if (content.length > 0) blocks.push({ kind: "code", text: wordsOf(spans) });
@@ -210,7 +215,9 @@ export class Story {
 
   endCell(): void {
     if (this.#containers.length === 1) return;
-    this.#open.cells.push(this.#open.blocks);
+    const { blocks, cells } = this.#open;
+    cells.push(blocks.length === 0 && this.#hasPicture ? ONLY_A_PICTURE : blocks);
+    this.#hasPicture = false;
     Object.assign(this.#open, { blocks: [], items: [] });
   }
 

@@ -19,6 +19,8 @@ export interface LaidRow {
   isHeader: boolean;
 }
 
+/** A cell with a picture that has no description. It may be a tick, so it must not read as empty. */
+export const ONLY_A_PICTURE: Block[] = [];
 /** For formats that only count their columns. */
 export const COLUMN_WIDTH = 1000;
 /** Rows that were sized by hand have edges up to this far from each other's. */
@@ -57,7 +59,7 @@ function gridOf(rows: readonly LaidRow[]): GridRow[] {
       while (edges[column + 1] <= left) column += 1;
       let end = column + 1;
       while (edges[end] < right - EDGE_SLACK) end += 1;
-      const own = lineOfBlocks(row.cells[at]);
+      const own = row.cells[at] === ONLY_A_PICTURE ? "[picture]" : lineOfBlocks(row.cells[at]);
       if (continues !== "before" || own) first = column;
       // A cell that is merged downwards belongs to each of its rows.
       cells[column] = own || (continues === "above" && above[column]) || "";
