@@ -200,6 +200,46 @@ describe("a slide", () => {
     ]);
   });
 
+  describe("with a chart", () => {
+    const points = (values) => Object.entries(values).map(([at, v]) => `<c:pt idx="${at}"><c:v>${v}</c:v></c:pt>`);
+    const data = (name, values) => `<c:${name}>${points(values).join("")}</c:${name}>`;
+    const series = (name, ...parts) => `<c:ser><c:tx><c:v>${name}</c:v></c:tx>${parts.join("")}</c:ser>`;
+    const labels = (shown) => `<c:dLbls><c:numFmt formatCode="0%" sourceLinked="0"/><c:${shown} val="1"/></c:dLbls>`;
+    const typed = '<c:dLbls><c:dLbl><c:idx val="0"/><c:tx><a:r><a:t>Oban</a:t></a:r></c:tx></c:dLbl></c:dLbls>';
+    const halves = `<c:cat>${data("lvl", ["H1", "H2", "H1"])}${data("lvl", { 0: 2024, 2: 2025 })}</c:cat>`;
+
+    it.each([
+      [
+        "gives each point its group",
+        series("A", halves, data("val", [1, 2, 3])),
+        table(["", "A"], ["2024 / H1", 1], ["2024 / H2", 2], ["2025 / H1", 3]),
+      ],
+      [
+        "keeps a row in its place across a gap",
+        series("A", data("cat", ["May", "June"]), data("val", { 1: 2 })) + series("B", data("val", [3, 4])),
+        table(["", "A", "B"], ["May", "", 3], ["June", 2, 4]),
+      ],
+      [
+        "gives a bubble's size and label",
+        series("A", typed, data("xVal", [1]), data("yVal", [2]), data("bubbleSize", [300])),
+        table(["", "A", "A (size)", "A (label)"], [1, 2, 300, "Oban"]),
+      ],
+      [
+        "writes values as their labels do, unless those are shares",
+        series("A", labels("showVal"), data("val", [0.62])) + series("B", labels("showPercent"), data("val", [120])),
+        table(["", "A", "B"], ["", "62%", 120]),
+      ],
+    ])("%s", async (_, plot, expected) => {
+      const frame =
+        '<p:graphicFrame><a:graphic><a:graphicData><c:chart r:id="chart"/></a:graphicData></a:graphic></p:graphicFrame>';
+      const parts = {
+        "ppt/_rels/s.xml.rels": relations({ chart: "c.xml" }),
+        "ppt/c.xml": `<c:chart>${plot}</c:chart>`,
+      };
+      expect(await linesOf([frame], parts)).toEqual(["Chart", expected]);
+    });
+  });
+
   it("gives a diagram as a nested list", async () => {
     const point = (id) => `<d:pt modelId="${id}"><d:t><a:p><a:r><a:t>${id}</a:t></a:r></a:p></d:t></d:pt>`;
     const links =

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { oneLine } from "../../../../core/text.js";
 import { type Block, paragraph, type Table } from "../../../../document/model.js";
 import { childElements, type Element, textOf } from "../../../markup/element.js";
-import { attributeNamed, childrenNamed, elementsNamed, localName } from "../../../markup/xml-tree.js";
+import { attributeNamed, childrenNamed, elementsNamed, isOn, localName } from "../../../markup/xml-tree.js";
 import type { Zip } from "../../archives/zip.js";
-import { lineNamed, lineOfRuns, xmlOf } from "../containers/parts.js";
+import { childAt, lineNamed, lineOfRuns, switchAt, valueAt, xmlOf } from "../containers/parts.js";
 import { showNumber } from "../workbooks/number-format.js";
 
 interface Chart {
@@ -46,6 +46,9 @@ export function blocksOfOdfChart(zip: Zip, object: Element | undefined, withValu
   if (!chart) return [];
   const textIn = (parent: Element): string => lineNamed(parent, "p").replace(/^NaN$/, "");
   const [header = [], ...rows] = elementsNamed(chart, "table-row").map((row) => childElements(row).map(textIn));
+  // The table has only the serial numbers of dates.
+  if (elementsNamed(chart, "date-scale").length > 0)
+    for (const row of rows) if (/^\d{5}$/.test(row[0])) row[0] = showNumber(Number(row[0]), "yyyy-mm-dd");
   const title = childrenNamed(chart, "title").map(textIn).join("");
   const axes = elementsNamed(chart, "axis").map(textIn).filter(Boolean);
   const kind = /^chart:(\w+)$/.exec(attributeNamed(chart, "class") ?? "")?.[1];
@@ -64,34 +67,74 @@ function describe({ kind, title, axes, table }: Chart, withValues: boolean): Blo
 }
 
 function tableOfSeries(series: Element[]): Table {
+  const header = [""];
   // Each series of a scatter chart may have its own x values, so rows go by label as well as by place.
   const rows = new Map<string, string[]>();
   let labels = new Map<string, string>();
-  series.forEach((one, column) => {
+  for (const one of series) {
     const own = pointsOf(elementsNamed(one, "cat", "xval")[0]);
     if (own.size > 0) labels = own;
-    for (const [place, value] of pointsOf(elementsNamed(one, "val", "yval")[0])) {
-      const label = labels.get(place) ?? "";
-      const row = rows.get(`${place} ${label}`) ?? [label];
-      row[column + 1] = value;
-      rows.set(`${place} ${label}`, row);
+    const rowAt = (place: string): string[] => {
+      const key = `${place} ${labels.get(place)}`;
+      const row = rows.get(key) ?? [labels.get(place) ?? ""];
+      rows.set(key, row);
+      return row;
+    };
+    // A gap in the first series must not move its row to the end.
+    for (const place of own.keys()) rowAt(place);
+    const name = nameOf(one);
+    const columns: [string, Map<string, string>][] = [
+      [name, pointsOf(elementsNamed(one, "val", "yval")[0], patternOfLabels(one))],
+      [`${name} (size)`, pointsOf(childAt(one, "bubblesize"))],
+      [`${name} (label)`, typedLabelsOf(one)],
+    ];
+    for (const [title, points] of columns.filter(([, { size }], at) => at === 0 || size > 0)) {
+      for (const [place, value] of points) rowAt(place)[header.length] = value;
+      header.push(title.trim());
     }
-  });
-  return {
-    kind: "table",
-    header: ["", ...series.map(nameOf)],
-    rows: [...rows.values()].map((row) => Array.from(row, (cell = "") => cell)),
-  };
+  }
+  const filled = [...rows.values()].filter(({ length }) => length > 1);
+  return { kind: "table", header, rows: filled.map((row) => Array.from(row, (cell = "") => cell)) };
 }
 
-function pointsOf(data: Element | undefined): Map<string, string> {
-  const pattern = lineNamed(data, "formatcode");
-  const points = new Map<string, string>();
-  for (const point of elementsNamed(data, "pt")) {
-    const [place, text] = [attributeNamed(point, "idx") ?? "", oneLine(textOf(point))];
-    const shown = pattern && text && Number.isFinite(Number(text)) ? showNumber(Number(text), pattern) : text;
-    // Labels in several levels come innermost first.
-    points.set(place, [shown, points.get(place)].filter(Boolean).join(" / "));
+/** How the values are written on the chart, which is often the only place that has their unit. */
+function patternOfLabels(series: Element): string | undefined {
+  const labels = childAt(series, "dlbls") ?? childAt(series.parent, "dlbls");
+  const format = childAt(labels, "numfmt");
+  const isOfValues = switchAt(labels, "showval") && !switchAt(labels, "showpercent");
+  // Display units divide a value before it is formatted.
+  const isScaled = elementsNamed(series.parent?.parent, "dispunits").length > 0;
+  return isOfValues && !isScaled && !isOn(format, "sourcelinked") ? attributeNamed(format, "formatcode") : undefined;
+}
+
+/** What was written beside single points, or taken for them from cells. A field only repeats a value. */
+function typedLabelsOf(series: Element): Map<string, string> {
+  const labels = pointsOf(elementsNamed(series, "datalabelsrange")[0]);
+  for (const label of elementsNamed(series, "dlbl")) {
+    const typed = oneLine(elementsNamed(childAt(label, "tx"), "r").map(textOf).join(""));
+    if (/[\p{L}\p{N}]/u.test(typed)) labels.set(valueAt(label, "idx") ?? "", typed);
+  }
+  return labels;
+}
+
+function pointsOf(data: Element | undefined, pattern = lineNamed(data, "formatcode")): Map<string, string> {
+  const pointsIn = (level: Element | undefined): Map<string, string> =>
+    new Map(
+      elementsNamed(level, "pt").map((point) => {
+        const text = oneLine(textOf(point));
+        const shown = pattern && text && Number.isFinite(Number(text)) ? showNumber(Number(text), pattern) : text;
+        return [attributeNamed(point, "idx") ?? "", shown];
+      }),
+    );
+  // Labels in several levels come innermost first, and an outer one only at the first of its points.
+  const [innermost = data, ...outer] = elementsNamed(data, "lvl");
+  const points = pointsIn(innermost);
+  for (const groups of outer.map(pointsIn)) {
+    let group = "";
+    for (const place of [...new Set([...points.keys(), ...groups.keys()])].sort((a, b) => Number(a) - Number(b))) {
+      group = groups.get(place) ?? group;
+      points.set(place, [group, points.get(place)].filter(Boolean).join(" / "));
+    }
   }
   return points;
 }
