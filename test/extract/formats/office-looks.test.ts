@@ -200,6 +200,27 @@ describe("a slide", () => {
     ]);
   });
 
+  it("says which shapes its arrows join", async () => {
+    const box = (id, text, y) => shape(text, 0, y).replace(">", `><p:nvSpPr><p:cNvPr id="${id}"/></p:nvSpPr>`);
+    const line = (from, to, head = "x") =>
+      `<p:cxnSp><p:nvCxnSpPr><a:stCxn id="${from}"/><a:endCxn id="${to}"/></p:nvCxnSpPr><a:${head} type="triangle"/></p:cxnSp>`;
+    const shapes = [line(1, 2, "tailEnd"), line(3, 1, "headEnd"), line(2, 3), line(2, 9, "tailEnd")];
+    const lines = await linesOf([...shapes, box(1, "Paid?", 0), box(2, "Moor", 10), box(3, "Leave", 20)]);
+    expect(lines.at(-1)).toBe("Connected: Paid? → Moor; Paid? → Leave; Moor — Leave");
+  });
+
+  it("says so in OpenDocument form too, with a note", async () => {
+    const box = (id) => `<draw:rect draw:id="${id}"><text:p>${id}</text:p></draw:rect>`;
+    const file = zipOf({
+      mimetype: "application/vnd.oasis.opendocument.presentation",
+      "content.xml": `<style:style style:name="a" style:family="graphic"><style:graphic-properties draw:marker-end="Arrow"/></style:style><office:body><draw:page>${box("Pay")}${box("Moor")}<draw:connector draw:style-name="a" draw:start-shape="Pay" draw:end-shape="Moor"/></draw:page></office:body>`,
+    });
+    expect(await read(file)).toMatchObject({
+      text: "## Slide 1\n\nPay\n\nMoor\n\nConnected: Pay → Moor",
+      notes: [expect.stringContaining("arrows join shapes on slide 1.")],
+    });
+  });
+
   describe("with a chart", () => {
     const points = (values) => Object.entries(values).map(([at, v]) => `<c:pt idx="${at}"><c:v>${v}</c:v></c:pt>`);
     const data = (name, values) => `<c:${name}>${points(values).join("")}</c:${name}>`;

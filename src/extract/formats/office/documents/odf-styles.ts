@@ -9,9 +9,11 @@ interface Style {
   look: Look;
   role: Role;
   listStyle?: string;
+  /** The names of what a line starts and ends with. */
+  markers: string[];
 }
 
-const PLAIN: Style = { look: {}, role: {} };
+const PLAIN: Style = { look: {}, role: {}, markers: ["", ""] };
 const LONGEST_LINEAGE = 50;
 export const ODF_LIST_LEVELS = 10;
 /** DOCX's names for the ways of counting, by their first numbers. */
@@ -90,6 +92,9 @@ export class OdfStyles {
       },
       role: { ...base.role, ...(/^subtitle$/i.test(name) && { level: 0 }), ...role },
       listStyle: attributeNamed(element, "list-style-name") ?? base.listStyle,
+      markers: ["marker-start", "marker-end"].map(
+        (end, at) => attributeNamed(childAt(element, "graphic-properties"), end) ?? base.markers[at],
+      ),
     };
     this.#resolved.set(key, style);
     return style;

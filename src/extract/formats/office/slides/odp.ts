@@ -1,3 +1,4 @@
+import type { Block } from "../../../../document/model.js";
 import { childElements, type Element } from "../../../markup/element.js";
 import { attributeNamed, childrenNamed, elementsNamed, localName } from "../../../markup/xml-tree.js";
 import type { Document } from "../../../reading.js";
@@ -28,14 +29,23 @@ export function readOdp(zip: Zip, manuscript: Manuscript): Document {
       const slide = emptySlide(
         reader.styles.style("drawing-page", attributeNamed(page, "style-name")).look.isHidden ?? false,
       );
+      const texts = new Map<string | undefined, Block[]>();
       for (const shape of shapesIn(page)) {
         const [bounds, kind] = [boundsOfOdfShape(shape), attributeNamed(shape, "class") ?? ""];
         const blocks = reader.blocksOfShape(shape, {
           isHidden: attributeNamed(shape, "display") === "none" || isOffPage(bounds, width, height),
         });
+        texts.set(attributeNamed(shape, "id"), blocks);
         if (kind === "title" && slide.title.length === 0) slide.title = blocks;
         else if (/^(?:header|footer|date-time)$/.test(kind)) slide.margins.push({ blocks });
         else if (kind !== "page-number") slide.shapes.push({ blocks, bounds });
+      }
+      for (const line of shapesIn(page).filter((shape) => /^(?:connector|line)$/.test(localName(shape)))) {
+        const style = reader.styles.style("graphic", attributeNamed(line, "style-name"));
+        slide.connectors.push({
+          ends: ["start-shape", "end-shape"].map((end) => texts.get(attributeNamed(line, end) ?? "none")),
+          heads: style.markers.map((marker) => /arrow|triangle/i.test(marker)),
+        });
       }
       slide.comments = childrenNamed(page, "annotation").map((annotation) => reader.commentOf(annotation));
       slide.speakerNotes = shapesIn(childAt(page, "notes"))

@@ -98,6 +98,7 @@ function readSlide(layer: Layer, layout: Layer, master: Layer, size: [number, nu
   const slide = emptySlide(isOff(layer.root, "show"));
   const paper = paperOf([layer, layout, master]);
   const backdrops = [layer, layout, master].flatMap(({ shapes }) => shapes.filter(isFilled));
+  const texts = new Map<string | undefined, Block[]>();
   for (const shape of layer.shapes) {
     const { type, index } = shape;
     const placeholders = type ? layout.shapes.filter((other) => other.type) : [];
@@ -116,10 +117,19 @@ function readSlide(layer: Layer, layout: Layer, master: Layer, size: [number, nu
       !backdrops.some((other) => overlaps(other.bounds, bounds));
     const look = { isHidden: shape.isHidden || isOffPage(bounds, ...size) };
     const blocks = contentOf(shape.element, { ...layer, paper: isBare ? paper : undefined }, look, styles);
+    texts.set(elementsNamed(shape.element, "cnvpr")[0]?.id, blocks);
     if (isTitle(type) && slide.title.length === 0) slide.title = blocks;
     else if (type === "sldNum") continue;
     else if (isMargin(type)) slide.margins.push({ blocks });
     else slide.shapes.push({ blocks, bounds });
+  }
+  for (const { element } of layer.shapes.filter((shape) => !shape.isHidden && localName(shape.element) === "cxnsp")) {
+    const attributeOf = (name: string, attribute: string): string =>
+      attributeNamed(elementsNamed(element, name)[0], attribute) ?? "none";
+    slide.connectors.push({
+      ends: ["stcxn", "endcxn"].map((end) => texts.get(attributeOf(end, "id"))),
+      heads: ["headend", "tailend"].map((end) => /triangle|arrow|stealth/.test(attributeOf(end, "type"))),
+    });
   }
   return slide;
 }
