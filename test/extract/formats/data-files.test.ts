@@ -147,6 +147,21 @@ describe("mail", () => {
     expect(await textOf(saved(file.toString()))).toBe(await textOf(file));
   });
 
+  const multipart = (kind, ...parts) =>
+    `From: a@port.test\nSubject: Dues\nContent-Type: multipart/${kind}; boundary=b\n\n${parts.map((part) => `--b\nContent-Type: ${part}\n`).join("")}--b--\n`;
+  const TOP = "# Dues\n\nFrom: a@port.test\n\n";
+
+  it("gives a forwarded message under its own heading, with its date as written", async () => {
+    const fields = "From: b@port.test\nReply-To: c@port.test\nDate: Tue, 03 Mar 2026 23:30:00 -0800";
+    const mail = multipart("mixed", "text/plain\n\nSee below", `message/rfc822\n\nSubject: Old\n${fields}\n\nPay 40`);
+    expect(await textOf(mail)).toBe(`${TOP}See below\n\n## Old\n\n${fields}\n\nPay 40`);
+  });
+
+  it("adds the plain version where the HTML has few of its words", async () => {
+    const mail = multipart("alternative", "text/plain\n\nBerth 4 is shut", 'text/html\n\n<img src="cid:a">Leave');
+    expect(await textOf(mail)).toBe(`${TOP}Leave\n\nPlain-text version:\n\nBerth 4 is shut`);
+  });
+
   it("is not made of a patch", async () => {
     const patch = `From ${"a".repeat(40)} Mon Sep 17 00:00:00 2001\nFrom: a@port.test\nMessage-Id: <1>\n\n-a\n+b`;
     expect(await textOf(patch, { type: "text/plain" })).toBe(patch);

@@ -6,7 +6,8 @@ import { settleEncoding } from "../../encoding.js";
 import { damaged } from "../failures.js";
 
 export function parseMime(bytes: Buffer | string): Promise<Email> {
-  return PostalMime.parse(bytes).catch((error) => Promise.reject(damaged(error)));
+  // The library would paste a forwarded message in, with its date in this machine's zone and language.
+  return PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((error) => Promise.reject(damaged(error)));
 }
 
 /** A message whose parts say how they are encoded, or else one that has to be decoded as a whole. */

@@ -1,4 +1,4 @@
-import { type Address, addressParser, decodeWords, type Email } from "postal-mime";
+import { type Address, type Attachment, addressParser, decodeWords, type Email } from "postal-mime";
 import { parseDay } from "../../../core/dates.js";
 import { type Note, noteOf } from "../../../core/notes.js";
 import { count } from "../../../core/text.js";
@@ -14,10 +14,16 @@ import { contentOf, cutNotes, mimeBytes, parseMessage } from "./parse.js";
 
 /** The line that starts each message of a mailbox, with a time and a year that prose after `From` seldom has. */
 const ENVELOPE = /^From \S.{0,200} \d\d?:\d\d.{0,20} \d{4}.{0,10}\r?\n(?=[\w-]+:)/m;
+/** One forwarded more often is listed as an attachment. */
+const DEEPEST_FORWARD = 3;
+/** A plain version with this many times the words of the HTML is no copy of it. */
+const FULLER = 2;
 
 interface Message {
+  /** Its heading's. */
+  level: number;
   subject: string;
-  fields: Record<"From" | "To" | "Cc" | "Date", string>;
+  fields: Record<"From" | "To" | "Cc" | "Bcc" | "Reply-To" | "Date", string>;
   body: Block[];
   attached: Member[];
 }
@@ -28,11 +34,16 @@ export async function readMail({ source, fragment }: ReadRequest): Promise<Docum
   const parts = messagesIn(mimeBytes(source));
   const level = parts.length > 1 ? 2 : 1;
   const messages: Message[] = [];
-  for (const bytes of parts) {
+  const add = async (bytes: Buffer, own: number): Promise<void> => {
     const email = await parseMessage(bytes, notes);
+    const isForwarded = ({ mimeType, disposition }: Attachment): boolean =>
+      mimeType === "message/rfc822" && disposition !== "attachment" && own < level + DEEPEST_FORWARD;
+    const attached = email.attachments.filter((part) => !isForwarded(part)).map(memberOf);
     notes.push(...cutNotes(bytes, email));
-    messages.push({ ...headersOf(email), body: bodyOf(email, level, notes), attached: attachedTo(email) });
-  }
+    messages.push({ ...headersOf(email), level: own, body: bodyOf(email, own, notes), attached });
+    for (const part of email.attachments.filter(isForwarded)) await add(contentOf(part), own + 1);
+  };
+  for (const bytes of parts) await add(bytes, level);
   const attached = withDistinctNames(messages.flatMap((message) => message.attached));
   const named = openNamed(attached, fragment);
   if (named) return named;
@@ -41,7 +52,7 @@ export async function readMail({ source, fragment }: ReadRequest): Promise<Docum
   let listed = 0;
   const blocks = messages.flatMap((message) => {
     listed += message.attached.length;
-    return blocksOfMessage(message, level, attached.slice(listed - message.attached.length, listed));
+    return blocksOfMessage(message, attached.slice(listed - message.attached.length, listed));
   });
   const [{ subject, fields }] = messages;
   const about =
@@ -58,13 +69,27 @@ function messagesIn(file: Buffer): Buffer[] {
   return messages.map((message) => Buffer.from(message.replace(/^>(>*From )/gm, "$1"), "latin1"));
 }
 
-function headersOf({ headers, subject, to = [], cc = [] }: Email): Pick<Message, "subject" | "fields"> {
+function headersOf({
+  headers,
+  subject,
+  to = [],
+  cc = [],
+  bcc = [],
+  replyTo = [],
+}: Email): Pick<Message, "subject" | "fields"> {
   const header = (name: string): string => headers.find(({ key }) => key === name)?.value ?? "";
   const listOfPeople = (people: Address[]): string => people.map(nameOfPerson).join(", ");
   // List archives write `ann at example.org (Ann)`, which is no address.
   const from = header("from").includes("@") ? listOfPeople(addressParser(header("from"))) : decodeWords(header("from"));
   // The date stays in its writer's time zone.
-  const fields = { From: from, To: listOfPeople(to), Cc: listOfPeople(cc), Date: header("date") };
+  const fields = {
+    From: from,
+    To: listOfPeople(to),
+    Cc: listOfPeople(cc),
+    Bcc: listOfPeople(bcc),
+    "Reply-To": listOfPeople(replyTo),
+    Date: header("date"),
+  };
   return { subject: subject ?? "", fields };
 }
 
@@ -77,21 +102,26 @@ function nameOfPerson({ name, address, group }: Address): string {
 function bodyOf({ html, text = "" }: Email, under: number, notes: Note[]): Block[] {
   const { blocks, hiddenChars } = readFragment(html ?? "", { under });
   if (hiddenChars > 0) notes.push(noteOf("routine", "Left out text that the mail hides."));
-  return blocks.length > 0 ? blocks : [{ kind: "verbatim", text: text.trimEnd(), syntax: "prose" }];
+  const plain: Block = { kind: "verbatim", text: text.trimEnd(), syntax: "prose" };
+  if (blocks.length === 0) return [plain];
+  // HTML that is mostly pictures has its words only in the plain version.
+  const isFuller = wordCount(text) > FULLER * wordCount(blocksAsData(blocks)) && hiddenChars === 0;
+  return isFuller ? [...blocks, paragraph("Plain-text version:"), plain] : blocks;
 }
 
-function attachedTo({ attachments }: Email): Member[] {
-  return attachments.map((attachment) => {
-    const { filename, mimeType } = attachment;
-    const name = filename || ["attachment", extensionOfType(mimeType)].filter(Boolean).join(".");
-    const bytes = contentOf(attachment);
-    // Mail programs often call a file octet-stream, or a CSV file Excel's, so a known ending counts for more.
-    const isNamed = formatOfExtension(extensionOf(name)) !== undefined || mimeType.includes("octet-stream");
-    return { name, size: bytes.length, contentType: isNamed ? undefined : mimeType, bytes: () => bytes };
-  });
+/** Less addresses, which a plain version spells out. */
+const wordCount = (text: string): number => text.replace(/https?:\S+/g, "").match(/[\p{L}\p{N}]+/gu)?.length ?? 0;
+
+function memberOf(attachment: Attachment): Member {
+  const { filename, mimeType } = attachment;
+  const name = filename || ["attachment", extensionOfType(mimeType)].filter(Boolean).join(".");
+  const bytes = contentOf(attachment);
+  // Mail programs often call a file octet-stream, or a CSV file Excel's, so a known ending counts for more.
+  const isNamed = formatOfExtension(extensionOf(name)) !== undefined || mimeType.includes("octet-stream");
+  return { name, size: bytes.length, contentType: isNamed ? undefined : mimeType, bytes: () => bytes };
 }
 
-function blocksOfMessage({ subject, fields, body }: Message, level: number, attached: Member[]): Block[] {
+function blocksOfMessage({ level, subject, fields, body }: Message, attached: Member[]): Block[] {
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
   const files = attached.length > 0 ? [heading(level + 1, "Attachments"), tableOfMembers(attached)] : [];
   return [heading(level, subject || "(no subject)"), paragraph(lines.join("\n")), ...body, ...files];
