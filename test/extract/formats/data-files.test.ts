@@ -162,6 +162,14 @@ describe("mail", () => {
     expect(await textOf(mail)).toBe(`${TOP}Leave\n\nPlain-text version:\n\nBerth 4 is shut`);
   });
 
+  it("marks what its style sheet strikes or raises", async () => {
+    const css = "p.x, .old { text-decoration: line-through } .up { vertical-align: super }";
+    const body = `<p class=x>Shut</p><p>Pay <span class="a old">40</span> 35 for 10<span class=up>3</span> m<span style="vertical-align:super">2</span></p><p class=up>Ann</p>`;
+    expect(await textOf(multipart("mixed", `text/html\n\n<style><!-- ${css} --></style>${body}`))).toBe(
+      `${TOP}~~Shut~~\n\nPay ~~40~~ 35 for 10^3 m^2\n\nAnn`,
+    );
+  });
+
   it("is not made of a patch", async () => {
     const patch = `From ${"a".repeat(40)} Mon Sep 17 00:00:00 2001\nFrom: a@port.test\nMessage-Id: <1>\n\n-a\n+b`;
     expect(await textOf(patch, { type: "text/plain" })).toBe(patch);

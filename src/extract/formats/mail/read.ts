@@ -9,6 +9,7 @@ import { headerText } from "../../metadata.js";
 import type { DocumentOutcome, FileOpening, ReadRequest } from "../format.js";
 import { extensionOfType, formatOfExtension } from "../list.js";
 import { type Member, onlyListed, openNamed, tableOfMembers, withDistinctNames } from "../members.js";
+import { withPaintAsTags } from "../painted.js";
 import { extensionOf } from "../sample.js";
 import { contentOf, cutNotes, mimeBytes, parseMessage } from "./parse.js";
 
@@ -100,7 +101,7 @@ function nameOfPerson({ name, address, group }: Address): string {
 
 /** HTML is what a mail's reader is shown, and has its tables and struck words. */
 function bodyOf({ html, text = "" }: Email, under: number, notes: Note[]): Block[] {
-  const { blocks, hiddenChars } = readFragment(html ?? "", { under });
+  const { blocks, hiddenChars } = readFragment(withPaintAsTags(html ?? ""), { under });
   if (hiddenChars > 0) notes.push(noteOf("routine", "Left out text that the mail hides."));
   const plain: Block = { kind: "verbatim", text: text.trimEnd(), syntax: "prose" };
   if (blocks.length === 0) return [plain];

@@ -10,6 +10,7 @@ import { attributeNamed, elementsNamed } from "../../../markup/xml-tree.js";
 import type { Document } from "../../../reading.js";
 import type { Zip } from "../../archives/zip.js";
 import { locked, malformed } from "../../failures.js";
+import { withPaintAsTags } from "../../painted.js";
 import { metadataOf, outsideAddress, xmlOf } from "../containers/parts.js";
 import type { Manuscript } from "../text/manuscript.js";
 
@@ -50,7 +51,7 @@ function blocksOfChapter(part: string, zip: Zip, manuscript: Manuscript): Block[
     const sheet = partAt(attributeIn(tag, "href"), part);
     return sheet.endsWith(".css") ? `<style>${zip.text(sheet)}</style>` : "";
   });
-  const { blocks, hiddenChars } = readFragment(html, { keepsAllLinks: true });
+  const { blocks, hiddenChars } = readFragment(withPaintAsTags(html), { keepsAllLinks: true });
   if (hiddenChars > 0 && !manuscript.notes.includes(HIDDEN)) manuscript.notes.push(HIDDEN);
   return blocks.map((block) => ({ ...block, links: OUTSIDE_LINKS }));
 }
