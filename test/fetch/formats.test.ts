@@ -112,7 +112,7 @@ describe("feeds", () => {
     expect(body.split("\n\n")).toEqual([
       "# Pears & plums",
       "## [Frost](http://orchard.test/frost)",
-      "2024-03-05, Ann",
+      "2024-03-05 10:00 GMT, Ann",
       "It came **early**.",
       "## [Thaw](http://orchard.test/thaw)",
       "At last.",

@@ -20,11 +20,16 @@ import { xmlRecords } from "./xml-records.js";
 /** What is read by name, or is only for programs. An entry's other elements are its data, such as a price or a place. */
 const NOT_FIELDS =
   /^(?:(?:dc|dcterms|media|itunes|content|wfw|slash|thr|feedburner|podcast|googleplay|yt|app|gd|psc):.*|title|link|guid|id|author|contributor|category|comments|source|enclosure|description|summary|content|pubdate|published|updated|issued|modified|created|post-id)$/;
+const EXCERPT_LETTERS = 30;
+/** RSS cannot say that a description is plain text, whose lines and `<` would be lost as HTML. */
+const MARKUP = /<\/[a-z]|<(?:br|hr|p|li|img|div|a|!--)(?![\w@])|\/>|&#?\w+;/i;
 
 interface Entry {
   title: string;
   address: string | undefined;
   day: string | undefined;
+  /** With its time of day, and when it was changed. */
+  dating: string;
   author: string;
   body: Block[];
   fields: [name: string, value: string][];
@@ -51,8 +56,8 @@ export function readXml(source: string, url: string | undefined): Document {
   };
 }
 
-function blocksOfEntry({ title, address, day, author, body, fields, enclosures }: Entry): Block[] {
-  const byline = [day, author].filter(Boolean).join(", ");
+function blocksOfEntry({ title, address, dating, author, body, fields, enclosures }: Entry): Block[] {
+  const byline = [dating, author].filter(Boolean).join(", ");
   const facts = fields.map(([name, value]) => `${name}: ${value}`).join("\n");
   const top = [heading(2, [span(title || "Untitled", 0, address)]), paragraph(byline)];
   return [...top, ...body, paragraph(facts), paragraph(enclosures)];
@@ -128,22 +133,31 @@ function readEntry(entry: Element, base: string | undefined): Entry {
   // Content of another type is a record or a file, which the summary describes.
   const isProse = content && /^(?:|text(?:\/.*)?|.*html.*)$/.test(content.attribute("type") ?? "");
   const isRecord = content && !isProse && childElements(content).length > 0;
-  const shown = isProse ? [content] : [summary, isRecord ? undefined : content];
   const data = [
     ...childElements(entry).filter((element) => !NOT_FIELDS.test(feedNameOf(element))),
     ...(isRecord ? [content] : []),
   ];
   const baseFor = (element: Element): string | undefined =>
     resolveLink(element.attribute("xml:base") ?? "", base) ?? address ?? base;
+  const [lead, rest] = [summary, isRecord ? undefined : content].map((element) =>
+    element ? readContent(element, baseFor(element)) : [],
+  );
+  const published = lineIn(
+    filledChild(entry, "pubdate", "published", "issued", "dc:date", "dcterms:issued", "updated", "modified"),
+  );
+  const updated = lineIn(filledChild(entry, "updated", "modified"));
+  const isChanged = (parseDay(updated) ?? "") > (parseDay(published) ?? "");
+  const categories = childrenCalled(entry, "category").map(
+    (category) => lineIn(category) || (category.attribute("label") ?? category.attribute("term") ?? ""),
+  );
   return {
     title: titleOf(entry),
     address,
-    day: parseDay(
-      lineIn(filledChild(entry, "pubdate", "published", "issued", "dc:date", "dcterms:issued", "updated", "modified")),
-    ),
+    day: parseDay(published),
+    dating: momentOf(published) + (isChanged ? ` (updated ${momentOf(updated)})` : ""),
     author: (authors ?? []).flatMap((author) => lineIn(filledChild(author, "name") ?? author) || []).join(", "),
-    body: shown.flatMap((element) => (element ? readContent(element, baseFor(element)) : [])),
-    fields: data.flatMap(fieldsIn),
+    body: isProse && isExcerpt(lead, rest) ? rest : [...lead, ...rest],
+    fields: [...data.flatMap(fieldsIn), ...fieldOf("category", categories.filter(Boolean).join(", "))],
     enclosures: enclosuresOf(entry, base, address),
   };
 }
@@ -151,8 +165,29 @@ function readEntry(entry: Element, base: string | undefined): Entry {
 function fieldsIn(element: Element): Entry["fields"] {
   const children = childElements(element);
   if (children.length > 0) return children.flatMap(fieldsIn);
-  const value = lineIn(element);
-  return value ? [[localName(element), value]] : [];
+  // Some give their data as attributes alone, as a forecast does.
+  const attributes = element
+    .attributeNames()
+    .flatMap((name) => (name.startsWith("xmlns") ? [] : `${name}=${element.attribute(name)}`));
+  return fieldOf(localName(element), lineIn(element) || attributes.join(", "));
+}
+
+const fieldOf = (name: string, value: string): Entry["fields"] => (value ? [[name, value]] : []);
+
+/** In its writer's zone. A date that cannot be read stays as it is written. */
+function momentOf(written: string): string {
+  const [, time, zone] = /(?<![\d:+-])(\d\d:\d\d)(?::[\d.]+)? ?([A-Z]{1,4}|[-+][\d:]{4,5})?$/.exec(written) ?? [];
+  const day = parseDay(written);
+  if (!day) return written;
+  // Midnight is what is written for a time that is not known.
+  if (!time || time === "00:00") return day;
+  return [day, time, zone?.replace(/^(?:Z|\+00:?00)$/, "UTC")].filter(Boolean).join(" ");
+}
+
+/** Most summaries are only the start of their content. */
+function isExcerpt(summary: readonly Block[], content: readonly Block[]): boolean {
+  const letters = (blocks: readonly Block[]): string => blocksAsData(blocks).replace(/[^\p{L}\p{N}]+/gu, "");
+  return summary.length === 0 || letters(content).includes(letters(summary).slice(0, EXCERPT_LETTERS));
 }
 
 function readContent(content: Element, base: string | undefined): Block[] {
@@ -160,5 +195,7 @@ function readContent(content: Element, base: string | undefined): Block[] {
     /^(content|summary|media:description)$/.test(feedNameOf(content)) && !/html/.test(content.attribute("type") ?? "");
   if (isPlain) return [paragraph(decodedText(content).trim())];
   const html = childElements(content).length > 0 ? xhtmlOf(content) : decodedText(content);
+  if (!MARKUP.test(html))
+    return html.split(/\n\s*\n/).map((part) => paragraph(part.split("\n").map(oneLine).join("\n").trim()));
   return readFragment(html, { base, under: 2 }).blocks;
 }

@@ -136,6 +136,22 @@ it("keeps a feed's enclosures and plain-text titles", async () => {
   );
 });
 
+it.each([
+  ["<pubDate>Tue, 03 Mar 2026 23:30:00 -0800</pubDate>", "2026-03-03 23:30 -0800"],
+  [
+    "<pubDate>2026-03-03T00:00:00Z</pubDate><atom:updated>2026-03-09T01:00:00+00:00</atom:updated>",
+    "2026-03-03 (updated 2026-03-09 01:00 UTC)",
+  ],
+  ["<pubDate>01/02/2026</pubDate>", "01/02/2026"],
+  ["<description>Tides:\n 1\n 200 if x&lt;y and z>3</description>", "Tides:\n1\n200 if x\\<y and z>3"],
+  ["<description>40 hurt</description><content:encoded>A fire.</content:encoded>", "40 hurt\n\nA fire."],
+  ["<description>A fire […]</description><content:encoded>A fire. More.</content:encoded>", "A fire. More."],
+  ['<category>Solved</category><category term="Quay"/><y:wind speed="9"/>', "wind: speed=9\ncategory: Solved, Quay"],
+])("keeps what a feed's entry says in %s", async (parts, shown) => {
+  const feed = `<rss><channel><title>Talk</title><item><title>A</title>${parts}</item></channel></rss>`;
+  expect(await textOf(feed)).toBe(`# Talk\n\n## A\n\n${shown}`);
+});
+
 it("reads a sitemap, gzipped or not, as a list of links", async () => {
   const sitemap = "<urlset><url><loc> https://port.test/?a&amp;b </loc><lastmod>2026-01-02</lastmod></url></urlset>";
   for (const file of [sitemap, gzipSync(sitemap)])
