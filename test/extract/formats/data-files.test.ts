@@ -7,7 +7,7 @@ import { withJsonLetters } from "../../../src/extract/formats/escapes.js";
 import { runHere } from "../../../src/work/tasks.js";
 import { dataOf, read, textOf } from "./support.js";
 
-// Files of our own writing. The archives and the mail were saved by Python 3, and the Parquet file by pyarrow.
+// Files of our own writing. The archives and the mail were saved by Python 3, and the Parquet files by pyarrow and pandas.
 const FOLDER = new URL("../../fixtures/data/", import.meta.url);
 const fileNamed = (name) => readFileSync(new URL(name, FOLDER));
 

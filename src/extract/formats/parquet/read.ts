@@ -14,6 +14,7 @@ import { type Note, noteOf } from "../../../core/notes.js";
 import { count } from "../../../core/text.js";
 import type { Document } from "../../reading.js";
 import { damaged, locked } from "../failures.js";
+import { asPandasShows } from "./pandas.js";
 import { cellWriter, EXACT_PARSERS } from "./values.js";
 
 /** What fits in a worker's memory, as values and then as text. A row costs as much as three cells. */
@@ -53,7 +54,9 @@ async function readTable(file: ArrayBuffer): Promise<Document> {
     const text = `Only the first ${rows.length} of the file's ${count(total, "row")} are read, so a search or a sum covers no others.`;
     notes.push(noteOf("omission", text));
   }
-  return { blocks: [{ kind: "table", header: columns.map(({ name }) => name), rows }], notes };
+  const names = columns.map(({ name }) => name);
+  const frame = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value;
+  return { blocks: [asPandasShows(names, rows, total, frame)], notes };
 }
 
 function rowsThatFit({ num_rows, row_groups }: FileMetaData, width: number): number {
