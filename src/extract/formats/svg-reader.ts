@@ -74,6 +74,8 @@ function spansIn(parent: Element, inherited: number, href: string | undefined): 
   const isLowered = shift === "sub" || Number.parseFloat(shift) < 0;
   const isStruck = propertyOf(parent, "text-decoration").includes("line-through");
   const marks = inherited | (isRaised ? SUPERSCRIPT : 0) | (isLowered ? SUBSCRIPT : 0) | (isStruck ? STRUCK : 0);
+  const letters = placedLetters(parent);
+  if (letters) return letters.map(({ text, shift }) => span(text, marks | shift, href));
   const spans: Span[] = [];
   let previous: Element | undefined;
   for (const child of parent.children) {
@@ -88,6 +90,27 @@ function spansIn(parent: Element, inherited: number, href: string | undefined): 
     }
   }
   return spans;
+}
+
+/** One line whose every letter is placed by itself, in any order, as Matplotlib sets a formula or a power of ten. */
+function placedLetters(parent: Element): { text: string; shift: number }[] | undefined {
+  const pieces = childElements(parent);
+  if (pieces.length < 2 || parent.children.some((child) => typeof child === "string" && child.trim())) return undefined;
+  const letters = pieces.map((piece) => ({
+    text: isHidden(piece) ? "" : textOf(piece),
+    x: Number(piece.attribute("x")),
+    y: Number(piece.attribute("y")),
+    size: Number.parseFloat(propertyOf(piece, "font-size") || (/[\d.]+px/.exec(propertyOf(piece, "font"))?.[0] ?? "")),
+  }));
+  const main = letters.reduce((largest, letter) => (letter.size > largest.size ? letter : largest));
+  if (!letters.every(({ text, x, y }) => [...text].length === 1 && x >= 0 && Math.abs(y - main.y) < main.size))
+    return undefined;
+  return letters
+    .sort((a, b) => a.x - b.x)
+    .map(({ text, y, size }) => ({
+      text,
+      shift: size === main.size || y === main.y ? 0 : y < main.y ? SUPERSCRIPT : SUBSCRIPT,
+    }));
 }
 
 /** A piece that is placed anew is another word, unless each letter is placed by itself. */

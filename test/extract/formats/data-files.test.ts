@@ -197,3 +197,11 @@ it("gives a match the row that heads its group, however long the group is", asyn
   const { data } = await dataOf(csv, { type: "text/csv", query: "oban" });
   expect(data.tables[0].rows.map(({ port }) => port)).toEqual(["North", "Oban"]);
 });
+
+it("puts a drawing's letters in order where each is placed by itself", async () => {
+  const letter = (text, x, y, size) => `<tspan x="${x}" y="${y}" style="font-size: ${size}px">${text}</tspan>\n`;
+  const power = [letter(1, 0, 0, 10), letter(0, 6, 0, 10), letter("g", 24, 0, 10), letter(3, 12, -4, 7)];
+  const lines = [letter(1, 0, 0, 10), letter(2, 0, 12, 10)];
+  const svg = `<svg><text>${power.join("")}${letter(" ", 18, 0, 10)}</text><text>${lines.join("").replaceAll("\n", "")}</text></svg>`;
+  expect(await textOf(svg, { type: "image/svg+xml" })).toBe("10^3 g\n\n1 2");
+});
