@@ -19,7 +19,7 @@ const joinedLines = (value: unknown): string =>
     .filter((line) => typeof line === "string")
     .join("");
 const hasPicture = (bundle: unknown): boolean =>
-  Object.keys(fieldsOf(bundle)).some((type) => type.startsWith("image/"));
+  Object.keys(fieldsOf(bundle)).some((type) => /^image\/|plotly|vega|bokeh.*exec/.test(type));
 
 /** A Jupyter notebook's prose, code and outputs. Any other JSON comes back as it is. */
 export function readNotebook(source: string, url: string | undefined): Document {
@@ -52,6 +52,8 @@ function blocksOfOutput({ text, data, ename, evalue, traceback }: Fields, base: 
   if (hasPicture(bundle)) return [paragraph("[picture]")];
   const [html, plain] = [joinedLines(bundle["text/html"]), joinedLines(text ?? bundle["text/plain"])];
   const rich = joinedLines(bundle["text/markdown"] ?? bundle["text/latex"]);
+  const json = bundle["application/json"];
+  if (json !== undefined) return [{ kind: "code", text: cleanText(JSON.stringify(json)), language: "json" }];
   if (rich) return [{ kind: "markdown", text: rich, under: 0 }];
   // The plain twin of a table is cut to a terminal's width, and that of other HTML is often only a class's name.
   const fromHtml = html.includes("<table") || /^(?:<.*>)?$/.test(plain) ? readFragment(html, { base }).blocks : [];

@@ -129,6 +129,12 @@ it("reads a notebook as its prose, code and outputs", async () => {
   });
 });
 
+it("gives a notebook's JSON output, and marks a plot that a script draws", async () => {
+  const outputs = [{ "application/json": { a: 1 }, "text/plain": "<JSON>" }, { "application/vnd.plotly.v1+json": {} }];
+  const cells = [{ cell_type: "code", source: "x", outputs: outputs.map((data) => ({ data })) }];
+  expect(await textOf(JSON.stringify({ cells }), { path: "a.ipynb" })).toContain('```json\n{"a":1}\n```\n\n[picture]');
+});
+
 it("keeps a feed's enclosures and plain-text titles", async () => {
   const entry = '<entry><title>On &lt;div&gt;</title><link rel="enclosure" href="/4.mp3" type="audio/mpeg"/></entry>';
   expect(await textOf(`<feed><title>Talk</title>${entry}</feed>`)).toBe(
