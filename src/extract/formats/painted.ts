@@ -1,13 +1,16 @@
 // Books and mail strike and raise words by style sheets, where the HTML reader goes by tags.
 import { plainCss, StyleSheet } from "../markup/css.js";
 
-const PAINT = /line-through|vertical-align/gi;
+const PAINT = /line-through|vertical-align|relative/gi;
 const MOST_TOKENS = 50_000;
 /** A paragraph or a cell is aligned by the same property. */
 const INLINE = /^(?:span|a|em|i|b|strong|small|font)$/i;
 
 function tagsOf(declarations: string): string[] {
-  const shift = /vertical-align\s*:\s*(sup|sub)/i.exec(declarations)?.[1].toLowerCase();
+  // LibreOffice moves smaller letters by a part of their height.
+  const [, top] = (/font-size/i.test(declarations) && /(?<![\w-])top\s*:\s*(-?0?\.\d+)em/i.exec(declarations)) || [];
+  const moved = top && /relative/i.test(declarations) ? (Number(top) < 0 ? "sup" : "sub") : undefined;
+  const shift = /vertical-align\s*:\s*(sup|sub)/i.exec(declarations)?.[1].toLowerCase() ?? moved;
   return [/text-decoration[^;]{0,100}line-through/i.test(declarations) ? "del" : [], shift ?? []].flat();
 }
 

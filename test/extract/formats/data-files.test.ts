@@ -163,7 +163,7 @@ describe("mail", () => {
   });
 
   it("marks what its style sheet strikes or raises", async () => {
-    const css = "p.x, .old { text-decoration: line-through } .up { vertical-align: super }";
+    const css = "p.x, .old { text-decoration: line-through } .up { font-size: .6em; position: relative; top: -0.33em }";
     const body = `<p class=x>Shut</p><p>Pay <span class="a old">40</span> 35 for 10<span class=up>3</span> m<span style="vertical-align:super">2</span></p><p class=up>Ann</p>`;
     expect(await textOf(multipart("mixed", `text/html\n\n<style><!-- ${css} --></style>${body}`))).toBe(
       `${TOP}~~Shut~~\n\nPay ~~40~~ 35 for 10^3 m^2\n\nAnn`,

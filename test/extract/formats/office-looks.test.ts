@@ -132,6 +132,7 @@ describe("RTF", () => {
     [String.raw`5 {\f1 m}g for 10\_12 days`, "5 μg for 10-12 days"],
     [String.raw`{\f2\'8d\'60} {\f3\'ef\'ee\'f0\'f2} \u-10179?\u-8704? \uc2\u8364\'80\'80 5`, "港 порт 😀 € 5"],
     [`${box(1)} Yes ${box(25)} No`, "☒ Yes ☐ No"],
+    [String.raw`10{\up8 \u8722?\loch 4} m`, "10^{−4} m"],
     [String.raw`Open{\cf1 Shut}today`, "Open today"],
     [String.raw`Low {\newword water}{\*\newgroup data}`, "Low water"],
     [String.raw`Low} water\par {\b now}`, "Low water\n\n**now**"],
