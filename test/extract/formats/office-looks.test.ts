@@ -116,6 +116,20 @@ describe("DOCX", () => {
     expect(await textOf(docx(para("Tides", mark), { footnotes }))).toBe("Tides[^1]\n\n[^1]: See[^1]");
   });
 
+  it("numbers footnotes as the page does, so that a reference to one holds", async () => {
+    const mark = (kind, id, more = "") => `<w:r><w:${kind}Reference ${more} w:id="${id}"/></w:r>`;
+    const note = (kind, id, text) => `<w:${kind} w:id="${id}">${para(text)}</w:${kind}>`;
+    const marks = [mark("footnote", 2, 'w:customMarkFollows="1"'), mark("endnote", 2), mark("footnote", 3)];
+    const section = '<w:sectPr><w:footnotePr><w:numStart w:val="12"/></w:footnotePr></w:sectPr>';
+    const parts = {
+      footnotes: note("footnote", 2, "Thanks") + note("footnote", 3, "Lee"),
+      endnotes: note("endnote", 2, "End"),
+    };
+    expect(await textOf(docx(para("Tides", ...marks) + section, parts))).toBe(
+      "Tides[^m1][^e1][^12]\n\n[^m1]: Thanks\n\n[^e1]: End\n\n[^12]: Lee",
+    );
+  });
+
   it("keeps a table whole that is too long to parse at once", async () => {
     const rows = Array.from({ length: 3000 }, (_, index) => [`Berth ${index}`, `${index}`]);
     const body = `<w:tbl>${row("Port", "Dues")}${rows.map((cells) => row(...cells)).join("")}</w:tbl>${para("End")}`;
@@ -133,6 +147,10 @@ describe("RTF", () => {
     [String.raw`{\f2\'8d\'60} {\f3\'ef\'ee\'f0\'f2} \u-10179?\u-8704? \uc2\u8364\'80\'80 5`, "港 порт 😀 € 5"],
     [`${box(1)} Yes ${box(25)} No`, "☒ Yes ☐ No"],
     [String.raw`10{\up8 \u8722?\loch 4} m`, "10^{−4} m"],
+    [
+      String.raw`\ftnstart7 A{\footnote Thanks}{\footnote\ftnalt\chftn End}{\footnote\chftn Lee}`,
+      "A[^m1][^e1][^7]\n\n[^m1]: Thanks\n\n[^e1]: End\n\n[^7]: Lee",
+    ],
     [String.raw`Open{\cf1 Shut}today`, "Open today"],
     [String.raw`Low {\newword water}{\*\newgroup data}`, "Low water"],
     [String.raw`Low} water\par {\b now}`, "Low water\n\n**now**"],

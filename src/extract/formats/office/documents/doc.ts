@@ -70,9 +70,10 @@ class DocReader {
 
   #anchorNotes(marks: "footnoteMarks" | "endnoteMarks", part: "footnotes" | "endnotes"): void {
     const texts = this.#file.ranges(part);
-    this.#file.ranges(marks, 2).forEach(({ start }, index) => {
+    this.#file.ranges(marks, 2).forEach(({ start, data }, index) => {
+      const kind = { isEndnote: part === "endnotes", hasOwnMark: uint16(data) === 0 };
       this.#anchors.set(start, (story) =>
-        story.mark(this.#manuscript.footnote(start, () => this.#story(part, texts[index]))),
+        story.mark(this.#manuscript.footnote(start, () => this.#story(part, texts[index]), kind)),
       );
     });
   }

@@ -41,6 +41,7 @@ interface Context extends OpenPart {
 const SIGNS = new Map(Object.entries({ tab: "\t", ptab: "\t", br: "\n", cr: "\n", nobreakhyphen: "-" }));
 /** Settings, and the places and sizes of drawings, which some elements give as their text. */
 const NOT_TEXT = /(?:pr|prex|grid)$|^(?:position[hv]|sizerel[hv]|flddata|bindata|background|del(?:instr)?text)$/;
+const FIRST_FOOTNOTE = /:footnotePr>(?:<[^<>]*\/>){0,2}<\w+:numStart \w+:val="(\d{1,5})"/;
 const BACKDROP = /behindDoc="(?:1|true)"|z-index:\s*-|<\w+:background\s(?![^<>]*"FFFFFF"\/)/;
 
 export async function readDocx(
@@ -90,6 +91,7 @@ class DocxReader {
     if (!/<(?:\w+:)?document[\s>]/.test(this.#xml)) throw malformed();
     if (!/(?:document|\/)>\W*$/.test(this.#xml.slice(-200).replace(/<!--.*-->/s, "")))
       manuscript.notes.push(noteOf("cut", "The file's text stops before its end, so it is damaged."));
+    manuscript.firstFootnote = Number(FIRST_FOOTNOTE.exec(this.#xml)?.[1] ?? 1);
     const painted = [this.#xml, ...relations.ofType("header", "footer").map((part) => zip.text(part))];
     const context = { ...this.#main, story: new Story(manuscript, true), tables: 0, format: {}, forced: {} };
     context.story.isOnPaper = !painted.some((xml) => BACKDROP.test(xml));
@@ -240,12 +242,16 @@ class DocxReader {
       story.text(withReading("", elementsNamed(childAt(element, "rt"), "t").map(textOf).join("")), look);
     } else if (name === "omath") story.formula(texOfEquation(element), look);
     else if (/^(?:footnote|endnote|comment)reference$/.test(name))
-      this.#reference(`${name} ${attribute("id")}`, context);
+      this.#reference(
+        `${name} ${attribute("id")}`,
+        /^(?:1|true|on)$/.test(attribute("custommarkfollows") ?? ""),
+        context,
+      );
     else return false;
     return true;
   }
 
-  #reference(key: string, context: Context): void {
+  #reference(key: string, hasOwnMark: boolean, context: Context): void {
     const { story, manuscript } = context;
     const { element, relations } = this.#referred.get(key) ?? {};
     const { isDeleted, isHidden } = lookIn(context);
@@ -253,7 +259,8 @@ class DocxReader {
     // A comment's own mark is often hidden text.
     if (!element || !relations || manuscript.omits({ isDeleted, isHidden: isHidden && !isComment }, textOf(element)))
       return;
-    if (!isComment) story.mark(manuscript.footnote(key, () => this.#story(element, relations)));
+    const kind = { hasOwnMark, isEndnote: key.startsWith("endnote") };
+    if (!isComment) story.mark(manuscript.footnote(key, () => this.#story(element, relations), kind));
     else {
       this.#referred.delete(key);
       const text = lineOfBlocks(this.#story(element, relations));

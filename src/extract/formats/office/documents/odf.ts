@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import type { Block } from "../../../../document/model.js";
 import { textBudget } from "../../../../document/size.js";
+import type { Span } from "../../../../document/spans.js";
 import { childElements, type Element, textOf } from "../../../markup/element.js";
 import { attributeNamed, childrenNamed, elementsNamed, localName, parseXml } from "../../../markup/xml-tree.js";
 import { mathmlToTex } from "../../../math/mathml.js";
@@ -177,8 +178,7 @@ export class OdfReader {
     else if (name === "tracked-changes") this.#manuscript.hasTrackedChanges ||= childElements(element).length > 0;
     else if (name === "annotation") story.mark(this.#manuscript.comment(this.commentOf(element)));
     else if (name === "note") {
-      if (!this.#manuscript.omits(look, textOf(element)))
-        story.mark(this.#manuscript.footnote(element, () => this.blocksIn(childAt(element, "note-body"))));
+      if (!this.#manuscript.omits(look, textOf(element))) story.mark(this.#footnote(element));
     } else if (name === "ruby") {
       this.write(element, context);
       story.text(withReading("", lineNamed(element, "ruby-text")), look);
@@ -192,6 +192,14 @@ export class OdfReader {
       this.#shape(element, context);
       if (!context.isInParagraph) story.endParagraph();
     } else if (!NOT_TEXT.test(name) || element.tag === "text:title") this.write(element, context);
+  }
+
+  #footnote(note: Element): Span {
+    const mark = childAt(note, "note-citation");
+    const isEndnote = attributeNamed(note, "note-class") === "endnote";
+    const hasOwnMark = attributeNamed(mark, "label") !== undefined;
+    if (!isEndnote && !hasOwnMark) this.#manuscript.firstFootnote ??= Number(/^\d{1,5}$/.exec(textOf(mark ?? "")) ?? 1);
+    return this.#manuscript.footnote(note, () => this.blocksIn(childAt(note, "note-body")), { isEndnote, hasOwnMark });
   }
 
   #paragraph(element: Element, context: Context): void {

@@ -5,7 +5,7 @@ import type { Document } from "../../../reading.js";
 import { CHARSET_PAGES } from "../containers/binary.js";
 import { texOfEquation } from "../text/equations.js";
 import { UNCHANGED_CHOICE } from "../text/fields.js";
-import { inFont, type Look, type Manuscript } from "../text/manuscript.js";
+import { type FootnoteKind, inFont, type Look, type Manuscript } from "../text/manuscript.js";
 import { labelOfBullet } from "../text/numbering.js";
 import { levelOfOutline, type Role, roleOfStyle, Story } from "../text/story.js";
 import { type CellLayout, lineOfBlocks } from "../text/tables.js";
@@ -18,7 +18,7 @@ interface ParagraphState extends Role {
 }
 
 /** A story, and what has been said of its next paragraph and row. */
-interface Flow {
+interface Flow extends FootnoteKind {
   story: Story;
   label?: string;
   row: { layouts: CellLayout[]; left: number; continues?: CellLayout["continues"]; isHeader?: boolean };
@@ -211,6 +211,9 @@ class RtfReader implements RtfListener {
     if (name === "par" || name === "sect") this.#endParagraph();
     else if (name === "page" || name === "column") story.text("\n", {});
     else if (name === "pard") group.paragraph = { tables: 0 };
+    else if (name === "ftnalt") flow.isEndnote = true;
+    else if (name === "chftn") flow.hasOwnMark = false;
+    else if (name === "ftnstart") this.#manuscript.firstFootnote ??= Math.max(1, number);
     else if (name === "intbl") paragraph.tables ||= 1;
     else if (name === "itap") paragraph.tables = number;
     else if (name === "ilvl") paragraph.indent = number;
@@ -247,12 +250,17 @@ class RtfReader implements RtfListener {
     const manuscript = this.#manuscript;
     const [{ story }, around] = [group.flow, group.look];
     const own = new Story(manuscript);
-    Object.assign(group, { kind: "shown", flow: flowOf(own), look: {}, paragraph: { tables: 0 } });
+    Object.assign(group, {
+      kind: "shown",
+      flow: { ...flowOf(own), hasOwnMark: true },
+      look: {},
+      paragraph: { tables: 0 },
+    });
     group.onClose = () => {
       if (!own.isLineEmpty) this.#endParagraph();
       const blocks = own.finish();
       if (around.isDeleted) return;
-      if (word === "footnote") story.mark(manuscript.footnote(blocks, () => blocks));
+      if (word === "footnote") story.mark(manuscript.footnote(blocks, () => blocks, group.flow));
       else if (word === "annotation")
         story.mark(
           manuscript.comment({

@@ -50,6 +50,12 @@ export interface OfficeComment {
   date?: string;
 }
 
+export interface FootnoteKind {
+  isEndnote?: boolean;
+  /** Such as an asterisk, in place of a number. */
+  hasOwnMark?: boolean;
+}
+
 const LONGEST_DESCRIPTION = 300;
 /** A private character means what some font makes of it. A non-breaking hyphen is typed, and searched for, as `-`. */
 const UNUSUAL = /[\ue000-\uf8ff\u2011]/g;
@@ -72,6 +78,8 @@ export class Manuscript {
   hasTrackedChanges = false;
   /** A value was given that its cell shows as a percentage. */
   hasPercentages = false;
+  firstFootnote: number | undefined;
+  readonly #footnoteCounts = { "": 0, e: 0, m: 0 };
   #hasHiddenText = false;
   #unknownCharacters = 0;
   #commentCount = 0;
@@ -111,8 +119,11 @@ export class Manuscript {
   }
 
   /** Gives its mark. It is read at the end, and once however often its `key` comes. */
-  footnote(key: unknown, read: () => Block[]): Span {
-    const footnote = this.#footnotes.get(key) ?? { label: String(this.#footnotes.size + 1), read };
+  footnote(key: unknown, read: () => Block[], { isEndnote, hasOwnMark }: FootnoteKind): Span {
+    // Each kind is counted apart, as on the page, so that "see note 3" leads to the right one.
+    const series = hasOwnMark ? "m" : isEndnote ? "e" : "";
+    const number = (): number => ++this.#footnoteCounts[series] + (series ? 0 : (this.firstFootnote ?? 1) - 1);
+    const footnote = this.#footnotes.get(key) ?? { label: series + number(), read };
     this.#footnotes.set(key, footnote);
     return footnoteMark(footnote.label);
   }
