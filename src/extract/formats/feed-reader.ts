@@ -196,6 +196,8 @@ function readContent(content: Element, base: string | undefined): Block[] {
   if (isPlain) return [paragraph(decodedText(content).trim())];
   const html = childElements(content).length > 0 ? xhtmlOf(content) : decodedText(content);
   if (!MARKUP.test(html))
-    return html.split(/\n\s*\n/).map((part) => paragraph(part.split("\n").map(oneLine).join("\n").trim()));
+    return cleanText(html)
+      .split(/\n\s*\n/)
+      .map((part) => paragraph(part.split("\n").map(oneLine).join("\n").trim()));
   return readFragment(html, { base, under: 2 }).blocks;
 }

@@ -146,7 +146,7 @@ describe("RTF", () => {
     [String.raw`5 {\f1 m}g for 10\_12 days`, "5 μg for 10-12 days"],
     [String.raw`{\f2\'8d\'60} {\f3\'ef\'ee\'f0\'f2} \u-10179?\u-8704? \uc2\u8364\'80\'80 5`, "港 порт 😀 € 5"],
     [`${box(1)} Yes ${box(25)} No`, "☒ Yes ☐ No"],
-    [String.raw`10{\up8 \u8722?\loch 4} m`, "10^{−4} m"],
+    [String.raw`10{\up8 \u8722?\loch 0.5} m`, "10^{−0.5} m"],
     [
       String.raw`\ftnstart7 A{\footnote Thanks}{\footnote\ftnalt\chftn End}{\footnote\chftn Lee}`,
       "A[^m1][^e1][^7]\n\n[^m1]: Thanks\n\n[^e1]: End\n\n[^7]: Lee",

@@ -70,3 +70,8 @@ it.each([
 ])("reads the cell %s", async (cell, shown) => {
   expect(await textOf(xlsx([cell, "<c><v>5</v></c>"]))).toBe(dues(shown, 5));
 });
+
+it("does not put a day's last moment at its start", async () => {
+  const file = xlsx(["<c><v>46082.999999</v></c>"], { pattern: "yyyy-mm-dd h:mm:ss" });
+  expect(await textOf(file)).toBe(dues("2026-03-02 0:00:00"));
+});

@@ -43,6 +43,8 @@ interface Container {
 
 /** Smaller moves only line up fonts. */
 const LEAST_NUDGE_POINTS = 2;
+/** Or a part of one, since its sign is often a run of its own. */
+const POWER = /^[-−+]?(?:\d{1,3}(?:[.,]\d\d?)?)?$/;
 const DEEPEST_TABLE = 32;
 const DEEPEST_INDENT = 9;
 const DEEPEST_FIELD = 64;
@@ -109,7 +111,7 @@ export class Story {
     const href = look.href ?? this.#fields.findLast((field) => field.href)?.href;
     // Figures that are moved off the line of their neighbours are a power or an index.
     const rise = (look.nudge ?? 0) - this.#nudge;
-    const isShifted = Math.abs(rise) >= LEAST_NUDGE_POINTS && /^[-−+]?\d{0,3}$/.test(text) && !this.isLineEmpty;
+    const isShifted = Math.abs(rise) >= LEAST_NUDGE_POINTS && POWER.test(text) && !this.isLineEmpty;
     if (!isShifted) this.#nudge = look.nudge ?? 0;
     this.#spans.push(this.#manuscript.spanOf(text, { ...look, href, height: look.height || (isShifted ? rise : 0) }));
     if (this.field) this.field.hasResult = true;

@@ -16,6 +16,7 @@ const BUILT_IN = new Map([
 ]);
 
 const DAYS_TO_1904 = 1462;
+const LAST_HALF_SECOND = 1 - 0.5 / 86_400;
 
 export function patternOf(id: number, custom: ReadonlyMap<number, string>): string {
   return custom.get(id) ?? BUILT_IN.get(id) ?? "";
@@ -31,7 +32,10 @@ export function showNumber(value: number, pattern: string, countsFrom1904 = fals
   const hasCountry = /\[\$[^\]]*-/.test(pattern) && !isDateFormat(pattern);
   const own = hasCountry ? pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_, sign) => sign && `[$${sign}]`) : pattern;
   const show = (number: number): string => format(own, number, options).replace(/\s+/g, " ").trim();
-  const shown = show(isShifted ? value + DAYS_TO_1904 : value);
+  // The library rounds a day's last half second up to 0:00, and stays on that day.
+  const isMidnight =
+    value % 1 >= LAST_HALF_SECOND && /h/i.test(pattern) && !/s\.0/i.test(pattern) && isDateFormat(pattern);
+  const shown = show((isMidnight ? Math.ceil(value) : value) + (isShifted ? DAYS_TO_1904 : 0));
   // Only its colour tells it from a positive number.
   return value < 0 && pattern.includes(";") && (shown === show(-value) || !/[^\d\s.,%\p{Sc}]/u.test(shown))
     ? withSign(shown)
