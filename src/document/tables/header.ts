@@ -28,7 +28,20 @@ export function guessHeaderRows(rows: readonly GridRow[], isExpected: boolean): 
     if (!namesGroup(above, row) || !isLabels(row) || hasOwnLabel) break;
     count += 1;
   }
-  return count;
+  return namesLabels(rows, count) ? count + 1 : count;
+}
+
+/** pandas names the columns that label the rows in a row of its own, below a header of several. */
+function namesLabels(rows: readonly GridRow[], depth: number): boolean {
+  if (depth < 2 || rows.length < depth + 2 || !isLabels(rows[depth]) || rows[depth].merged) return false;
+  const { length } = filledIn(rows[depth]);
+  const isBare = ({ cells }: GridRow): boolean => cells.findLastIndex(Boolean) < length;
+  // A row that heads a group of rows looks the same, but has others like it.
+  return (
+    rows.slice(0, depth).every(({ cells }) => !cells.slice(0, length).some(Boolean)) &&
+    isBare(rows[depth]) &&
+    !rows.slice(depth + 1).some(isBare)
+  );
 }
 
 /** One column's name, from its cells in each row of the header, top first. */

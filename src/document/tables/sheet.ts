@@ -11,6 +11,9 @@ export type SheetPart = Paragraph | Table;
 const MOST_TITLE_ROWS = 40;
 const MOST_SIDE_BY_SIDE = 20;
 const MISSING = /^(?:n\/?a|n\.[ad]\.|nan|null|none|unknown|tb[acd]|x|#.*|\p{P}+)$/iu;
+/** In rows. A blank in a longer list of words is more likely a stray one than the start of another table. */
+const LONGEST_LIST = 50;
+const NAME = /^[^\d@]{1,40}$/;
 const NO_ROW: GridRow = { cells: [] };
 
 const reachOf = ({ cells }: GridRow): number => cells.findLastIndex(Boolean) + 1;
@@ -45,7 +48,8 @@ function splitAtGaps(rows: readonly GridRow[]): GridRow[][] {
       next &&
       !(next.afterGap && previous.afterGap) &&
       isLabels(row) &&
-      row.cells.some((cell, column) => isUnlike(cell, column) && !holdsYear(previous?.cells[column] ?? ""))
+      (row.cells.some((cell, column) => isUnlike(cell, column) && !holdsYear(previous?.cells[column] ?? "")) ||
+        (gap - start < LONGEST_LIST && headsWords(rows.slice(start, gap), rows.slice(index, index + LONGEST_LIST))))
     ) {
       regions.push(rows.slice(start, gap));
       start = gap;
@@ -58,6 +62,23 @@ function splitAtGaps(rows: readonly GridRow[]): GridRow[][] {
   // Single cells after the last gap are the table's footnotes.
   const end = previous && gap > start ? gap : rows.length;
   return [...regions, rows.slice(start, end), ...rows.slice(end).map((row) => [row])];
+}
+
+/**
+ * Over words, a header looks like any row. So a row of plain names is taken for one, unless it has the marks of an
+ * entry: a blank, or a word that its column has elsewhere. Joined wrongly, rows would stand under names not their own.
+ */
+function headsWords(above: readonly GridRow[], [row, ...rest]: readonly GridRow[]): boolean {
+  const [header, ...entries] = above.filter((other) => filledIn(other).length > 1);
+  const end = rest.findIndex(({ afterGap }) => afterGap);
+  const below = end < 0 ? rest : rest.slice(0, end);
+  if (entries.length === 0 || below.length === 0 || !below.every(isLabels)) return false;
+  const others = [...entries, ...below];
+  const isName = (column: number): boolean => {
+    const name = wordsOf(row.cells[column]);
+    return NAME.test(name) && !MISSING.test(name) && !others.some(({ cells }) => wordsOf(cells[column]) === name);
+  };
+  return isLabels(header) && usedColumns([row, ...below]).every(isName);
 }
 
 /**
@@ -106,7 +127,9 @@ function between(start: number, end: number | undefined): (row: GridRow) => Grid
 function withGroupsMerged(given: readonly GridRow[]): GridRow[] {
   const region = [...given];
   for (let at = Math.min(MOST_TITLE_ROWS, region.length - 2) - 1; at >= 0; at--) {
-    const [row, below, next] = region.slice(at, at + 3);
+    const [row, below, third, fourth = third] = region.slice(at, at + 4);
+    // A row may only name the labels' column, or head a group of rows.
+    const next = third.cells.some((cell, column) => cell && below.cells[column]) ? third : fourth;
     const isHeaderBelow = !below.afterGap && isLabels(below) && (below !== given[at + 1] || !isLabels(next));
     if (!row.merged && isHeaderBelow && isLabels(row)) region[at] = asGroups(row, below) ?? row;
   }
