@@ -1,5 +1,6 @@
 import { lazy } from "../../core/lazy.js";
 import { TEXT_LIMIT } from "../../core/limits.js";
+import { setFiguresApart } from "../../document/tables/cells.js";
 import { sourceText } from "../decode.js";
 import type { Format } from "./format.js";
 
@@ -17,5 +18,9 @@ export const csv: Format = {
     const isNamed = extension === "csv" || extension === "tsv" || mediaType === "application/vnd.ms-excel";
     return (isNamed || /^"?sep=.\W/.test(head)) && !/^[<{]|^\[\s*[[{]/.test(head) && !mediaType.includes("markdown");
   },
-  read: async (request) => ({ document: (await reader()).readCsv(sourceText(request), request.forSql) }),
+  async read(request) {
+    const document = (await reader()).readCsv(sourceText(request), request.forSql);
+    if (!request.forSql) for (const block of document.blocks) if (block.kind === "table") setFiguresApart(block);
+    return { document };
+  },
 };

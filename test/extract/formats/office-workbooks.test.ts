@@ -4,13 +4,13 @@ import { read, table, textOf, zipOf } from "./support.js";
 
 const words = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
 /** A column of dues, with a row for each cell. */
-function xlsx(cells, { book = "", sheet = "", pattern = "General" } = {}) {
+function xlsx(cells, { book = "", sheet = "", pattern = "General", formatId = 164 } = {}) {
   const rows = cells.map((cell) => `<row>${words("Oban")}${cell}</row>`).join("");
   return zipOf({
     "xl/workbook.xml": `<workbook><sheets><sheet name="A" r:id="a"/></sheets>${book}</workbook>`,
     "xl/_rels/workbook.xml.rels":
       '<Relationship Id="a" Target="a.xml"/><Relationship Id="s" Type="x/styles" Target="s.xml"/>',
-    "xl/s.xml": `<numFmts><numFmt numFmtId="164" formatCode="${pattern}"/></numFmts><cellXfs><xf numFmtId="164"/></cellXfs>`,
+    "xl/s.xml": `<numFmts><numFmt numFmtId="164" formatCode="${pattern}"/></numFmts><cellXfs><xf numFmtId="${formatId}"/></cellXfs>`,
     "xl/a.xml": `<worksheet><sheetData><row>${words("Port")}${words("Dues")}</row>${rows}</sheetData>${sheet}</worksheet>`,
   });
 }
@@ -74,4 +74,11 @@ it.each([
 it("does not put a day's last moment at its start", async () => {
   const file = xlsx(["<c><v>46082.999999</v></c>"], { pattern: "yyyy-mm-dd h:mm:ss" });
   expect(await textOf(file)).toBe(dues("2026-03-02 0:00:00"));
+});
+
+it("says that a built-in currency format names no currency", async () => {
+  expect(await read(xlsx(["<c><v>12</v></c>"], { formatId: 7 }))).toMatchObject({
+    text: dues("12.00"),
+    notes: [expect.stringContaining("which currency")],
+  });
 });

@@ -78,6 +78,7 @@ export class Manuscript {
   hasTrackedChanges = false;
   /** A value was given that its cell shows as a percentage. */
   hasPercentages = false;
+  hasUnnamedCurrency = false;
   firstFootnote: number | undefined;
   readonly #footnoteCounts = { "": 0, e: 0, m: 0 };
   #hasHiddenText = false;

@@ -11,11 +11,12 @@ import {
   spansOf,
   wordsOf,
 } from "../../../../document/spans.js";
+import { withFiguresApart } from "../../../../document/tables/cells.js";
 import { inSeenOrder, type Shape } from "../drawings/order.js";
 import { linkOfField, maySpanParagraphs, textOfField, type WordField } from "./fields.js";
 import type { Look, Manuscript } from "./manuscript.js";
 import { partedAtTabs, withTabbedTables } from "./tabbed.js";
-import { blocksOfTable, type CellLayout, type LaidRow, ONLY_A_PICTURE, withFiguresApart } from "./tables.js";
+import { blocksOfTable, type CellLayout, type LaidRow, ONLY_A_PICTURE } from "./tables.js";
 
 /** What a paragraph is for. */
 export interface Role {

@@ -1,7 +1,8 @@
 import { oneLine } from "../../../../core/text.js";
 import { type Block, type Frame, paragraph } from "../../../../document/model.js";
 import { textBudget } from "../../../../document/size.js";
-import { BOLD, formulaSpan, type Inline, joinInlines, span, spansOf, wordsOf } from "../../../../document/spans.js";
+import { BOLD, formulaSpan, type Inline, joinInlines, span } from "../../../../document/spans.js";
+import { simplest, withFiguresApart } from "../../../../document/tables/cells.js";
 import { tableOfGrid } from "../../../../document/tables/grid.js";
 import type { GridRow } from "../../../../document/tables/rows.js";
 
@@ -98,29 +99,6 @@ function columnEdges(rows: readonly CellLayout[][]): number[] {
 function withoutBold(content: Inline): Inline {
   if (typeof content === "string") return content;
   return simplest(content.map(({ text, marks, href }) => span(text, marks & ~BOLD, href)));
-}
-
-/** A string where nothing is marked, which takes far less memory. */
-export function simplest(content: Inline): Inline {
-  if (typeof content === "string" || content.some(({ marks, href }) => marks !== 0 || href)) return content;
-  return content.map(({ text }) => text).join("");
-}
-
-/** A `gap` that is about to become a space must not make 1 200 of 1 and 200. */
-export function withFiguresApart(content: Inline, gap = /[\n\t]/): Inline {
-  const words = wordsOf(content);
-  if (!gap.test(words)) return content;
-  let start = 0;
-  const spans = spansOf(content).map((part) => {
-    const text = part.text.replace(/\s+/g, (space, at: number) => {
-      const isAfterFigure = /\d/.test(words[start + at - 1] ?? "");
-      const whole = (isAfterFigure && /^\s+(?=\d)/.exec(words.slice(start + at))?.[0]) || "";
-      return gap.test(whole) ? `;${space}` : space;
-    });
-    start += part.text.length;
-    return { ...part, text };
-  });
-  return simplest(spans);
 }
 
 /** Blocks as one line, for a cell, a title or a comment. */

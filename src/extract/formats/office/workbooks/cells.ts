@@ -1,11 +1,11 @@
 // What a cell shows, in any of Excel's formats.
 import type { Inline } from "../../../../document/spans.js";
+import { simplest } from "../../../../document/tables/cells.js";
 import { isSymbolFont } from "../../../symbols.js";
 import type { Look, Manuscript } from "../text/manuscript.js";
 import { tidied } from "../text/story.js";
-import { simplest } from "../text/tables.js";
 import { exactValue, kindOfPattern, type PatternKind } from "./exact-values.js";
-import { patternOf, showNumber } from "./number-format.js";
+import { isUnnamedCurrency, patternOf, showNumber } from "./number-format.js";
 
 /** A run with no look of its own has its cell's. */
 export type RichText = string | { text: string; look: Look | undefined }[];
@@ -34,6 +34,7 @@ export class CellStyles {
     // A format such as `;;;` is how a single cell is hidden.
     const isHidden = /^;+$/.test(pattern);
     if (isHidden && this.#manuscript.omits({ isHidden }, "a value")) return "";
+    this.#manuscript.hasUnnamedCurrency ||= isUnnamedCurrency(this.styles[style]?.pattern, this.patterns);
     const shown = this.#manuscript.givesValues
       ? this.#exact(value, pattern, countsFrom1904)
       : showNumber(value, isHidden ? "" : pattern, countsFrom1904);

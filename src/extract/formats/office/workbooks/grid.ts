@@ -1,8 +1,8 @@
 import type { Block } from "../../../../document/model.js";
 import { type Inline, joinInlines, wordsOf } from "../../../../document/spans.js";
+import { withFiguresApart } from "../../../../document/tables/cells.js";
 import type { GridRow } from "../../../../document/tables/rows.js";
 import type { OfficeComment } from "../text/manuscript.js";
-import { withFiguresApart } from "../text/tables.js";
 
 export const MOST_ROWS = 1_048_576;
 export const MOST_COLUMNS = 16_384;

@@ -22,6 +22,11 @@ export function patternOf(id: number, custom: ReadonlyMap<number, string>): stri
   return custom.get(id) ?? BUILT_IN.get(id) ?? "";
 }
 
+/** Excel shows these with the sign of the reader's own currency, so the file does not say which is meant. */
+export function isUnnamedCurrency(id: number, custom: ReadonlyMap<number, string>): boolean {
+  return ((id >= 5 && id <= 8) || id === 42 || id === 44) && !custom.has(id);
+}
+
 /** A number as its cell shows it. With no format it has all its digits, where a narrow column would round it. */
 export function showNumber(value: number, pattern: string, countsFrom1904 = false): string {
   const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));

@@ -1,5 +1,6 @@
 import { textBudget } from "../../../../document/size.js";
 import { type Inline, type Span, span, wordsOf } from "../../../../document/spans.js";
+import { simplest } from "../../../../document/tables/cells.js";
 import { childElements, type Element, textOf } from "../../../markup/element.js";
 import {
   attributeNamed,
@@ -18,7 +19,6 @@ import { OdfStyles } from "../documents/odf-styles.js";
 import { blocksOfOdfChart } from "../drawings/chart.js";
 import type { Look, Manuscript } from "../text/manuscript.js";
 import { tidied } from "../text/story.js";
-import { simplest } from "../text/tables.js";
 import { exactFigure } from "./exact-values.js";
 import { MOST_COLUMNS, MOST_ROWS, Sheet } from "./grid.js";
 import { withSign } from "./number-format.js";

@@ -44,6 +44,10 @@ export function readWorkbook(sheets: Iterable<Sheet>, manuscript: Manuscript, me
     );
   if (manuscript.hasPercentages)
     notes.push(noteOf("caveat", "The workbook's percentages are fractions here: what it shows as 12% is 0.12."));
+  if (manuscript.hasUnnamedCurrency)
+    notes.push(
+      noteOf("caveat", "Some figures are formatted as money, but the workbook does not say in which currency."),
+    );
   if (hasStrikingRules)
     notes.push(
       noteOf("caveat", "The workbook has a rule that strikes through some cells. Those cells are not marked here."),

@@ -1,10 +1,11 @@
 import { type Inline, wordsOf } from "../../../../document/spans.js";
+import { withFiguresApart } from "../../../../document/tables/cells.js";
 import { columnName } from "../../../../document/tables/header.js";
 import { isRightToLeft } from "../direction.js";
 import { type Rect, shareOf } from "../geometry.js";
 import { joinPieces, type LinePiece, linesOf } from "../lines.js";
 import { wrap } from "../paragraphs.js";
-import { wordingOf } from "../wording.js";
+import { reworded, wordingOf } from "../wording.js";
 
 export interface PlacedTable extends Rect {
   /** Empty strings where the table has no header. */
@@ -22,7 +23,7 @@ export interface FoundTable {
 }
 
 const FIGURE =
-  /^[*(<>≤≥~±+−–-]* ?[$€£¥]? ?[(−–-]? ?\.?\d[\d.,' ]*\)? ?(?:%|[KMGB€]|[a-zµμ]{1,2}|bps|pts|[KMG]B|°[CF]?)?\)?[*†‡]*(?:\^\w+| ?\(\w\))?$/;
+  /^[*(<>≤≥~±+−–-]* ?[$€£¥]? ?[(−–-]? ?\.?\d(?:[\d.,' ]|; (?=\d))*\)? ?(?:%|[KMGB€]|[a-zµμ]{1,2}|bps|pts|[KMG]B|°[CF]?)?\)?[*†‡]*(?:\^\w+| ?\(\w\))?$/;
 const NO_FIGURE = /^\$? ?(?:[—–-]{1,3}|n\/?a|n\.a\.|nm|[*†‡#]|\.\.?) ?%?$/i;
 const YEAR = /^(?:19|20)\d\d(?:\^\w+| ?\(\w\)|\*+)?$/;
 export const CAPTION =
@@ -48,17 +49,23 @@ export function saysSomething(rows: readonly string[][]): boolean {
   const cells = rows.flat();
   const isNumbers =
     rows.length > 2 && cells.length > 8 && shareOf(cells, (text) => /\d/.test(text) && isFigure(text)) > 0.85;
-  return isNumbers || cells.some((text) => /\p{L}\p{Ll}{2}|\p{Lu}{3}|\p{Lo}{2}/u.test(text));
+  const hasYears = rows.length > 2 && rows[0].length > 2 && rows[0].slice(1).every((text) => YEAR.test(text));
+  return isNumbers || hasYears || cells.some((text) => /\p{L}\p{Ll}{2}|\p{Lu}{3}|\p{Lo}{2}/u.test(text));
 }
 
 export function cellOf(pieces: readonly LinePiece[]): Inline {
   if (pieces.length === 0) return "";
   const lines = linesOf(pieces).map((line) => joinPieces(line));
   const text = lines
-    .map(({ text }, index) => (index + 1 < lines.length ? wrap(text, lines[index + 1].text) : text))
+    .map(({ text }, index) => (index + 1 < lines.length ? wrap(text, lines[index + 1].text).replace(/ $/, "\n") : text))
     .join("")
     .replace(/ ?(?:[.…] ?){4,}$/, "");
-  return text && wordingOf(text, lines.length === 1 ? lines[0].runs : lines.flatMap(({ runs }) => runs));
+  if (text === "" || lines.length === 1) return text && wordingOf(text, lines[0].runs);
+  const content = wordingOf(
+    text,
+    lines.flatMap(({ runs }) => runs),
+  );
+  return reworded(withFiguresApart(content), (words) => words.replaceAll("\n", " "));
 }
 
 export function textsOf(cells: readonly Inline[]): string[] {
