@@ -15,6 +15,8 @@ export interface Run extends Rect {
   order: number;
   /** Where each character begins. */
   edges?: number[];
+  /** Where a word begins that follows a figure after a gap, but with no space in the file. */
+  seams?: number[];
   font?: string;
   /** As 0xRRGGBB. */
   colour?: number;

@@ -19,7 +19,8 @@ const WIDEST_SPACE = 0.8;
 const COLUMN_GAP = 1.8;
 const FOOTNOTE_MARKS = /^(?:\(\w{1,2}\)|[*†‡])+$/;
 const MOST_MARKS = 100;
-const EXPONENT = /^[\d+−-]*[\d+−a-z-]$/;
+const EXPONENT = /^[\d+−-]*(?:\d\/\d*)?[\d+−a-z-]$/;
+const NUMERATOR = /\^\d+[/⁄]$/;
 const DIRECTION_CHANGE = /[a-z][\u05d0-\u05ea\u0621-\u064a]/i;
 
 export function isProseLine(piece: LinePiece): boolean {
@@ -32,15 +33,14 @@ export function sharesLine(a: Run, b: Run): boolean {
 
 /** In the order that they are drawn in. No piece reaches across a vertical rule. */
 export function linePiecesOf(runs: readonly Run[], rules: readonly Rect[]): LinePiece[] {
-  const uprights = new RectIndex(rules.filter(isUpright));
+  const afterGaps = runs.filter(
+    (run, index) => index > 0 && sharesLine(runs[index - 1], run) && gapX(runs[index - 1], run) > run.size * 1.5,
+  );
+  const uprights = new RectIndex([...rules.filter(isUpright), ...wallsAtSeams(runs, afterGaps)]);
   const isRuledOff = (a: Run, b: Run): boolean =>
     uprights.near(a).some((rule) => passes(rule, a) && middleX(a) < rule.left === rule.left < middleX(b));
   // A cell that fills its column leaves no more than a space, but the next still starts where those around it do.
-  const tabbed = new RectIndex(
-    runs.filter(
-      (run, index) => index > 0 && sharesLine(runs[index - 1], run) && gapX(runs[index - 1], run) > run.size * 1.5,
-    ),
-  );
+  const tabbed = new RectIndex(afterGaps);
   const isAtTab = (run: Run): boolean =>
     tabbed
       .near(run, run.size * 5)
@@ -64,13 +64,30 @@ export function linePiecesOf(runs: readonly Run[], rules: readonly Rect[]): Line
   const justified = justifiedAmong(cut);
   const drawn = splitWhere(
     cut,
-    (run, previous) => !abuts(previous, run, justified.has(run) ? Infinity : WIDEST_SPACE),
+    (run, previous) => !abuts(previous, run, justified.has(run) ? Infinity : WIDEST_SPACE) || goesBack(run, previous),
   ).map((group) => pieceOf(group));
   // Words in another font are sometimes drawn after the rest of their page.
   return linesOf(withMarksAttached(drawn))
     .flatMap((line) => splitWhere(line, (next, last) => !abuts(last, next, 0.5) || gapX(last, next) < -next.size))
     .map((group) => joinPieces(group))
     .sort((a, b) => a.order - b.order);
+}
+
+/** In a sheet a figure, set right, all but touches the next cell's words. They start where others in their column do. */
+function wallsAtSeams(runs: readonly Run[], afterGaps: readonly Run[]): Rect[] {
+  const walls = new Map<number, Rect[]>();
+  for (const { seams = [], top, bottom } of runs)
+    for (const x of seams) {
+      const wall = { left: x - 0.5, right: x - 0.5, top, bottom };
+      if (!walls.get(Math.round(x * 4))?.push(wall)) walls.set(Math.round(x * 4), [wall]);
+    }
+  const starts = new Set(walls.size > 0 ? afterGaps.map(({ left }) => Math.round(left * 4)) : []);
+  return [...walls].flatMap(([x, inLine]) => (inLine.length > 1 && starts.has(x) ? inLine : []));
+}
+
+/** A sign in another font may be drawn after the words that it stands before. */
+function goesBack(run: Run, previous: Run): boolean {
+  return middleX(run) < previous.left && Math.abs(run.baseline - previous.baseline) < run.size * 0.1;
 }
 
 /** The words that follow a stretched space. In a narrow justified column these are as wide as a table's gaps, but all alike. */
@@ -162,11 +179,15 @@ function weightOf({ text, size }: Run): number {
   return Math.sqrt(text.length) * size ** 3;
 }
 
+function isBeforeDigit(lowered: Run, next: Run | undefined): boolean {
+  return next !== undefined && /\d$/.test(lowered.text) && /^\d/.test(next.text) && next.size > lowered.size * 1.1;
+}
+
 function joinRuns(runs: readonly Run[], line: Run, separator: string): string {
   let text = "";
   let inExponent = false;
   let previous: Run | undefined;
-  for (const run of runs) {
+  for (const [at, run] of runs.entries()) {
     const own = run.text.trim();
     if (previous) {
       const gap = gapX(previous, run) / line.size;
@@ -180,15 +201,16 @@ function joinRuns(runs: readonly Run[], line: Run, separator: string): string {
         previous.text.endsWith(" ") ||
         run.text.startsWith(" ") ||
         DIRECTION_CHANGE.test(text.slice(-1) + own[0]);
-      // H2O reads well on the line, but a lowered digit after another would make one number of the two.
+      // H2O reads well on the line, but a lowered digit beside another would make one number of the two.
       const isLowered = run.size < line.size * 0.85 && run.baseline - line.baseline > line.size * 0.1;
       const wouldJoinDigits =
         isLowered &&
         gap <= 0.17 &&
         run.baseline > previous.baseline + 0.5 &&
-        (inExponent || (/\d$/.test(text) && /^\d/.test(own)));
+        (inExponent || (/\d$/.test(text) && /^\d/.test(own)) || isBeforeDigit(run, runs[at + 1]));
+      const isDenominator = run.size < line.size * 0.85 && !isRaised && NUMERATOR.test(text.slice(-5));
       if (isExponent) text += inExponent ? "" : RAISED;
-      else if (wouldJoinDigits) text += LOWERED;
+      else if (wouldJoinDigits || isDenominator) text += LOWERED;
       else text += gap > COLUMN_GAP ? separator : isSpaced ? " " : "";
       inExponent = isExponent;
     }

@@ -2,7 +2,7 @@ import type { Inline } from "../../../document/spans.js";
 import { isRightToLeft } from "./direction.js";
 import { boxAround, overlapX, type Rect, type Run, splitWhere, widthOf } from "./geometry.js";
 import { LINE_END_HYPHEN } from "./hyphens.js";
-import { type LinePiece, lookOf } from "./lines.js";
+import { isProseLine, type LinePiece, lookOf } from "./lines.js";
 import { type TypedLine, typedLinesOf } from "./listings.js";
 import { wordingOf } from "./wording.js";
 
@@ -108,11 +108,21 @@ function continues(previous: LinePiece, line: LinePiece, leading: number, linesS
     !line.runs.some((run) => lookOf(run) === previous.look)
   )
     return false;
+  if (!runsOn && endsItem(previous, line)) return false;
   const indent = isRightToLeft([line]) ? previous.right - line.right : line.left - previous.left;
   const isCentred = Math.abs(line.left - previous.left - (previous.right - line.right)) < line.size / 2;
   const isHanging = LIST_MARKER.test(previous.text) || runsOn || isCentred;
   const isIndented = indent > line.size * 0.7 && !isHanging && (linesSoFar > 1 || /[.!?:]$/.test(previous.text));
   return drop < Math.max(leading * 1.25, runsOn ? 1.7 : 0) && !isIndented;
+}
+
+/** A short item of a list did not wrap to a line that starts under neither its marker nor its text. */
+function endsItem(item: LinePiece, line: LinePiece): boolean {
+  const [marker, text] = item.runs;
+  if (!text || isProseLine(item) || !LIST_MARKER.test(marker.text) || LIST_MARKER.test(line.text)) return false;
+  return (
+    marker.text.trim().length < 4 && line.left > marker.left + line.size / 2 && line.left < text.left - line.size / 2
+  );
 }
 
 function joinLines(lines: readonly LinePiece[]): string {

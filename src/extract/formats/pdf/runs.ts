@@ -9,6 +9,13 @@ const NARROWEST_SPACE = 0.1;
 const WIDEST_SPACE_IN_RUN = 0.6;
 /** A space in the file counts unless letter spacing has closed it. */
 const NARROWEST_WRITTEN_SPACE = 0.03;
+/** What the margin beside a letter's ink adds to a gap, where only the ink is known. */
+const BEARING = 0.1;
+/** Letter spacing varies by less than the first. Digits that are further apart than the second may be a table's. */
+const EVEN = 0.04;
+const WIDEST_DIGIT_SPACING = 0.35;
+/** So many glyphs show whether a file has characters for its spaces. */
+const SAMPLE = 100;
 const ASCENT = 0.75;
 const DESCENT = 0.2;
 const COMBINING = /^\p{M}+$/u;
@@ -19,7 +26,18 @@ export function runsOf(glyphs: readonly Glyph[]): Run[] {
         (line) => (line.some(({ text }) => RIGHT_TO_LEFT.test(text)) ? wordsOf(line) : inRuns(line)),
       )
     : inRuns(glyphs);
-  return groups.map((group, order) => runOf(group, order, groups[order + 1]?.[0]));
+  const writesSpaces = glyphs.slice(0, SAMPLE).some(({ followsSpace }) => followsSpace);
+  const trackings = groups.map((group) => trackingOf(group, writesSpaces));
+  return groups.map((group, order) => {
+    // A short word or a number says little by itself, but is spaced as the words beside it are.
+    const isShared = (tracking = 0): boolean =>
+      tracking > 0 &&
+      group.length > 1 &&
+      !group[1].followsSpace &&
+      Math.abs(gapBefore(group[1], group[0]) - tracking) < EVEN;
+    const tracking = trackings[order] || [trackings[order - 1], trackings[order + 1]].find(isShared) || 0;
+    return runOf(group, order, tracking, groups[order + 1]?.[0]);
+  });
 }
 
 function inRuns(glyphs: readonly Glyph[]): Glyph[][] {
@@ -62,15 +80,24 @@ function isBelow(glyph: Glyph, previous: Glyph): boolean {
 function isSpaced(glyph: Glyph, previous: Glyph, tracking = 0): boolean {
   // An f is often wider than its place.
   if (glyph.followsSpace && previous.text.endsWith("f")) return true;
-  return gapBefore(glyph, previous) > (glyph.followsSpace ? NARROWEST_WRITTEN_SPACE : NARROWEST_SPACE + tracking);
+  const usual = Math.max(tracking, previous.object.setting.isRespelt ? BEARING : 0);
+  return gapBefore(glyph, previous) > (glyph.followsSpace ? NARROWEST_WRITTEN_SPACE : NARROWEST_SPACE + usual);
+}
+
+function isSeam(glyph: Glyph, previous: Glyph): boolean {
+  return !glyph.followsSpace && /[\d%]/.test(previous.text) && /\p{L}/u.test(glyph.text);
 }
 
 /** The gap that L E T T E R - S P A C E D text has between all its letters. */
-function trackingOf(glyphs: readonly Glyph[]): number {
+function trackingOf(glyphs: readonly Glyph[], writesSpaces: boolean): number {
   if (glyphs.length < 4 || gapBefore(glyphs[1], glyphs[0]) < NARROWEST_SPACE / 2) return 0;
   const pairs = glyphs.slice(1).flatMap((glyph, index) => (glyph.followsSpace ? [] : gapBefore(glyph, glyphs[index])));
   const usual = pairs.sort((a, b) => a - b)[pairs.length >> 2] ?? 0;
-  const letters = glyphs.filter(({ text }) => /\p{L}/u.test(text)).length;
+  // Between digits, an even gap is a space unless the file would have written one.
+  const isEven =
+    writesSpaces && usual < WIDEST_DIGIT_SPACING && pairs.length > 2 && pairs[pairs.length - 1] - usual < EVEN;
+  const letter = isEven ? /[\p{L}\p{N}]/u : /\p{L}/u;
+  const letters = glyphs.filter(({ text }) => letter.test(text)).length;
   return usual > NARROWEST_SPACE / 2 && letters > glyphs.length * 0.7 ? usual : 0;
 }
 
@@ -117,28 +144,32 @@ function finishOf({ setting, alongX, alongY, opacity }: TextObject): Run["finish
   return opacity > 0 && opacity < 0.6 ? "translucent" : undefined;
 }
 
-function runOf(glyphs: readonly Glyph[], order: number, next?: Glyph): Run {
+function runOf(glyphs: readonly Glyph[], order: number, tracking: number, next?: Glyph): Run {
   const first = glyphs[0];
   const last = glyphs[glyphs.length - 1];
   const { size, font, colour, alongX, alongY, isOutlined, setting } = first.object;
-  const tracking = trackingOf(glyphs);
   const edges: number[] = [];
   let text = "";
   let previous: Glyph | undefined;
+  let seams: number[] | undefined;
   for (const glyph of glyphs) {
     if (previous && isSpaced(glyph, previous, tracking)) {
       text += " ";
       edges.push(previous.x + previous.advance);
+      if (isSeam(glyph, previous)) seams = [...(seams ?? []), glyph.x];
     }
     text += glyph.text;
     while (edges.length < text.length) edges.push(glyph.x);
     previous = glyph;
   }
-  const endX = last.x + last.advance * alongX;
-  const endY = last.y + last.advance * alongY;
-  if (next && isSpaced(next, last)) {
+  // The spacing after a last letter is no space before a full stop.
+  const spacing = tracking > 0 && /^[.,;:!?)]/.test(next?.text ?? "") ? tracking : 0;
+  const endX = last.x + (last.advance + spacing * size) * alongX;
+  const endY = last.y + (last.advance + spacing * size) * alongY;
+  if (next && isSpaced(next, last, spacing)) {
     text += " ";
     edges.push(endX);
+    if (isSeam(next, last) && follows(next, last)) seams = [...(seams ?? []), next.x];
   }
   const isTurned = Math.abs(endY - first.y) > Math.abs(endX - first.x) * 0.2 + size * 0.2 || alongX < 0.9;
   return {
@@ -151,6 +182,7 @@ function runOf(glyphs: readonly Glyph[], order: number, next?: Glyph): Run {
     size,
     order,
     edges,
+    seams,
     font: font.name,
     colour,
     tag: setting.tag,

@@ -12,6 +12,8 @@ export interface Surroundings {
   /** Its number in the file's structure tree. */
   tag?: number;
   isWatermark?: boolean;
+  /** Its characters may be stated apart from its glyphs, as for small capitals. PDFium then knows only their ink. */
+  isRespelt?: boolean;
   /** Nothing is painted outside this. */
   clip: Rect;
 }
@@ -41,6 +43,7 @@ export function settingOf(pdfium: Pdfium, object: number, toView: Matrix, outer:
     const property = (key: string): string =>
       pdfium.sizedText((...into) => api.FPDFPageObjMark_GetParamStringValue(mark, pdfium.key(key), ...into));
     if (name === "OC") setting.layer = `${setting.layer ?? ""}/${property("Name") || mark}`;
+    else if (name === "Span") setting.isRespelt = true;
     else if (name === "Artifact" && property("Subtype") === "Watermark") setting.isWatermark = true;
   }
   return setting;
