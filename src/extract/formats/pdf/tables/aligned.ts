@@ -2,7 +2,7 @@
 import { boxAround, isUpright, overlapX, type Rect, splitWhere, widthOf } from "../geometry.js";
 import { joinPieces, type LinePiece, linesOf } from "../lines.js";
 import { columnsOf, divided, inColumns, pieceWithin } from "./columns.js";
-import { headerDepth, headersOf } from "./header.js";
+import { headerDepth, headersOf, overTheirColumns } from "./header.js";
 import { isPlausible } from "./plausible.js";
 import { rowsOf } from "./rows.js";
 import { cellOf, type FoundTable, isFigure, tableOf, textsOf } from "./table.js";
@@ -24,9 +24,10 @@ export function alignedTable(
   const depth = headerDepth(lines, floors);
   const body = lines.slice(depth);
   const bodyPieces = body.flat();
-  const columns = columnsOf(
-    [...body, ...lines.slice(Math.max(0, depth - 1), depth)].filter((line) => line.length > 1),
-  ).filter((column) => bodyPieces.some((piece) => piece.left < column.right && piece.right > column.left));
+  const names = overTheirColumns(lines.slice(0, depth), body);
+  const columns = columnsOf([...body, ...names.slice(-1)].filter((line) => line.length > 1)).filter((column) =>
+    bodyPieces.some((piece) => piece.left < column.right && piece.right > column.left),
+  );
   if (columns.length < 2) return undefined;
   const rows = rowsOf(
     body.map((line) =>
@@ -41,7 +42,7 @@ export function alignedTable(
   const cells = rows.map((row) => row.map(cellOf));
   const texts = cells.map(textsOf);
   const cuts = columns.slice(1).map(({ left }, index) => (left + columns[index].right) / 2);
-  const found = tableOf(box, headersOf(lines.slice(0, depth), columns, floors), cells, cuts, pieces);
+  const found = tableOf(box, headersOf(names, columns, floors), cells, cuts, pieces);
   return isPlausible(rows, texts, textsOf(found.table.header), isVouchedFor) ? found : undefined;
 }
 

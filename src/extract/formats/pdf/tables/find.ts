@@ -16,11 +16,13 @@ import { alignedTable } from "./aligned.js";
 import { rejoined } from "./parted.js";
 import { ruledTables } from "./ruled.js";
 import { stretchesOf } from "./stretches.js";
-import { type FoundTable, isFigure, isFigureOrSign } from "./table.js";
+import { type FoundTable, isFigure, isFigureOrSign, isValue, textsOf } from "./table.js";
 
 /** In font sizes: the tallest blank in a table that has a frame, and in one that has none. */
 const TALLEST_FRAMED_BLANK = 4;
 const TALLEST_BLANK = 2.6;
+/** In font sizes: more than rows usually have between them. */
+const TALLEST_ROW_GAP = 1.5;
 
 /** Tables with drawn cells first, then text between level rules, then whatever else lines up. */
 export function findTables(pieces: readonly LinePiece[], rules: readonly Rect[]): FoundTable[] {
@@ -46,6 +48,10 @@ export function findTables(pieces: readonly LinePiece[], rules: readonly Rect[])
 
 const hasHeader = ({ table }: FoundTable): boolean => table.header.some(Boolean);
 
+function hasNamedFigures(found: FoundTable): boolean {
+  return hasHeader(found) && found.table.rows.some((row) => textsOf(row).slice(1).some(isValue));
+}
+
 function outside(tables: readonly FoundTable[], pieces: readonly LinePiece[]): LinePiece[] {
   const taken = new Set(tables.flatMap((table) => table.pieces));
   return pieces.filter((piece) => !taken.has(piece) && !piece.isTurned);
@@ -66,8 +72,14 @@ function alignedTables(
   );
   const tableIn = (block: LinePiece[]): FoundTable | undefined =>
     hasRows(block) ? alignedTable(block, rules, false) : undefined;
+  // Unlike tables that stand close together make no one table, but each may by itself.
+  const tablesIn = (block: LinePiece[]): FoundTable | FoundTable[] => {
+    const table = tableIn(block);
+    const parts = table ? [] : stretchesOf(block, [], TALLEST_ROW_GAP);
+    return table ?? (parts.length > 1 ? parts.flatMap((part) => tableIn(part) ?? []).filter(hasNamedFigures) : []);
+  };
   return rejoined(blocks, new RectIndex(loose), tables).flatMap(
-    ({ parts, whole }) => (parts.length > 1 && tableIn(whole)) || parts.flatMap((part) => tableIn(part) ?? []),
+    ({ parts, whole }) => (parts.length > 1 && tableIn(whole)) || parts.flatMap(tablesIn),
   );
 }
 

@@ -1,8 +1,18 @@
 // The header of a table that has no drawn cells.
 import type { Inline } from "../../../../document/spans.js";
-import { boxAround, isBetween, middleX, middleY, overlapX, type Rect, shareOf, widthOf } from "../geometry.js";
-import type { LinePiece } from "../lines.js";
-import { asNames, columnsUnder, divided, type Row, type Strip } from "./columns.js";
+import {
+  boxAround,
+  isBetween,
+  joinedText,
+  middleX,
+  middleY,
+  overlapX,
+  type Rect,
+  shareOf,
+  widthOf,
+} from "../geometry.js";
+import { type LinePiece, sharesLine } from "../lines.js";
+import { asNames, columnsOf, columnsUnder, divided, type Row, type Strip } from "./columns.js";
 import { cellOf, isValue } from "./table.js";
 
 const DEEPEST_HEADER = 8;
@@ -39,6 +49,37 @@ export function headerDepth(lines: readonly LinePiece[][], floors: readonly Rect
   // What is in the first column alone, below the other columns' names, heads a group of rows or begins the first.
   while (depth > 0 && lines[depth - 1]?.length === 1 && isLabelled(lines[depth - 1])) depth--;
   return depth;
+}
+
+/**
+ * A sheet sets names left and figures right, so a name stands over nothing, and is nearest to the column before its own.
+ * That shows where such names, one in each gap, lead up to a column that would otherwise have none.
+ */
+export function overTheirColumns(lines: LinePiece[][], body: readonly LinePiece[][]): LinePiece[][] {
+  const [names, cells] = [lines.flat(), body.filter(({ length }) => length > 1)];
+  const loose = names.filter((name) => !cells.some((line) => line.some((cell) => overlapX(name, cell) > 0)));
+  if (loose.length === 0) return lines;
+  const columns = columnsOf(cells);
+  const before = columns.map(({ left }, at) =>
+    loose.filter((name) => name.right <= left && name.left >= (columns[at - 1]?.right ?? Infinity)),
+  );
+  const isNamed = (at: number): boolean =>
+    names.some(({ left, right }) => right > columns[at].left && (left < columns[at].right || !columns[at + 1]));
+  const moved = new Map<LinePiece, Strip>();
+  for (let from = 1, to = 1; from < columns.length; from = ++to) {
+    while (before[to]?.length > 0 && !isNamed(to)) to++;
+    // The first column needs no name. A name left over at the end shows that each is its left neighbour's.
+    if ((from > 1 && !isNamed(from - 1)) || before[to]?.length > 0) continue;
+    // Names centred on their cells may share a gap. The first, and those before it, are then their left neighbours'.
+    const firsts: LinePiece[] = [];
+    for (let at = to - 1; at >= from; at--)
+      for (const name of before[at]) {
+        const isFirst = [...before[at], ...firsts].some((other) => other.left > name.right && sharesLine(name, other));
+        if (isFirst) firsts.push(name);
+        moved.set(name, columns[isFirst ? at - 1 : at]);
+      }
+  }
+  return lines.map((line) => line.map((name) => ({ ...name, ...moved.get(name) })));
 }
 
 /** One row of names over groups of columns, and one of the columns' own. */
@@ -85,6 +126,8 @@ function spanOf(
 ): number[] {
   const under = columnsUnder(piece, columns);
   if (under[0] === 0) return [];
+  const group = repeatedUnder(piece, line, next ?? []);
+  if (group.length > 1) return group.map((name) => columnsUnder(name, columns)[0]);
   if (under.length === 1 && / (?:and|of|the|for|&)$/.test(piece.text)) return under;
   const values = { left: columns[1]?.left ?? 0, right: columns.at(-1)?.right ?? 0 };
   const isCentred = Math.abs((values.left + values.right) / 2 - middleX(piece)) < piece.size * 2.5;
@@ -123,4 +166,12 @@ function spanOf(
       .filter((span) => under.length > 1 || (isNamedBelow(span[0]) && isNamedBelow(span.at(-1))))
       .sort((a, b) => b.length - a.length)[0] ?? under
   );
+}
+
+/** A group's name may stand over its first column alone. Then the same names follow below each group. */
+function repeatedUnder(piece: LinePiece, line: readonly LinePiece[], next: readonly LinePiece[]): LinePiece[] {
+  const starts = line.map(({ left }) => next.findIndex((name) => Math.abs(name.left - left) < 1));
+  if (new Set(line.map(({ text }) => text)).size < 2 || starts.includes(-1)) return [];
+  const groups = starts.map((start, at) => next.slice(start, starts[at + 1]));
+  return new Set(groups.map(joinedText)).size === 1 ? (groups[line.indexOf(piece)] ?? []) : [];
 }
