@@ -1,5 +1,6 @@
 // Reads one page: from what is painted on it to its paragraphs and tables.
 import { lineNumbersAmong, watermarksAmong } from "./asides.js";
+import { boxesAmong } from "./boxes.js";
 import { UNKNOWN_CHARACTER, withTrueCharacters } from "./characters.js";
 import { readAnnotations } from "./engine/annotations.js";
 import { type Drawing, readDrawing } from "./engine/drawing.js";
@@ -7,6 +8,7 @@ import type { PdfFile } from "./engine/file.js";
 import { type Glyph, readGlyphs } from "./engine/glyphs.js";
 import { readStructure } from "./engine/tags.js";
 import { findUnseen, removeTexts } from "./engine/unseen.js";
+import { withFractions } from "./fractions.js";
 import { countLetters, joinedText, type Run } from "./geometry.js";
 import { layOutPage, type PagePart } from "./layout.js";
 import { withBullets, withMarks, withUnderscores } from "./marks.js";
@@ -62,8 +64,10 @@ export function readPage(file: PdfFile, number: number): Page {
   const asides = new Set([...watermarks, ...lineNumbers]);
   const body = printed.filter((run) => !asides.has(run));
   const { entries, remarks } = additionsTo(body, annotations);
+  const marked = withMarks(withBullets(withUnderscores(body, drawing.rules), drawing.dots), drawing.rules, annotations);
   const runs = [
-    ...withMarks(withBullets(withUnderscores(body, drawing.rules), drawing.dots), drawing.rules, annotations),
+    ...withFractions(marked, drawing.rules),
+    ...boxesAmong([...body, ...entries], drawing),
     ...entries,
   ].sort((a, b) => a.order - b.order);
 

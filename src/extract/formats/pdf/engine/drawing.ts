@@ -23,6 +23,8 @@ export interface Drawing {
   fills: Fill[];
   /** Small round shapes, which may be bullets. */
   dots: Rect[];
+  /** Small slanted or curved shapes, which may mark a check box. */
+  ticks: Rect[];
   pictures: Picture[];
   /** How many shapes are as small and as curved as a letter. */
   letterShapes: number;
@@ -60,6 +62,7 @@ function drawingOf(pdfium: Pdfium, page: number, turns: number): Drawing {
     rules: [],
     fills: [],
     dots: [],
+    ticks: [],
     pictures: [],
     letterShapes: 0,
   };

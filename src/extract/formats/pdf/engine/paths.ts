@@ -15,6 +15,7 @@ interface Shapes {
   rules: Rect[];
   fills: Fill[];
   dots: Rect[];
+  ticks: Rect[];
   letterShapes: number;
 }
 
@@ -22,6 +23,7 @@ export const PAPER = 0xffffff;
 /** In points. */
 const THICKEST_RULE = 3;
 const TALLEST_LETTER = 30;
+export const LARGEST_BOX = 16;
 const [SMALLEST_DOT, LARGEST_DOT] = [1.5, 8];
 /** A line may be this far from level, in points, and still be a rule. */
 const MOST_SLANT = 1;
@@ -93,6 +95,7 @@ export function shapesOf(pdfium: Pdfium, path: number, toView: Matrix, order: nu
   }
   if (parts.length === 1 && parts[0].corners > 2 && !parts[0].isSquare && isDot(parts[0].box))
     shapes.dots.push(parts[0].box);
+  for (const { box, isSquare } of parts) if (!isSquare && widthOf(box) < LARGEST_BOX) shapes.ticks.push(box);
   if (!isFilled || alpha === 0) return;
   // A border is often filled as one outline inside another, which leaves the middle bare.
   const isBorder =
