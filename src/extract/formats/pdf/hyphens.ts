@@ -7,6 +7,8 @@ const WORD = /(?<![\p{L}\xad])\p{L}+(?:-\p{L}+)*(?![\p{L}\xad])/gu;
 const FIRST_HALVES = /^(?:self|well|non|cross|half|quasi|third|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)$/;
 const SECOND_HALVES =
   /^(?:based|related|specific|term|known|owned|driven|oriented|level|scale|free|year|party|quality)$/;
+/** Typesetting breaks no word of fewer letters. */
+const SHORTEST_BROKEN = 5;
 const NEXT_COMPOUND = /^(?:and|or|und|oder)$/;
 
 /**
@@ -27,7 +29,8 @@ export function hyphenSettler(texts: readonly string[]): (text: string) => strin
     if (NEXT_COMPOUND.test(second)) return "- ";
     const areWords = [first, second].every((half) => half.length > 3 && words.has(half));
     const isCompound = first.includes("-") || hasMore || FIRST_HALVES.test(first) || SECOND_HALVES.test(second);
-    return isCompound || areWords || first.length === 1 || !breaksWords ? "-" : "";
+    const isTooShort = first.length === 1 || first.length + second.length < SHORTEST_BROKEN;
+    return isCompound || areWords || isTooShort || !breaksWords ? "-" : "";
   };
   return (text) =>
     text.includes(LINE_END_HYPHEN)

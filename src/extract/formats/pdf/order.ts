@@ -26,6 +26,8 @@ export function inReadingOrder<Item extends Placed>(parts: readonly Item[], isRi
 /** Down the page, and column by column wherever a gutter runs between parts. */
 function byColumns<Item extends Placed>(parts: readonly Item[], isRightToLeft: boolean): Item[] {
   const columns = groupsAlong(parts, "left", "right");
+  const sections = columns.length > 1 ? atColumnEnds(parts) : [];
+  if (sections.length > 1) return sections.flatMap((section) => byColumns(section, isRightToLeft));
   if (columns.length > 1)
     return (isRightToLeft ? columns.reverse() : columns).flatMap((column) => byColumns(column, isRightToLeft));
   const bands = groupsAlong(parts, "top", "bottom");
@@ -39,6 +41,30 @@ function byColumns<Item extends Placed>(parts: readonly Item[], isRightToLeft: b
     strips = isBreak ? stripsOf(band) : joined;
     return isBreak;
   }).flatMap((section) => byColumns(section.flat(), isRightToLeft));
+}
+
+/** Short lines below some columns leave the gutter open, but are drawn only after the last column. */
+function atColumnEnds<Item extends Placed>(parts: readonly Item[]): Item[][] {
+  const drawn = parts.toSorted((a, b) => a.order - b.order);
+  const tops = drawn.map(({ top }) => top);
+  for (let at = tops.length - 2; at >= 0; at--) tops[at] = Math.min(tops[at], tops[at + 1]);
+  let [bottom, at] = [-Infinity, 0];
+  const stretches = splitWhere(drawn, (_, previous) => {
+    bottom = Math.max(bottom, previous.bottom);
+    return tops[++at] >= bottom;
+  });
+  return splitWhere(stretches, (_, previous) => areDrawnInTurn(previous)).map((section) => section.flat());
+}
+
+/** Columns of several lines, each drawn whole before the next. */
+function areDrawnInTurn(drawn: readonly Placed[]): boolean {
+  const columns = groupsAlong(drawn, "left", "right");
+  const columnOf = new Map(columns.flatMap((column) => column.map((part) => [part, column])));
+  return (
+    columns.length > 1 &&
+    columns.every((column) => heightOf(boxAround(column)) > TALLEST_LINE) &&
+    splitWhere(drawn, (part, previous) => columnOf.get(part) !== columnOf.get(previous)).length === columns.length
+  );
 }
 
 function blankBetween(above: readonly Rect[] = [], below: readonly Rect[] = []): number {
