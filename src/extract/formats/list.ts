@@ -10,7 +10,7 @@ import { json } from "./json.js";
 import { mail, savedPage } from "./mail/formats.js";
 import { markdown } from "./markdown.js";
 import { notebook } from "./notebook.js";
-import { office } from "./office/format.js";
+import { flatOdf, office } from "./office/format.js";
 import { openApi } from "./openapi/format.js";
 import { parquet } from "./parquet/format.js";
 import { pdf } from "./pdf/format.js";
@@ -28,6 +28,7 @@ export const FORMATS: readonly Format[] = [
   tar,
   zip,
   office,
+  flatOdf,
   parquet,
   savedPage,
   mail,

@@ -43,6 +43,18 @@ export class Zip {
     return new Zip(file, entries);
   }
 
+  /** For parts that were never packed. */
+  static of(parts: ReadonlyMap<string, string>): Zip {
+    const contents = [...parts.values()].map((text) => Buffer.from(text));
+    let end = 0;
+    const entries = [...parts.keys()].map((name, at): Entry => {
+      const size = contents[at].length;
+      end += size;
+      return { name, isLocked: false, method: STORED, checksum: crc32(contents[at]), size, start: end - size, end };
+    });
+    return new Zip(Buffer.concat(contents), entries);
+  }
+
   private constructor(file: Buffer, entries: Entry[]) {
     this.#file = file;
     for (const entry of entries) {

@@ -1,5 +1,5 @@
 import { lazy } from "../../../core/lazy.js";
-import { MEGABYTE } from "../../../core/limits.js";
+import { MEGABYTE, TEXT_LIMIT } from "../../../core/limits.js";
 import type { Format } from "../format.js";
 
 const reader = lazy(() => import("./read.js"));
@@ -39,4 +39,14 @@ export const office: Format = {
     return head.startsWith("PK\x03\x04") && ends.some((end) => PART_NAME.test(end.toString("latin1")));
   },
   read: async (request) => ({ document: await (await reader()).readOffice(request) }),
+};
+
+export const flatOdf: Format = {
+  name: "flat OpenDocument",
+  kind: "text",
+  markup: "xml",
+  maxBytes: TEXT_LIMIT,
+  needsWorker: true,
+  detect: ({ root }) => /^<office:document\s/.test(root),
+  read: async (request) => ({ document: await (await reader()).readFlatOdf(request) }),
 };

@@ -1,9 +1,11 @@
 import { systemCode } from "../../../core/errors.js";
+import { sourceText } from "../../decode.js";
 import type { Document } from "../../reading.js";
 import { Zip } from "../archives/zip.js";
 import { locked, malformed, unreadable } from "../failures.js";
 import type { ReadRequest } from "../format.js";
 import { CompoundFile } from "./containers/compound-file.js";
+import { partsOfFlatFile } from "./containers/flat.js";
 import { mainPart, metadataOf } from "./containers/parts.js";
 import { readDoc } from "./documents/doc.js";
 import { readDocx } from "./documents/docx.js";
@@ -32,6 +34,10 @@ export async function readOffice(request: ReadRequest): Promise<Document> {
     // A binary file's own offsets and lengths led outside it.
     throw /^ERR_(?:OUT_OF_RANGE|BUFFER_OUT_OF_BOUNDS)$/.test(systemCode(error) ?? "") ? malformed(error) : error;
   }
+}
+
+export function readFlatOdf(request: ReadRequest): Document | Promise<Document> {
+  return readZip(partsOfFlatFile(sourceText(request)), new Manuscript(request.mode, request.forSql), request);
 }
 
 function readZip(zip: Zip, manuscript: Manuscript, request: ReadRequest): Document | Promise<Document> {

@@ -42,17 +42,42 @@ export function blocksOfChart(part: Element, withValues = true): Block[] {
 /** The same for the chart that an OpenDocument `object` element names. Empty if that is no chart. */
 export function blocksOfOdfChart(zip: Zip, object: Element | undefined, withValues = true): Block[] {
   const part = posix.join(attributeNamed(object, "href") ?? "none", "content.xml");
-  const [chart] = elementsNamed(elementsNamed(xmlOf(zip, part), "chart")[0], "chart");
+  const content = xmlOf(zip, part);
+  const [chart] = elementsNamed(elementsNamed(content, "chart")[0], "chart");
   if (!chart) return [];
   const textIn = (parent: Element): string => lineNamed(parent, "p").replace(/^NaN$/, "");
   const [header = [], ...rows] = elementsNamed(chart, "table-row").map((row) => childElements(row).map(textIn));
   // The table has only the serial numbers of dates.
   if (elementsNamed(chart, "date-scale").length > 0)
     for (const row of rows) if (/^\d{5}$/.test(row[0])) row[0] = showNumber(Number(row[0]), "yyyy-mm-dd");
+  if (isInPercent(content))
+    for (const row of rows)
+      for (let at = 1; at < row.length; at++)
+        if (row[at] && Number.isFinite(Number(row[at]))) row[at] = `${showNumber(Number(row[at]) * 100, "")}%`;
   const title = childrenNamed(chart, "title").map(textIn).join("");
   const axes = elementsNamed(chart, "axis").map(textIn).filter(Boolean);
   const kind = /^chart:(\w+)$/.exec(attributeNamed(chart, "class") ?? "")?.[1];
   return describe({ kind, title, axes, table: { kind: "table", header, rows } }, withValues);
+}
+
+/** Every series is formatted as a percentage, or stands on an axis that is. The table has only the fractions. */
+function isInPercent(content: Element): boolean {
+  const nameOfStyle = (style: Element): string | undefined => attributeNamed(style, "name");
+  const formats = elementsNamed(content, "percentage-style").map(nameOfStyle);
+  const styles = elementsNamed(content, "style")
+    .filter((style) => formats.includes(attributeNamed(style, "data-style-name")))
+    .map(nameOfStyle);
+  const areAll = (parts: Element[]): boolean =>
+    parts.length > 0 && parts.every((part) => styles.includes(attributeNamed(part, "style-name")));
+  // Bars that are stacked to 100% have such an axis whatever their values are, and a scatter chart has x values too.
+  const isAxisOfAll = !elementsNamed(content, "chart-properties").some(
+    (look) => attributeNamed(look, "percentage") === "true",
+  );
+  const axes = elementsNamed(content, "axis").filter((axis) => attributeNamed(axis, "dimension") === "y");
+  return (
+    elementsNamed(content, "domain").length === 0 &&
+    (areAll(elementsNamed(content, "series")) || (isAxisOfAll && areAll(axes)))
+  );
 }
 
 function describe({ kind, title, axes, table }: Chart, withValues: boolean): Block[] {
