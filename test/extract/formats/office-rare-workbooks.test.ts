@@ -120,3 +120,25 @@ it.each([
     notes: [expect.stringContaining("1 hidden row")],
   });
 });
+
+it("keeps an XLS file's mail links, and those that formulas make", async () => {
+  const record = (type, ...parts) => bytes(u16(type, bytes(...parts).length), ...parts);
+  const token = (text) => bytes([0x17, text.length, 0], text);
+  const link = (row, ...tokens) => {
+    const formula = bytes(...tokens, [0x42, 2], u16(359));
+    const result = record(0x207, u16(5), [0], "Tides");
+    return bytes(record(6, u16(row, 0, 0, 0, 0, 0, 0xffff, 0, 0, 0, formula.length), formula), result);
+  };
+  const [begin, end] = [(kind) => record(0x809, u16(0x600, kind, 0, 0)), record(0x0a)];
+  const book = (sheetAt) => bytes(begin(5), record(0x85, u32(sheetAt), u16(0), [1, 0], "A"), end);
+  const sheet = bytes(
+    begin(0x10),
+    record(0x204, u16(0, 0, 0, 3), [0], "Ann"),
+    link(1, token("https://port.test/tides"), token("Tides")),
+    link(2, token("https://port.test/"), token("part"), [0x08], token("Tides")),
+    record(0x1b8, u16(0, 0, 0, 0), Buffer.from("mailto:ann@port.test\0", "utf16le")),
+    end,
+  );
+  const { text } = await read(writeCompoundFile([["Workbook", bytes(book(book(0).length), sheet)]]));
+  expect(text.match(/\(.*\)/g)).toEqual(["(mailto:ann@port.test)", "(https://port.test/tides)"]);
+});

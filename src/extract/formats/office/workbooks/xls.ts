@@ -37,6 +37,8 @@ const TYPE = {
   Format: 0x41e,
 } as const;
 const [CHART, TEXT_BOX, PICTURE] = [5, 6, 8];
+/** Where a formula's tokens start, the one for a text, and a function's number. */
+const [FIRST_TOKEN, TEXT_TOKEN, HYPERLINK] = [22, 0x17, 359];
 const EXCEL_97 = 0x600;
 /** No font has this number. */
 const SKIPPED_FONT = 4;
@@ -85,7 +87,7 @@ function bookOf(stream: Buffer, manuscript: Manuscript): Book {
 }
 
 function readCells(records: Iterable<BiffRecord>, sheet: Sheet, { strings, styles, codePage }: Book): void {
-  let formula: CellPlace & { style: number } = { row: 0, column: 0, style: 0 };
+  let formula: CellPlace & { style: number; link: string } = { row: 0, column: 0, style: 0, link: "" };
   for (const record of records) {
     const { type, data } = record;
     const word = (index: number): number => data.readUInt16LE(2 * index);
@@ -99,21 +101,22 @@ function readCells(records: Iterable<BiffRecord>, sheet: Sheet, { strings, style
       for (let at = 4, column = word(1); at + 6 <= data.length; at += 6, column++)
         sheet.set(word(0), column, styles.number(packedNumber(data.readInt32LE(at + 2)), data.readUInt16LE(at)));
     else if (type === TYPE.Formula) {
-      formula = { row: word(0), column: word(1), style: word(2) };
+      formula = { row: word(0), column: word(1), style: word(2), link: codePage ? "" : addressIn(record) };
       if (word(6) !== 0xffff) setNumber();
       else if (data[6] === 1 || data[6] === 2) set(truthOrError(data.readUInt8(8), data[6] === 2));
-    } else if (type === TYPE.String)
+    } else if (type === TYPE.String) {
       sheet.set(
         formula.row,
         formula.column,
         styles.text(new StringReader(record, 0, codePage).string(), formula.style),
       );
-    else if (type === TYPE.HLink)
+      sheet.link(formula, formula.link);
+    } else if (type === TYPE.HLink)
       sheet.link(
         { row: word(0), column: word(2) },
         data
           .toString("utf16le")
-          .match(/https?:[^\0]+/gi)
+          .match(/(?:https?|mailto):[^\0]+/gi)
           ?.at(-1) ?? "",
       );
     else if ((type === TYPE.Header || type === TYPE.Footer) && data.length > 0)
@@ -128,6 +131,15 @@ function readCells(records: Iterable<BiffRecord>, sheet: Sheet, { strings, style
           { row: word(at + 1), column: word(at + 3) },
         ]);
   }
+}
+
+/** The address in a formula that is `HYPERLINK` of a text and a label, which is a text or a cell. */
+function addressIn(formula: BiffRecord): string {
+  const { data } = formula;
+  const call = FIRST_TOKEN + uint16(data, FIRST_TOKEN - 2) - 4;
+  if (data[FIRST_TOKEN] !== TEXT_TOKEN || uint16(data, call + 2) !== HYPERLINK) return "";
+  const after = (at: number): number => at + (data[at] === TEXT_TOKEN ? 3 + (data[at + 1] << (data[at + 2] & 1)) : 5);
+  return after(after(FIRST_TOKEN)) === call ? new StringReader(formula, FIRST_TOKEN + 1).string(1) : "";
 }
 
 /** Whether a conditional format has a font, whose strike is on and is not marked as unchanged. */
