@@ -8,9 +8,12 @@ const LONGEST_BAR = 150;
 
 /** Each becomes one run on its line. A sum's rule also parts two figures, but has no text level with it. */
 export function withFractions(runs: Run[], rules: readonly Rect[]): Run[] {
-  const short = rules.filter((rule) => !isUpright(rule) && widthOf(rule) < LONGEST_BAR);
-  if (short.length === 0) return runs;
-  const bars = new RectIndex(short);
+  if (rules.length === 0) return runs;
+  const bars = new RectIndex(rules.filter((rule) => !isUpright(rule) && widthOf(rule) < LONGEST_BAR));
+  return runs.some((run, at) => at > 0 && barBetween(runs[at - 1], run, bars)) ? joinedOver(bars, runs) : runs;
+}
+
+function joinedOver(bars: RectIndex<Rect>, runs: readonly Run[]): Run[] {
   const joined: Run[] = [];
   for (let at = 0; at < runs.length; at++) {
     const [upper, lower] = [joined.at(-1), runs[at]];
@@ -37,7 +40,8 @@ const isAlong = (run: Run, bar: Rect): boolean => run.left > bar.left - 1 && run
 
 function barBetween(upper: Run, lower: Run, bars: RectIndex<Rect>): Rect | undefined {
   const drop = (lower.baseline - upper.baseline) / lower.size;
-  if (drop < 0.5 || drop > 2 || lower.left > upper.right) return undefined;
+  const reach = upper.right - lower.left;
+  if (drop < 0.5 || drop > 2 || reach < 0 || reach > LONGEST_BAR) return undefined;
   const between = { ...upper, top: upper.baseline, bottom: middleY(lower) };
   return bars.near(between).find((bar) => isAlong(upper, bar) && isAlong(lower, bar));
 }

@@ -76,7 +76,7 @@ export function linePiecesOf(runs: readonly Run[], rules: readonly Rect[]): Line
 /** In a sheet a figure, set right, all but touches the next cell's words. They start where others in their column do. */
 function wallsAtSeams(runs: readonly Run[], afterGaps: readonly Run[]): Rect[] {
   const walls = new Map<number, Rect[]>();
-  for (const { seams = [], top, bottom } of runs)
+  for (const { seams = [], top, bottom } of runs.filter((run) => run.seams?.length))
     for (const x of seams) {
       const wall = { left: x - 0.5, right: x - 0.5, top, bottom };
       if (!walls.get(Math.round(x * 4))?.push(wall)) walls.set(Math.round(x * 4), [wall]);
@@ -187,7 +187,8 @@ function joinRuns(runs: readonly Run[], line: Run, separator: string): string {
   let text = "";
   let inExponent = false;
   let previous: Run | undefined;
-  for (const [at, run] of runs.entries()) {
+  for (let at = 0; at < runs.length; at++) {
+    const run = runs[at];
     const own = run.text.trim();
     if (previous) {
       const gap = gapX(previous, run) / line.size;

@@ -28,16 +28,16 @@ export function runsOf(glyphs: readonly Glyph[]): Run[] {
     : inRuns(glyphs);
   const writesSpaces = glyphs.slice(0, SAMPLE).some(({ followsSpace }) => followsSpace);
   const trackings = groups.map((group) => trackingOf(group, writesSpaces));
-  return groups.map((group, order) => {
-    // A short word or a number says little by itself, but is spaced as the words beside it are.
-    const isShared = (tracking = 0): boolean =>
-      tracking > 0 &&
-      group.length > 1 &&
-      !group[1].followsSpace &&
-      Math.abs(gapBefore(group[1], group[0]) - tracking) < EVEN;
-    const tracking = trackings[order] || [trackings[order - 1], trackings[order + 1]].find(isShared) || 0;
-    return runOf(group, order, tracking, groups[order + 1]?.[0]);
-  });
+  return groups.map((group, order) =>
+    runOf(group, order, trackings[order] || sharedTracking(group, trackings, order), groups[order + 1]?.[0]),
+  );
+}
+
+/** A short word or a number says little by itself, but is spaced as the words beside it are. */
+function sharedTracking(glyphs: readonly Glyph[], trackings: readonly number[], at: number): number {
+  const beside = (at > 0 && trackings[at - 1]) || (at + 1 < trackings.length && trackings[at + 1]);
+  if (!beside || glyphs.length < 2 || glyphs[1].followsSpace) return 0;
+  return Math.abs(gapBefore(glyphs[1], glyphs[0]) - beside) < EVEN ? beside : 0;
 }
 
 function inRuns(glyphs: readonly Glyph[]): Glyph[][] {
@@ -80,12 +80,13 @@ function isBelow(glyph: Glyph, previous: Glyph): boolean {
 function isSpaced(glyph: Glyph, previous: Glyph, tracking = 0): boolean {
   // An f is often wider than its place.
   if (glyph.followsSpace && previous.text.endsWith("f")) return true;
-  const usual = Math.max(tracking, previous.object.setting.isRespelt ? BEARING : 0);
+  const usual = Math.max(tracking, previous.object.isRespelt ? BEARING : 0);
   return gapBefore(glyph, previous) > (glyph.followsSpace ? NARROWEST_WRITTEN_SPACE : NARROWEST_SPACE + usual);
 }
 
 function isSeam(glyph: Glyph, previous: Glyph): boolean {
-  return !glyph.followsSpace && /[\d%]/.test(previous.text) && /\p{L}/u.test(glyph.text);
+  if (glyph.followsSpace || glyph.y !== previous.y || gapBefore(glyph, previous) > WIDEST_SPACE_IN_RUN) return false;
+  return /[\d%]/.test(previous.text) && /\p{L}/u.test(glyph.text);
 }
 
 /** The gap that L E T T E R - S P A C E D text has between all its letters. */
@@ -151,12 +152,12 @@ function runOf(glyphs: readonly Glyph[], order: number, tracking: number, next?:
   const edges: number[] = [];
   let text = "";
   let previous: Glyph | undefined;
-  let seams: number[] | undefined;
+  const seams: number[] = [];
   for (const glyph of glyphs) {
     if (previous && isSpaced(glyph, previous, tracking)) {
       text += " ";
       edges.push(previous.x + previous.advance);
-      if (isSeam(glyph, previous)) seams = [...(seams ?? []), glyph.x];
+      if (isSeam(glyph, previous)) seams.push(glyph.x);
     }
     text += glyph.text;
     while (edges.length < text.length) edges.push(glyph.x);
@@ -169,7 +170,7 @@ function runOf(glyphs: readonly Glyph[], order: number, tracking: number, next?:
   if (next && isSpaced(next, last, spacing)) {
     text += " ";
     edges.push(endX);
-    if (isSeam(next, last) && follows(next, last)) seams = [...(seams ?? []), next.x];
+    if (isSeam(next, last)) seams.push(next.x);
   }
   const isTurned = Math.abs(endY - first.y) > Math.abs(endX - first.x) * 0.2 + size * 0.2 || alongX < 0.9;
   return {

@@ -86,7 +86,7 @@ export function readGlyphs(pdfium: Pdfium, { page, texts, view }: Drawing): Glyp
       last.advance = Math.max(last.advance, advance);
     } else {
       last = { text, x, y, advance, object, followsSpace, isUnmapped, isDash };
-      if (code < LAST_OVERHANGING && !isUnmapped && !object.setting.isRespelt)
+      if (code < LAST_OVERHANGING && !isUnmapped && !object.isRespelt)
         last.advance -= overhangOf(pdfium, textPage, index, last, code);
       glyphs.push(last);
     }

@@ -30,6 +30,8 @@ export interface TextObject extends Rect {
   /** From 0, for text that paints nothing, to 1. */
   opacity: number;
   isOutlined: boolean;
+  /** As in `setting`, whose varying shape would slow the loops over glyphs. */
+  isRespelt: boolean;
   /** It paints nothing itself, but what is painted next shows only through its letters. */
   isStencil: boolean;
   setting: Surroundings;
@@ -125,6 +127,7 @@ export class TextCollector {
       colour,
       opacity,
       isOutlined,
+      isRespelt: setting.isRespelt === true,
       isStencil: mode === CLIPPING,
       setting,
       twinStep: isTwin ? step : 0,

@@ -75,7 +75,7 @@ function alignedTables(
   // Unlike tables that stand close together make no one table, but each may by itself.
   const tablesIn = (block: LinePiece[]): FoundTable | FoundTable[] => {
     const table = tableIn(block);
-    const parts = table ? [] : stretchesOf(block, [], TALLEST_ROW_GAP);
+    const parts = table || !block.some(({ text }) => isValue(text)) ? [] : stretchesOf(block, [], TALLEST_ROW_GAP);
     return table ?? (parts.length > 1 ? parts.flatMap((part) => tableIn(part) ?? []).filter(hasNamedFigures) : []);
   };
   return rejoined(blocks, new RectIndex(loose), tables).flatMap(

@@ -57,6 +57,8 @@ export function headerDepth(lines: readonly LinePiece[][], floors: readonly Rect
  */
 export function overTheirColumns(lines: LinePiece[][], body: readonly LinePiece[][]): LinePiece[][] {
   const [names, cells] = [lines.flat(), body.filter(({ length }) => length > 1)];
+  const isBare = (cell: LinePiece, at: number): boolean => at > 0 && !names.some((name) => overlapX(name, cell) > 0);
+  if (!cells.some((line) => line.some(isBare))) return lines;
   const loose = names.filter((name) => !cells.some((line) => line.some((cell) => overlapX(name, cell) > 0)));
   if (loose.length === 0) return lines;
   const columns = columnsOf(cells);
@@ -79,7 +81,7 @@ export function overTheirColumns(lines: LinePiece[][], body: readonly LinePiece[
         moved.set(name, columns[isFirst ? at - 1 : at]);
       }
   }
-  return lines.map((line) => line.map((name) => ({ ...name, ...moved.get(name) })));
+  return lines.map((line) => line.map((name) => (moved.has(name) ? { ...name, ...moved.get(name) } : name)));
 }
 
 /** One row of names over groups of columns, and one of the columns' own. */
@@ -170,6 +172,7 @@ function spanOf(
 
 /** A group's name may stand over its first column alone. Then the same names follow below each group. */
 function repeatedUnder(piece: LinePiece, line: readonly LinePiece[], next: readonly LinePiece[]): LinePiece[] {
+  if (line.length < 2 || next.length < line.length * 2) return [];
   const starts = line.map(({ left }) => next.findIndex((name) => Math.abs(name.left - left) < 1));
   if (new Set(line.map(({ text }) => text)).size < 2 || starts.includes(-1)) return [];
   const groups = starts.map((start, at) => next.slice(start, starts[at + 1]));

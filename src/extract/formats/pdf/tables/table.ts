@@ -56,16 +56,14 @@ export function saysSomething(rows: readonly string[][]): boolean {
 export function cellOf(pieces: readonly LinePiece[]): Inline {
   if (pieces.length === 0) return "";
   const lines = linesOf(pieces).map((line) => joinPieces(line));
+  const broken = (text: string, next: string): string =>
+    /\d$/.test(text) && /^\d/.test(next) ? `${text}\n` : wrap(text, next);
   const text = lines
-    .map(({ text }, index) => (index + 1 < lines.length ? wrap(text, lines[index + 1].text).replace(/ $/, "\n") : text))
+    .map(({ text }, index) => (index + 1 < lines.length ? broken(text, lines[index + 1].text) : text))
     .join("")
     .replace(/ ?(?:[.…] ?){4,}$/, "");
-  if (text === "" || lines.length === 1) return text && wordingOf(text, lines[0].runs);
-  const content = wordingOf(
-    text,
-    lines.flatMap(({ runs }) => runs),
-  );
-  return reworded(withFiguresApart(content), (words) => words.replaceAll("\n", " "));
+  const content = text && wordingOf(text, lines.length === 1 ? lines[0].runs : lines.flatMap(({ runs }) => runs));
+  return text.includes("\n") ? reworded(withFiguresApart(content), (words) => words.replaceAll("\n", " ")) : content;
 }
 
 export function textsOf(cells: readonly Inline[]): string[] {
