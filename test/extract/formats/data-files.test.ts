@@ -7,7 +7,7 @@ import { withJsonLetters } from "../../../src/extract/formats/escapes.js";
 import { runHere } from "../../../src/work/tasks.js";
 import { dataOf, read, textOf } from "./support.js";
 
-// Files of our own writing. The archives and the mail were saved by Python 3, and the Parquet file by pyarrow.
+// Files of our own writing. The archives and the mail were saved by Python 3, and the Parquet files by pyarrow and pandas.
 const FOLDER = new URL("../../fixtures/data/", import.meta.url);
 const fileNamed = (name) => readFileSync(new URL(name, FOLDER));
 
@@ -147,6 +147,29 @@ describe("mail", () => {
     expect(await textOf(saved(file.toString()))).toBe(await textOf(file));
   });
 
+  const multipart = (kind, ...parts) =>
+    `From: a@port.test\nSubject: Dues\nContent-Type: multipart/${kind}; boundary=b\n\n${parts.map((part) => `--b\nContent-Type: ${part}\n`).join("")}--b--\n`;
+  const TOP = "# Dues\n\nFrom: a@port.test\n\n";
+
+  it("gives a forwarded message under its own heading, with its date as written", async () => {
+    const fields = "From: b@port.test\nReply-To: c@port.test\nDate: Tue, 03 Mar 2026 23:30:00 -0800";
+    const mail = multipart("mixed", "text/plain\n\nSee below", `message/rfc822\n\nSubject: Old\n${fields}\n\nPay 40`);
+    expect(await textOf(mail)).toBe(`${TOP}See below\n\n## Old\n\n${fields}\n\nPay 40`);
+  });
+
+  it("adds the plain version where the HTML has few of its words", async () => {
+    const mail = multipart("alternative", "text/plain\n\nBerth 4 is shut", 'text/html\n\n<img src="cid:a">Leave');
+    expect(await textOf(mail)).toBe(`${TOP}Leave\n\nPlain-text version:\n\nBerth 4 is shut`);
+  });
+
+  it("marks what its style sheet strikes or raises", async () => {
+    const css = "p.x, .old { text-decoration: line-through } .up { font-size: .6em; position: relative; top: -0.33em }";
+    const body = `<p class=x>Shut</p><p>Pay <span class="a old">40</span> 35 for 10<span class=up>3</span> m<span style="vertical-align:super">2</span></p><p class=up>Ann</p>`;
+    expect(await textOf(multipart("mixed", `text/html\n\n<style><!-- ${css} --></style>${body}`))).toBe(
+      `${TOP}~~Shut~~\n\nPay ~~40~~ 35 for 10^3 m^2\n\nAnn`,
+    );
+  });
+
   it("is not made of a patch", async () => {
     const patch = `From ${"a".repeat(40)} Mon Sep 17 00:00:00 2001\nFrom: a@port.test\nMessage-Id: <1>\n\n-a\n+b`;
     expect(await textOf(patch, { type: "text/plain" })).toBe(patch);
@@ -173,4 +196,12 @@ it("gives a match the row that heads its group, however long the group is", asyn
   const csv = `port,low,high\nNorth,,\n${"Wick,1,2\n".repeat(40)}Oban,3,4\n`;
   const { data } = await dataOf(csv, { type: "text/csv", query: "oban" });
   expect(data.tables[0].rows.map(({ port }) => port)).toEqual(["North", "Oban"]);
+});
+
+it("puts a drawing's letters in order where each is placed by itself", async () => {
+  const letter = (text, x, y, size) => `<tspan x="${x}" y="${y}" style="font-size: ${size}px">${text}</tspan>\n`;
+  const power = [letter(1, 0, 0, 10), letter(0, 6, 0, 10), letter("g", 24, 0, 10), letter(3, 12, -4, 7)];
+  const lines = [letter(1, 0, 0, 10), letter(2, 0, 12, 10)];
+  const svg = `<svg><text>${power.join("")}${letter(" ", 18, 0, 10)}</text><text>${lines.join("").replaceAll("\n", "")}</text></svg>`;
+  expect(await textOf(svg, { type: "image/svg+xml" })).toBe("10^3 g\n\n1 2");
 });

@@ -22,6 +22,9 @@ const docx = (body, parts = {}) =>
     ),
     ...Object.fromEntries(Object.entries(parts).map(([type, xml]) => [`word/${type}.xml`, xml])),
   });
+const TAB = "<w:r><w:tab/></w:r>";
+const tabbed = (...texts) => para(texts.map((text) => run(text)).join(TAB));
+const PICTURE = "<w:r><pic:pic/></w:r>";
 const WHITE = '<w:color w:val="FFFFFF"/>';
 
 describe("DOCX", () => {
@@ -56,6 +59,32 @@ describe("DOCX", () => {
       `<w:tbl>${row("Port", "Dues")}${row("9").replace(">", '><w:trPr><w:gridBefore w:val="1"/></w:trPr>')}</w:tbl>`,
       table(["Port", "Dues"], ["", 9]),
     ],
+    ["figures that a tab parts", para("Rope 1", TAB, TAB, "200", TAB, "m"), "Rope 1; 200 m"],
+    [
+      "figures on two lines of a cell",
+      `<w:tbl>${row("Port", "Dues")}${row("Oban", `${run("1")}</w:p><w:p>${run("200")}`)}</w:tbl>`,
+      table(["Port", "Dues"], ["Oban", "1; 200"]),
+    ],
+    [
+      "a table in a cell, with its empty cells",
+      `<w:tbl>${row("Port", "Dues")}<w:tr><w:tc>${para("Oban")}</w:tc><w:tc><w:tbl>${row("Day", "Week")}${row("", "30")}</w:tbl></w:tc></w:tr></w:tbl>`,
+      table(["Port", "Dues"], ["Oban", "Day / Week; (empty) / 30"]),
+    ],
+    [
+      "a table that was typed with tabs",
+      tabbed("Item", "Day", "Week") + tabbed("Rope", "", "30") + tabbed("Sail", "1 200", "40"),
+      table(["Item", "Day", "Week"], ["Rope", "", 30], ["Sail", "1 200", 40]),
+    ],
+    [
+      "a list of contents as lines",
+      tabbed("I", "Tides", "3") + tabbed("II", "Dues", "5") + tabbed("III", "Berths", "9"),
+      "I Tides 3\n\nII Dues 5\n\nIII Berths 9",
+    ],
+    [
+      "a cell with only a picture",
+      `${para(PICTURE)}<w:tbl>${row("", "Fuel")}${row("Oban", PICTURE)}${row("Wick", "")}</w:tbl>`,
+      table(["", "Fuel"], ["Oban", "[picture]"], ["Wick", ""]),
+    ],
     ["white on white", para("Open", run("Shut", WHITE), "today"), "Open today"],
     ["white on a colour", para('<w:pPr><w:shd w:fill="003366"/></w:pPr>', run("Open", WHITE)), "Open"],
     ["white over a picture", para('<w:r><wp:anchor behindDoc="1"/></w:r>', run("Open", WHITE)), "Open"],
@@ -68,10 +97,37 @@ describe("DOCX", () => {
     });
   });
 
+  it("nests the items of Word's deeper list styles, each of which has a list of its own", async () => {
+    const list = (id) =>
+      `<w:abstractNum w:abstractNumId="${id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:lvlText w:val="%1."/></w:lvl></w:abstractNum><w:num w:numId="${id}"><w:abstractNumId w:val="${id}"/></w:num>`;
+    const item = (id, text) =>
+      para(`<w:pPr><w:pStyle w:val="s${id}"/><w:numPr><w:numId w:val="${id}"/></w:numPr></w:pPr>`, text);
+    const parts = {
+      numbering: list(1) + list(2),
+      styles: '<w:style w:styleId="s2"><w:name w:val="List Number 2"/></w:style>',
+    };
+    const body = item(1, "Moor") + item(2, "Bow") + item(1, "Pay");
+    expect(await textOf(docx(body, parts))).toBe("1. Moor\n   1. Bow\n2. Pay");
+  });
+
   it("reads a footnote that refers to itself once", async () => {
     const mark = '<w:r><w:footnoteReference w:id="2"/></w:r>';
     const footnotes = `<w:footnote w:id="2">${para("See", mark)}</w:footnote>`;
     expect(await textOf(docx(para("Tides", mark), { footnotes }))).toBe("Tides[^1]\n\n[^1]: See[^1]");
+  });
+
+  it("numbers footnotes as the page does, so that a reference to one holds", async () => {
+    const mark = (kind, id, more = "") => `<w:r><w:${kind}Reference ${more} w:id="${id}"/></w:r>`;
+    const note = (kind, id, text) => `<w:${kind} w:id="${id}">${para(text)}</w:${kind}>`;
+    const marks = [mark("footnote", 2, 'w:customMarkFollows="1"'), mark("endnote", 2), mark("footnote", 3)];
+    const section = '<w:sectPr><w:footnotePr><w:numStart w:val="12"/></w:footnotePr></w:sectPr>';
+    const parts = {
+      footnotes: note("footnote", 2, "Thanks") + note("footnote", 3, "Lee"),
+      endnotes: note("endnote", 2, "End"),
+    };
+    expect(await textOf(docx(para("Tides", ...marks) + section, parts))).toBe(
+      "Tides[^m1][^e1][^12]\n\n[^m1]: Thanks\n\n[^e1]: End\n\n[^12]: Lee",
+    );
   });
 
   it("keeps a table whole that is too long to parse at once", async () => {
@@ -90,6 +146,11 @@ describe("RTF", () => {
     [String.raw`5 {\f1 m}g for 10\_12 days`, "5 μg for 10-12 days"],
     [String.raw`{\f2\'8d\'60} {\f3\'ef\'ee\'f0\'f2} \u-10179?\u-8704? \uc2\u8364\'80\'80 5`, "港 порт 😀 € 5"],
     [`${box(1)} Yes ${box(25)} No`, "☒ Yes ☐ No"],
+    [String.raw`10{\up8 \u8722?\loch 0.5} m`, "10^{−0.5} m"],
+    [
+      String.raw`\ftnstart7 A{\footnote Thanks}{\footnote\ftnalt\chftn End}{\footnote\chftn Lee}`,
+      "A[^m1][^e1][^7]\n\n[^m1]: Thanks\n\n[^e1]: End\n\n[^7]: Lee",
+    ],
     [String.raw`Open{\cf1 Shut}today`, "Open today"],
     [String.raw`Low {\newword water}{\*\newgroup data}`, "Low water"],
     [String.raw`Low} water\par {\b now}`, "Low water\n\n**now**"],
@@ -156,6 +217,67 @@ describe("a slide", () => {
     expect(await linesOf([panel, shape("Seen", 0, 0, 30, 6, white), shape("Unseen", 0, 20, 30, 6, white)])).toEqual([
       "Seen",
     ]);
+  });
+
+  it("says which shapes its arrows join", async () => {
+    const box = (id, text, y) => shape(text, 0, y).replace(">", `><p:nvSpPr><p:cNvPr id="${id}"/></p:nvSpPr>`);
+    const line = (from, to, head = "x") =>
+      `<p:cxnSp><p:nvCxnSpPr><a:stCxn id="${from}"/><a:endCxn id="${to}"/></p:nvCxnSpPr><a:${head} type="triangle"/></p:cxnSp>`;
+    const shapes = [line(1, 2, "tailEnd"), line(3, 1, "headEnd"), line(2, 3), line(2, 9, "tailEnd")];
+    const lines = await linesOf([...shapes, box(1, "Paid?", 0), box(2, "Moor", 10), box(3, "Leave", 20)]);
+    expect(lines.at(-1)).toBe("Connected: Paid? → Moor; Paid? → Leave; Moor — Leave");
+  });
+
+  it("says so in OpenDocument form too, with a note", async () => {
+    const box = (id) => `<draw:rect draw:id="${id}"><text:p>${id}</text:p></draw:rect>`;
+    const file = zipOf({
+      mimetype: "application/vnd.oasis.opendocument.presentation",
+      "content.xml": `<style:style style:name="a" style:family="graphic"><style:graphic-properties draw:marker-end="Arrow"/></style:style><office:body><draw:page>${box("Pay")}${box("Moor")}<draw:connector draw:style-name="a" draw:start-shape="Pay" draw:end-shape="Moor"/></draw:page></office:body>`,
+    });
+    expect(await read(file)).toMatchObject({
+      text: "## Slide 1\n\nPay\n\nMoor\n\nConnected: Pay → Moor",
+      notes: [expect.stringContaining("arrows join shapes on slide 1.")],
+    });
+  });
+
+  describe("with a chart", () => {
+    const points = (values) => Object.entries(values).map(([at, v]) => `<c:pt idx="${at}"><c:v>${v}</c:v></c:pt>`);
+    const data = (name, values) => `<c:${name}>${points(values).join("")}</c:${name}>`;
+    const series = (name, ...parts) => `<c:ser><c:tx><c:v>${name}</c:v></c:tx>${parts.join("")}</c:ser>`;
+    const labels = (shown) => `<c:dLbls><c:numFmt formatCode="0%" sourceLinked="0"/><c:${shown} val="1"/></c:dLbls>`;
+    const typed = '<c:dLbls><c:dLbl><c:idx val="0"/><c:tx><a:r><a:t>Oban</a:t></a:r></c:tx></c:dLbl></c:dLbls>';
+    const halves = `<c:cat>${data("lvl", ["H1", "H2", "H1"])}${data("lvl", { 0: 2024, 2: 2025 })}</c:cat>`;
+
+    it.each([
+      [
+        "gives each point its group",
+        series("A", halves, data("val", [1, 2, 3])),
+        table(["", "A"], ["2024 / H1", 1], ["2024 / H2", 2], ["2025 / H1", 3]),
+      ],
+      [
+        "keeps a row in its place across a gap",
+        series("A", data("cat", ["May", "June"]), data("val", { 1: 2 })) + series("B", data("val", [3, 4])),
+        table(["", "A", "B"], ["May", "", 3], ["June", 2, 4]),
+      ],
+      [
+        "gives a bubble's size and label",
+        series("A", typed, data("xVal", [1]), data("yVal", [2]), data("bubbleSize", [300])),
+        table(["", "A", "A (size)", "A (label)"], [1, 2, 300, "Oban"]),
+      ],
+      [
+        "writes values as their labels do, unless those are shares",
+        series("A", labels("showVal"), data("val", [0.62])) + series("B", labels("showPercent"), data("val", [120])),
+        table(["", "A", "B"], ["", "62%", 120]),
+      ],
+    ])("%s", async (_, plot, expected) => {
+      const frame =
+        '<p:graphicFrame><a:graphic><a:graphicData><c:chart r:id="chart"/></a:graphicData></a:graphic></p:graphicFrame>';
+      const parts = {
+        "ppt/_rels/s.xml.rels": relations({ chart: "c.xml" }),
+        "ppt/c.xml": `<c:chart>${plot}</c:chart>`,
+      };
+      expect(await linesOf([frame], parts)).toEqual(["Chart", expected]);
+    });
   });
 
   it("gives a diagram as a nested list", async () => {

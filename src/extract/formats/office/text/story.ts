@@ -8,12 +8,15 @@ import {
   NOTATION,
   type Span,
   span,
+  spansOf,
   wordsOf,
 } from "../../../../document/spans.js";
+import { withFiguresApart } from "../../../../document/tables/cells.js";
 import { inSeenOrder, type Shape } from "../drawings/order.js";
 import { linkOfField, maySpanParagraphs, textOfField, type WordField } from "./fields.js";
 import type { Look, Manuscript } from "./manuscript.js";
-import { blocksOfTable, type CellLayout, type LaidRow } from "./tables.js";
+import { partedAtTabs, withTabbedTables } from "./tabbed.js";
+import { blocksOfTable, type CellLayout, type LaidRow, ONLY_A_PICTURE } from "./tables.js";
 
 /** What a paragraph is for. */
 export interface Role {
@@ -21,6 +24,8 @@ export interface Role {
   level?: number;
   /** How deep in a list it is, from 0. */
   indent?: number;
+  /** The least `indent` that it is shown at. Word's "List Bullet 2" is the first level of a list of its own. */
+  leastIndent?: number;
   /** Its number as it is shown, or empty for a bullet. With none, it goes on with the item before it. */
   label?: string;
   isQuote?: boolean;
@@ -39,6 +44,8 @@ interface Container {
 
 /** Smaller moves only line up fonts. */
 const LEAST_NUDGE_POINTS = 2;
+/** Or a part of one, since its sign is often a run of its own. */
+const POWER = /^[-−+]?(?:\d{1,3}(?:[.,]\d\d?)?)?$/;
 const DEEPEST_TABLE = 32;
 const DEEPEST_INDENT = 9;
 const DEEPEST_FIELD = 64;
@@ -49,6 +56,8 @@ const emptyContainer = (): Container => ({ blocks: [], items: [], cells: [], row
 export function roleOfStyle(name: string): Role {
   const level = /^title$/i.test(name) ? 1 : Number(/^heading ?([1-9])\b/i.exec(name)?.[1]);
   if (level) return { level };
+  const depth = /^list (?:bullet|number) ([2-5])$/i.exec(name)?.[1];
+  if (depth) return { leastIndent: Number(depth) - 1 };
   if (/^(?:(?:intense )?quote|quotations|block ?(?:text|quote))$/i.test(name)) return { isQuote: true };
   return /^(?:(?:source |html )?code|html preformatted|preformatted text|verbatim char|source text)$/i.test(name)
     ? { isCode: true }
@@ -66,10 +75,13 @@ export class Story {
   readonly #isBody: boolean;
   readonly #containers = [emptyContainer()];
   readonly #fields: WordField[] = [];
+  readonly #tabbed = new Map<Block, Span[][]>();
   #open = this.#containers[0];
   #spans: Span[] = [];
   #floats: Shape[] = [];
   #nudge = 0;
+  /** In the open cell. RTF only says that it is in one when it ends. */
+  #hasPicture = false;
   /** The line's last formula. */
   #tex = "";
 
@@ -100,7 +112,7 @@ export class Story {
     const href = look.href ?? this.#fields.findLast((field) => field.href)?.href;
     // Figures that are moved off the line of their neighbours are a power or an index.
     const rise = (look.nudge ?? 0) - this.#nudge;
-    const isShifted = Math.abs(rise) >= LEAST_NUDGE_POINTS && /^[-−+]?\d{1,3}$/.test(text) && !this.isLineEmpty;
+    const isShifted = Math.abs(rise) >= LEAST_NUDGE_POINTS && POWER.test(text) && !this.isLineEmpty;
     if (!isShifted) this.#nudge = look.nudge ?? 0;
     this.#spans.push(this.#manuscript.spanOf(text, { ...look, href, height: look.height || (isShifted ? rise : 0) }));
     if (this.field) this.field.hasResult = true;
@@ -119,7 +131,9 @@ export class Story {
   }
 
   picture(description: string | undefined, look: Look): void {
-    if (!this.#manuscript.omits(look)) this.text(this.#manuscript.picture(description), { href: look.href });
+    if (this.#manuscript.omits(look)) return;
+    this.text(this.#manuscript.picture(description), { href: look.href });
+    this.#hasPicture = true;
   }
 
   object(look: Look): void {
@@ -145,14 +159,15 @@ export class Story {
     if (field && !field.hasResult) for (const [text, own] of textOfField(field)) this.text(text, { ...look, ...own });
   }
 
-  endParagraph({ level, indent, label, isQuote, isCode }: Role = {}): void {
+  endParagraph({ level, indent, leastIndent = 0, label, isQuote, isCode }: Role = {}): void {
     if (this.field && !this.field.isShowing && !maySpanParagraphs(this.field)) this.#abandonFields();
     const spans = this.#spans;
     const { blocks, items } = this.#open;
     const last = blocks.at(-1);
-    const content = tidied(spans);
+    const content = tidied(spansOf(withFiguresApart(spans, /\t/)));
     this.#spans = [];
     this.#nudge = 0;
+    this.#hasPicture &&= this.#containers.length > 1;
     if (isCode && !label && spans.every(({ marks, href }) => !href && !(marks & ~(BOLD | ITALIC | CODE)))) {
       if (last?.kind === "code") last.text += `\n${wordsOf(spans)}`;
       else if (content.length > 0) blocks.push({ kind: "code", text: wordsOf(spans) });
@@ -172,7 +187,9 @@ export class Story {
       if (level && content.every(({ marks }) => marks & ITALIC)) for (const part of content) part.marks &= ~ITALIC;
       const quote = isQuote ? (last?.frame?.kind === "quote" ? last.frame : quoteFrame()) : undefined;
       blocks.push(level ? heading(level, joinInlines([label ?? "", content], " ")) : paragraph(content, quote));
-    } else blocks.push(this.#item(content, Math.max(0, Math.min(indent, DEEPEST_INDENT)), label));
+      const cells = !level && !quote && partedAtTabs(spans);
+      if (cells) this.#tabbed.set(blocks[blocks.length - 1], cells.map(tidied));
+    } else blocks.push(this.#item(content, Math.max(leastIndent, Math.min(indent, DEEPEST_INDENT)), label));
     this.append(inSeenOrder(this.#floats.splice(0)));
   }
 
@@ -201,7 +218,9 @@ export class Story {
 
   endCell(): void {
     if (this.#containers.length === 1) return;
-    this.#open.cells.push(this.#open.blocks);
+    const { blocks, cells } = this.#open;
+    cells.push(blocks.length === 0 && this.#hasPicture ? ONLY_A_PICTURE : blocks);
+    this.#hasPicture = false;
     Object.assign(this.#open, { blocks: [], items: [] });
   }
 
@@ -215,7 +234,7 @@ export class Story {
     this.endParagraph();
     this.nest(0);
     for (const block of this.#open.blocks) if (block.kind === "code") block.text = block.text.trimEnd();
-    return this.#open.blocks;
+    return this.#tabbed.size > 0 ? withTabbedTables(this.#open.blocks, this.#tabbed) : this.#open.blocks;
   }
 
   /** A field that never ends must not take the rest of the text with it. */

@@ -2,6 +2,7 @@ import { oneLine } from "../../../../core/text.js";
 import { type Block, type Frame, paragraph } from "../../../../document/model.js";
 import { textBudget } from "../../../../document/size.js";
 import { BOLD, formulaSpan, type Inline, joinInlines, span } from "../../../../document/spans.js";
+import { simplest, withFiguresApart } from "../../../../document/tables/cells.js";
 import { tableOfGrid } from "../../../../document/tables/grid.js";
 import type { GridRow } from "../../../../document/tables/rows.js";
 
@@ -19,6 +20,8 @@ export interface LaidRow {
   isHeader: boolean;
 }
 
+/** A cell with a picture that has no description. It may be a tick, so it must not read as empty. */
+export const ONLY_A_PICTURE: Block[] = [];
 /** For formats that only count their columns. */
 export const COLUMN_WIDTH = 1000;
 /** Rows that were sized by hand have edges up to this far from each other's. */
@@ -57,7 +60,7 @@ function gridOf(rows: readonly LaidRow[]): GridRow[] {
       while (edges[column + 1] <= left) column += 1;
       let end = column + 1;
       while (edges[end] < right - EDGE_SLACK) end += 1;
-      const own = lineOfBlocks(row.cells[at]);
+      const own = row.cells[at] === ONLY_A_PICTURE ? "[picture]" : lineOfBlocks(row.cells[at]);
       if (continues !== "before" || own) first = column;
       // A cell that is merged downwards belongs to each of its rows.
       cells[column] = own || (continues === "above" && above[column]) || "";
@@ -98,12 +101,6 @@ function withoutBold(content: Inline): Inline {
   return simplest(content.map(({ text, marks, href }) => span(text, marks & ~BOLD, href)));
 }
 
-/** A string where nothing is marked, which takes far less memory. */
-export function simplest(content: Inline): Inline {
-  if (typeof content === "string" || content.some(({ marks, href }) => marks !== 0 || href)) return content;
-  return content.map(({ text }) => text).join("");
-}
-
 /** Blocks as one line, for a cell, a title or a comment. */
 export function lineOfBlocks(blocks: readonly Block[]): Inline {
   const labelled = new Set<Frame | undefined>();
@@ -115,10 +112,18 @@ export function lineOfBlocks(blocks: readonly Block[]): Inline {
     if ("content" in block) return joinInlines([label?.[0] ?? bullet, block.content], " ");
     if (block.kind === "formula") return [formulaSpan(block.tex)];
     if (block.kind !== "table") return "text" in block ? oneLine(block.text) : "";
-    const rows = [block.header, ...block.rows].map((cells) => joinInlines(cells, " / "));
+    // An empty cell keeps its place, or the next would pass for it.
+    const rows = [block.header, ...block.rows]
+      .filter((cells) => cells.some(Boolean))
+      .map((cells) =>
+        joinInlines(
+          cells.map((cell) => cell || "(empty)"),
+          " / ",
+        ),
+      );
     return joinInlines(rows, "; ");
   });
-  const line = simplest(joinInlines(lines, " "));
+  const line = withFiguresApart(simplest(joinInlines(lines, "\n")));
   return typeof line === "string"
     ? line.replaceAll("\n", " ")
     : line.map(({ text, marks, href }) => span(text.replaceAll("\n", " "), marks, href));

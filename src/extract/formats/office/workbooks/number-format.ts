@@ -16,9 +16,15 @@ const BUILT_IN = new Map([
 ]);
 
 const DAYS_TO_1904 = 1462;
+const LAST_HALF_SECOND = 1 - 0.5 / 86_400;
 
 export function patternOf(id: number, custom: ReadonlyMap<number, string>): string {
   return custom.get(id) ?? BUILT_IN.get(id) ?? "";
+}
+
+/** Excel shows these with the sign of the reader's own currency, so the file does not say which is meant. */
+export function isUnnamedCurrency(id: number, custom: ReadonlyMap<number, string>): boolean {
+  return ((id >= 5 && id <= 8) || id === 42 || id === 44) && !custom.has(id);
 }
 
 /** A number as its cell shows it. With no format it has all its digits, where a narrow column would round it. */
@@ -27,8 +33,14 @@ export function showNumber(value: number, pattern: string, countsFrom1904 = fals
   if (/^(?:general|@|)$/i.test(pattern)) return plain;
   const isShifted = countsFrom1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
   const options = { throws: false, invalid: plain, overflow: plain };
-  const show = (number: number): string => format(pattern, number, options).replace(/\s+/g, " ").trim();
-  const shown = show(isShifted ? value + DAYS_TO_1904 : value);
+  // The country of a currency's sign would bring its separators, and 1,250 euros would read as 1.250.
+  const hasCountry = /\[\$[^\]]*-/.test(pattern) && !isDateFormat(pattern);
+  const own = hasCountry ? pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_, sign) => sign && `[$${sign}]`) : pattern;
+  const show = (number: number): string => format(own, number, options).replace(/\s+/g, " ").trim();
+  // The library rounds a day's last half second up to 0:00, and stays on that day.
+  const isMidnight =
+    value % 1 >= LAST_HALF_SECOND && /h/i.test(pattern) && !/s\.0/i.test(pattern) && isDateFormat(pattern);
+  const shown = show((isMidnight ? Math.ceil(value) : value) + (isShifted ? DAYS_TO_1904 : 0));
   // Only its colour tells it from a positive number.
   return value < 0 && pattern.includes(";") && (shown === show(-value) || !/[^\d\s.,%\p{Sc}]/u.test(shown))
     ? withSign(shown)
