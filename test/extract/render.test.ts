@@ -285,6 +285,16 @@ describe("what a style or a type shows", () => {
   renders([
     ["a lettered list", '<ol type="a" start="2"><li>Pears</li><li>Plums</li></ol>', "b. Pears\nc. Plums"],
     ["Roman numerals", '<ol style="list-style-type: upper-roman" start="4"><li>Pears</li></ol>', "IV. Pears"],
+    [
+      "a symbol font",
+      '<p>Take 5 <span style="font-family:Symbol">m</span>g at <font face="Symbol">&lt;</font> 4.</p>',
+      "Take 5 μg at < 4.",
+    ],
+    [
+      "two figures in a cell",
+      "<table><tr><th>Port<th>Dues<tr><td>Iona<td>1<br>200</table>",
+      "| Port | Dues |\n| --- | --- |\n| Iona | 1; 200 |",
+    ],
     ["a raised figure", '<p>About 10<span style="vertical-align:super">3</span> pears.</p>', "About 10^3 pears."],
     ["a lowered figure", '<p>Some CO<span style="vertical-align: sub">2</span> escapes.</p>', "Some CO_2 escapes."],
     [

@@ -18,13 +18,13 @@ const NO_ROW: GridRow = { cells: [] };
 
 const reachOf = ({ cells }: GridRow): number => cells.findLastIndex(Boolean) + 1;
 
-/** `rows` has no blank ones. */
-export function partsOfSheet(rows: readonly GridRow[]): SheetPart[] {
-  return splitAtGaps(rows).flatMap(splitSideBySide).flatMap(partsOfRegion);
+/** `rows` has no blank ones. Where they `mayStray`, as empty lines of CSV do, one alone parts no list of words. */
+export function partsOfSheet(rows: readonly GridRow[], mayStray = false): SheetPart[] {
+  return splitAtGaps(rows, mayStray).flatMap(splitSideBySide).flatMap(partsOfRegion);
 }
 
 /** A blank row ends a table only if another header follows. Most are there to give a total some air. */
-function splitAtGaps(rows: readonly GridRow[]): GridRow[][] {
+function splitAtGaps(rows: readonly GridRow[], mayStray: boolean): GridRow[][] {
   const regions: GridRow[][] = [];
   let start = 0;
   let gap = -1;
@@ -49,7 +49,9 @@ function splitAtGaps(rows: readonly GridRow[]): GridRow[][] {
       !(next.afterGap && previous.afterGap) &&
       isLabels(row) &&
       (row.cells.some((cell, column) => isUnlike(cell, column) && !holdsYear(previous?.cells[column] ?? "")) ||
-        (gap - start < LONGEST_LIST && headsWords(rows.slice(start, gap), rows.slice(index, index + LONGEST_LIST))))
+        (!(mayStray && gap === index) &&
+          gap - start < LONGEST_LIST &&
+          headsWords(rows.slice(start, gap), rows.slice(index, index + LONGEST_LIST))))
     ) {
       regions.push(rows.slice(start, gap));
       start = gap;

@@ -57,7 +57,7 @@ export function parseDelimited(file: string, notes: Note[] = []): SheetPart[] {
       "The header has one name fewer than each row has cells, so the first column was taken for the rows' own names.";
     notes.push(noteOf("caveat", guess));
   }
-  return [...lines.filter((line) => line.length > 1).map((line) => paragraph(line)), ...partsOfSheet(rows)];
+  return [...lines.filter((line) => line.length > 1).map((line) => paragraph(line)), ...partsOfSheet(rows, true)];
 }
 
 /** R, and others after it, give the column of row names no place in the header. */

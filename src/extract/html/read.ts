@@ -18,6 +18,7 @@ import { findSiteIndexes } from "./site-indexes.js";
 import { stubTarget } from "./stubs.js";
 
 const shellFiles = lazy(() => import("./named-files.js"));
+const painted = lazy(() => import("../markup/painted.js"));
 const shellData = lazy(() => import("./shell-data.js"));
 
 /** A page that shows less than this may keep its content in its scripts' data. */
@@ -29,7 +30,10 @@ export async function readWebPage(request: ReadRequest, diagnose: Diagnose): Pro
   const html = new PageText(
     typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeUnlessUtf8(source, contentType, true),
   );
-  const page = request.plainText ? htmlToPlainText(html.toString()) : readWithFallback(html, request, diagnose);
+  let page = request.plainText ? htmlToPlainText(html.toString()) : readWithFallback(html, request, diagnose);
+  // The tables of such fonts are large, and few pages need them.
+  if (page.analysed?.hasSymbolFont)
+    page = readWithFallback(new PageText((await painted()).withPaintAsTags(html.toString())), request, diagnose);
   const { reading, visibleChars, hasScripts } = page;
   const wall = wallInPage({ title: reading.title, text: reading.text, visibleChars, html: html.markup });
   const isShell = hasScripts && isShellText(reading.text);

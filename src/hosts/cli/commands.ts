@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
 import { messageOf, WebError } from "../../core/errors.js";
 import type { ToolResult } from "../../core/types.js";
-import { formatOfExtension } from "../../extract/formats/list.js";
-import { extensionOf } from "../../extract/formats/sample.js";
 import type { Mode } from "../../extract/reading.js";
 import type { FileQuestion } from "./ask-file.js";
 import { loadEnvironment } from "./environment.js";
-import { decodeSaved, readInput } from "./input.js";
+import { decodeSaved, readInput, typeOfFile } from "./input.js";
 import { asCommand, asCommandOnFile } from "./phrase.js";
 import { fail, print, printJson, showProgress, warn } from "./terminal.js";
 
@@ -89,8 +87,7 @@ export async function extractFile(
     FileQuestion & { url?: string; mode?: Mode; contentType?: string; explain?: boolean; sql?: string },
 ): Promise<void> {
   const [bytes, { extractPage }] = await Promise.all([readInput(path), import("../../extract-page.js")]);
-  const extension = extensionOf(path);
-  const contentType = flags.contentType ?? formatOfExtension(extension)?.extensions?.[extension];
+  const contentType = flags.contentType ?? typeOfFile(path, bytes);
   if (flags.sql)
     return (await import("./sql-file.js")).printSqlOfFile(bytes, { ...flags, sql: flags.sql, contentType });
   if (flags.explain) {

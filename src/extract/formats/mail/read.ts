@@ -5,11 +5,11 @@ import { count } from "../../../core/text.js";
 import { type Block, heading, paragraph, type Table } from "../../../document/model.js";
 import { blocksAsData } from "../../../document/plain.js";
 import { readFragment } from "../../html/fragment.js";
+import { withPaintAsTags } from "../../markup/painted.js";
 import { headerText } from "../../metadata.js";
 import type { DocumentOutcome, FileOpening, ReadRequest } from "../format.js";
 import { extensionOfType, formatOfExtension } from "../list.js";
 import { type Member, onlyListed, openNamed, tableOfMembers, withDistinctNames } from "../members.js";
-import { withPaintAsTags } from "../painted.js";
 import { extensionOf } from "../sample.js";
 import { contentOf, cutNotes, mimeBytes, parseMessage } from "./parse.js";
 

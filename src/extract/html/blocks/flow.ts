@@ -27,6 +27,7 @@ export class Flow {
   level = 0;
   inTerm = false;
   keepsLines = false;
+  hasSymbolFont = false;
   list: Element | undefined;
   table: SourceTable | undefined;
 

@@ -21,6 +21,7 @@ export interface Segmented {
   /** Characters removed as hidden or invisible. */
   unseenChars: number;
   hasScripts: boolean;
+  hasSymbolFont: boolean;
 }
 
 export interface SegmentOptions {
@@ -41,14 +42,23 @@ export function segment(document: HtmlDocument, { allTables = false }: SegmentOp
   };
   const first = run();
   const awaited = awaitedContent(first, hasScripts);
-  const { blocks, embeds, tabs, unseen } = awaited && judge.uncloak(awaited) ? run() : first;
+  const { blocks, embeds, tabs, unseen, hasSymbolFont } = awaited && judge.uncloak(awaited) ? run() : first;
 
   const notes = unseen.notes();
   if (document.flattened)
     notes.push(noteOf("routine", `Nesting past ${DEEPEST_NESTING} levels was flattened, with its text kept.`));
   if (embeds.length > 0 && nameEmbeds(blocks, embeds, proseChars(blocks)))
     notes.push(noteOf("omission", 'The content of a frame was not read. To read it, fetch the link marked "Frame".'));
-  return { blocks, revealed: unseen.revealed, tabs: tabs.all, judge, notes, unseenChars: unseen.chars, hasScripts };
+  return {
+    blocks,
+    revealed: unseen.revealed,
+    tabs: tabs.all,
+    judge,
+    notes,
+    unseenChars: unseen.chars,
+    hasScripts,
+    hasSymbolFont,
+  };
 }
 
 function proseChars(blocks: readonly PageBlock[]): number {

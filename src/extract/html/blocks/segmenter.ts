@@ -41,7 +41,8 @@ const SPECIAL_CLASS = new RegExp(
     .map(({ source }) => source)
     .join("|"),
 );
-const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace/;
+const SPECIAL_STYLE = /white-space\s*:\s*(?:pre|break)|monospace|ymbol|dings/;
+const SYMBOL_FONT = /(?:^|font-family: ?)["']?(?:symbol|wingdings|webdings)\b/i;
 
 /** For the commonest of the special tags, which need few of the special checks. */
 const SHORT_WAYS = new Map<string, (flow: Flow, element: Element) => void>([
@@ -83,6 +84,7 @@ function visit(flow: Flow, element: Element, previous: Element | undefined): voi
   // Most elements are plain boxes, spans and links, which need none of the special checks.
   const isStyled =
     hasSpecialClass(flow, element) ||
+    tag === "font" ||
     element.has & HAS_LANGUAGE ||
     (element.has & HAS_STYLE && SPECIAL_STYLE.test(element.style ?? ""));
   const usual = isStyled || flags & MEANINGFUL ? visitSpecial : enter;
@@ -98,6 +100,8 @@ function hasSpecialClass(flow: Flow, { className, classNumber }: Element): boole
 
 function visitSpecial(flow: Flow, element: Element): void {
   const { tag } = element;
+  if (tag === "font" || tag === "span")
+    flow.hasSymbolFont ||= SYMBOL_FONT.test(element.attribute("face") ?? element.style ?? "");
   if (isFurniture(element) || addFormula(flow, formulaOf(element), element)) return;
   if (tag === "pre" || tag === "xmp" || isCodeContainer(element, flow.table !== undefined)) addCode(flow, element);
   else if (tag === "frame" || tag === "embed") addEmbed(flow, element);

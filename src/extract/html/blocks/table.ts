@@ -2,6 +2,7 @@ import { apart, objectList } from "../../../core/optimiser.js";
 import type { Table } from "../../../document/model.js";
 import type { Inline } from "../../../document/spans.js";
 import { CODE, type Span, span } from "../../../document/spans.js";
+import { withFiguresApart } from "../../../document/tables/cells.js";
 import { columnName, guessHeaderRows } from "../../../document/tables/header.js";
 import type { Element } from "../../markup/element.js";
 import type { PageBlock, PageCell, PageTable } from "./block.js";
@@ -127,7 +128,7 @@ const toCell = apart(({ element, isHeader, blocks }: SourceCell): PageCell => {
 export function tableOfPage({ caption, rows, width }: PageTable): Table {
   // One cell across the whole table labels the rows below it, and is said once.
   const isBanner = (row: PageRow): boolean => width > 1 && row.length === width && row.every((cell) => cell === row[0]);
-  const contentOf = (cell: PageCell | undefined): Inline => (cell?.spans.length ? cell.spans : "");
+  const contentOf = (cell: PageCell | undefined): Inline => (cell?.spans.length ? withFiguresApart(cell.spans) : "");
   let headerRows = 0;
   for (const row of rows.slice(0, Math.min(MOST_MARKED_ROWS, Math.max(1, rows.length - 1)))) {
     if (!row.every((cell) => !cell?.text || cell.isHeader) || (headerRows > 0 && isBanner(row))) break;

@@ -6,11 +6,11 @@ import { type Links, resolveLink } from "../../../../document/links.js";
 import { type Block, heading } from "../../../../document/model.js";
 import { wordsOf } from "../../../../document/spans.js";
 import { readFragment } from "../../../html/fragment.js";
+import { withPaintAsTags } from "../../../markup/painted.js";
 import { attributeNamed, elementsNamed } from "../../../markup/xml-tree.js";
 import type { Document } from "../../../reading.js";
 import type { Zip } from "../../archives/zip.js";
 import { locked, malformed } from "../../failures.js";
-import { withPaintAsTags } from "../../painted.js";
 import { metadataOf, outsideAddress, xmlOf } from "../containers/parts.js";
 import type { Manuscript } from "../text/manuscript.js";
 
