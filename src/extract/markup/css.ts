@@ -34,7 +34,7 @@ const STRING = String.raw`"[^"{}\n]*(?<!\\)"|'[^'{}\n]*(?<!\\)'`;
 const SELECTORS = String.raw`[^{};"'\\/]*(?:(?:${STRING}|\\[^{}])[^{};"'\\/]*){0,5000}`;
 const DECLARATIONS = String.raw`[^{}"'\\/(]*(?:(?:${STRING}|/(?!\*)|\((?=[^{}()]*[()]))[^{}"'\\/(]*){0,5000}`;
 /** Rules whose only braces are their own two. */
-const FLAT_RULES = new RegExp(String.raw`(?:${SELECTORS}\{${DECLARATIONS}\}){1,50}`, "y");
+const FLAT_RULES = new RegExp(String.raw`(?:(?!\s*(?:<!--|-->))${SELECTORS}\{${DECLARATIONS}\}){1,50}`, "y");
 const PLAIN_SIGN = String.raw`[^{};"'\\/<()[\]\0]`;
 const PLAIN_STRING = String.raw`"[^"{};\\\n\r\f]{0,200}"|'[^'{};\\\n\r\f]{0,200}'`;
 const inBrackets = (inner: string): string => String.raw`(?<!url)\((?:${inner}){0,200}\)|\[(?:${inner}){0,200}\]`;
@@ -44,8 +44,8 @@ const PLAIN_TEXT = new RegExp(
   String.raw`((?:${PLAIN_PART}|/(?!\*)|${inBrackets(String.raw`${PLAIN_PART}|(?<!url)\(${PLAIN_SIGN}{0,200}\)`)}){0,1000})([{};])`,
   "iy",
 );
-/** What stands between such rules: a comment, the opening of a group, or its end. */
-const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
+/** What stands between such rules: a comment, HTML's comment marks, the opening of a group, or its end. */
+const PLAIN_PIECE = /\s*(?:\/\*[\s\S]*?(?:\*\/|$)|<!--|-->|(@[\w\s,-]*(?:\([\w\s.:<=>-]*\)[\w\s,-]*){0,20})\{|\}|$)/y;
 /** Most quotes are around a font's name or an address, and hold nothing to misread. */
 const NEEDS_NO_TOKENS = /^[^"'\\/]*(?:(?:"[^";\\]*"|'[^';\\]*'|\/(?!\*))[^"'\\/]*){0,5000}$/;
 /** As utility frameworks write their names. */

@@ -14,8 +14,7 @@ function tagOf(declarations: string): string | undefined {
   // LibreOffice moves smaller letters by a part of their height.
   const [, top] = (/font-size/i.test(declarations) && /(?<![\w-])top\s*:\s*(-?0?\.\d+)em/i.exec(declarations)) || [];
   const moved = top && /relative/i.test(declarations) ? (Number(top) < 0 ? "sup" : "sub") : undefined;
-  const shift = /vertical-align\s*:\s*(sup|sub)/i.exec(declarations)?.[1].toLowerCase() ?? moved;
-  return shift;
+  return /vertical-align\s*:\s*(sup|sub)/i.exec(declarations)?.[1].toLowerCase() ?? moved;
 }
 
 /** Opens a tag inside each element that is painted so. The element's own end closes it. */

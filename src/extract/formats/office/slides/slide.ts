@@ -8,7 +8,7 @@ import { commentLine, type Manuscript, type OfficeComment, putInFrame } from "..
 import { lineOfBlocks } from "../text/tables.js";
 
 /** A line between two shapes, each given by its text. An end that is tied to no shape has none. */
-export interface Connector {
+export interface JoiningLine {
   ends: (Block[] | undefined)[];
   /** For each end, whether it has an arrowhead. */
   heads: boolean[];
@@ -19,7 +19,7 @@ export interface Slide {
   isHidden: boolean;
   title: Block[];
   shapes: Shape[];
-  connectors: Connector[];
+  connectors: JoiningLine[];
   /** Its headers and footers. */
   margins: Shape[];
   comments: OfficeComment[];
@@ -58,7 +58,7 @@ export function blocksOfSlides(slides: readonly Slide[], manuscript: Manuscript)
   return slides.flatMap(blocksOfSlide);
 }
 
-function lineOfConnector({ ends, heads: [isBack, isOnward] }: Connector): string {
+function lineOfConnector({ ends, heads: [isBack, isOnward] }: JoiningLine): string {
   const names = ends.map((blocks = []) => clip(asData(lineOfBlocks(blocks)), LONGEST_NAME));
   if (isBack && !isOnward) names.reverse();
   return names.every(Boolean) ? names.join(isBack && isOnward ? " ↔ " : isBack || isOnward ? " → " : " — ") : "";
