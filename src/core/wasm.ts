@@ -54,7 +54,7 @@ export async function withWasm<Result>(
 }
 
 async function start(init: Init, module: Uint8Array): Promise<Memory> {
-  const restore = postponeOptimising(200);
+  const restore = postponeOptimising(60);
   try {
     return (await init({ module })).memory;
   } finally {

@@ -1,4 +1,5 @@
 // Which character each glyph is, where its font says nothing or something else. None is dropped: its neighbours would join.
+import { objectList } from "../../../core/optimiser.js";
 import { isSymbolFont, symbolOf } from "../../symbols.js";
 import type { Glyph } from "./engine/glyphs.js";
 import type { Font } from "./engine/texts.js";
@@ -61,10 +62,11 @@ const TEX_LIGATURES: Record<number, string> = {
 
 export function withTrueCharacters(glyphs: readonly Glyph[]): Glyph[] {
   const inAscii = fontsCodedInAscii(glyphs);
-  const kept: Glyph[] = [];
+  const kept = objectList<Glyph>();
   let font: Font | undefined;
   let [isSymbols, wasPlain] = [false, false];
-  for (const glyph of glyphs) {
+  for (let at = 0; at < glyphs.length; at++) {
+    const glyph = glyphs[at];
     if (glyph.object.font !== font) {
       font = glyph.object.font;
       isSymbols = isSymbolFont(font.name);
@@ -73,14 +75,13 @@ export function withTrueCharacters(glyphs: readonly Glyph[]): Glyph[] {
     const isPlain =
       code >= 32 && code < 127 && code !== GRAVE && glyph.text.length === 1 && !glyph.isUnmapped && !isSymbols;
     if (!isPlain) glyph.text = characterOf(glyph, isSymbols, inAscii.has(font));
-    const last = kept[kept.length - 1];
-    const joined = last && !(isPlain && wasPlain) && overprinted(last, glyph);
+    const joined = at > 0 && !(isPlain && wasPlain) && overprinted(kept[kept.length - 1], glyph);
     wasPlain = isPlain;
     if (joined) kept[kept.length - 1] = joined;
     else kept.push(glyph);
   }
   // One that takes up room is a hyphen.
-  for (const glyph of kept) if (glyph.text === SOFT_HYPHEN) glyph.text = "-";
+  for (const glyph of kept.filter(({ text }) => text === SOFT_HYPHEN)) glyph.text = "-";
   return kept;
 }
 
@@ -112,8 +113,8 @@ function characterOf({ text, object, isUnmapped, isDash }: Glyph, isSymbols: boo
 /** Many a font with no map has ASCII's codes all the same, which shows in their spelling words or figures. */
 function fontsCodedInAscii(glyphs: readonly Glyph[]): Set<Font> {
   const codes = new Map<Font, string>();
-  for (const { isUnmapped, object, text } of glyphs)
-    if (isUnmapped) codes.set(object.font, (codes.get(object.font) ?? "") + text);
+  for (const { object, text } of glyphs.filter(({ isUnmapped }) => isUnmapped))
+    codes.set(object.font, (codes.get(object.font) ?? "") + text);
   const readsWell = (text: string): boolean => {
     const share = (pattern: RegExp): number => (text.match(pattern)?.length ?? 0) / text.length;
     const letters = share(/[a-z]/gi);

@@ -1,7 +1,7 @@
 // Cutting a run in parts.
 
 import { isRightToLeft } from "./direction.js";
-import { type Run, widthOf } from "./geometry.js";
+import { changedRun, type Run, widthOf } from "./geometry.js";
 
 /** Where a character begins. A run that does not know, as from OCR, is taken as evenly spaced. */
 function edgeAt(run: Run, index: number): number {
@@ -14,7 +14,7 @@ function sliceOf(run: Run, start: number, end: number): Run {
   const text = run.text.slice(start, end);
   const left = edgeAt(run, end - text.trimStart().length);
   const right = Math.max(left, edgeAt(run, start + text.trimEnd().length));
-  return { ...run, text, left, right, edges: run.edges?.slice(start, end) };
+  return changedRun(run, { text, left, right, edges: run.edges?.slice(start, end) });
 }
 
 export function wordsIn(run: Run): Run[] {

@@ -1,5 +1,5 @@
 // A fraction that is set as one text above another, with a bar between them.
-import { boxAround, gapX, isUpright, middleX, middleY, type Rect, type Run, widthOf } from "./geometry.js";
+import { boxAround, changedRun, gapX, isUpright, middleX, middleY, type Rect, type Run, widthOf } from "./geometry.js";
 import { pieceOf } from "./lines.js";
 import { RectIndex } from "./nearby.js";
 
@@ -62,7 +62,7 @@ function fractionOf(upper: Run[], lower: Run[], bar: Rect, before?: Run, after?:
   const trail = lower[lower.length - 1].text.endsWith(" ") || /^[\p{L}\p{N}(]/u.test(after?.text ?? "") ? " " : "";
   const { top, bottom, baseline, size } = line;
   const text = `${lead}${termOf(upper)}/${termOf(lower)}${trail}`;
-  return { ...upper[0], ...box, top, bottom, baseline, size, text, edges: undefined, seams: undefined };
+  return changedRun(upper[0], { ...box, top, bottom, baseline, size, text, edges: undefined, seams: undefined });
 }
 
 function termOf([first, ...rest]: readonly Run[]): string {

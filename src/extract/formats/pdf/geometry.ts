@@ -33,6 +33,36 @@ export interface Run extends Rect {
   isTurned?: boolean;
 }
 
+/** Not a spread, which V8 takes for another kind of object, so that all that reads runs would be compiled again. */
+export function changedRun(run: Run, changes: Partial<Run>): Run {
+  const { left, top, right, bottom, text, baseline, size, order, edges, seams, font, colour } = run;
+  const { tag, isBold, isTurned, finish, heading, isStruck, href } = run;
+  return Object.assign(
+    {
+      left,
+      top,
+      right,
+      bottom,
+      text,
+      baseline,
+      size,
+      order,
+      edges,
+      seams,
+      font,
+      colour,
+      tag,
+      isBold,
+      isTurned,
+      finish,
+      heading,
+      isStruck,
+      href,
+    },
+    changes,
+  );
+}
+
 /** In points. Running headers stand above this. */
 export const TOP_MARGIN = 72;
 
@@ -50,7 +80,8 @@ export const gapX = (a: Rect, b: Rect): number => -overlapX(a, b);
 export const isUpright = (rule: Rect): boolean => heightOf(rule) > widthOf(rule);
 
 export function holdsMiddle(outer: Rect, inner: Rect): boolean {
-  const [x, y] = [middleX(inner), middleY(inner)];
+  const x = middleX(inner);
+  const y = middleY(inner);
   return x >= outer.left - 1 && x <= outer.right + 1 && y >= outer.top - 1 && y <= outer.bottom + 1;
 }
 
@@ -98,10 +129,13 @@ export function splitWhere<Item>(
   isBreak: (item: Item, previous: Item, group: readonly Item[]) => boolean,
 ): [Item, ...Item[]][] {
   const groups: [Item, ...Item[]][] = [];
-  for (const item of items) {
-    const group = groups.at(-1);
-    if (group && !isBreak(item, group.at(-1) as Item, group)) group.push(item);
-    else groups.push([item]);
+  let group: [Item, ...Item[]] | undefined;
+  for (let at = 0; at < items.length; at++) {
+    if (group && !isBreak(items[at], items[at - 1], group)) group.push(items[at]);
+    else {
+      group = [items[at]];
+      groups.push(group);
+    }
   }
   return groups;
 }

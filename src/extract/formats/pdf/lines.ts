@@ -94,7 +94,9 @@ function goesBack(run: Run, previous: Run): boolean {
 function justifiedAmong(runs: readonly Run[]): Set<Run> {
   const words = new Set<Run>();
   for (let at = 2; at < runs.length; at++) {
-    const [first, second, third] = [runs[at - 2], runs[at - 1], runs[at]];
+    const first = runs[at - 2];
+    const second = runs[at - 1];
+    const third = runs[at];
     const gap = gapX(first, second) / second.size;
     if (gap < WIDEST_SPACE || gap > COLUMN_GAP || Math.abs(gap - gapX(second, third) / second.size) > 0.02) continue;
     const isProse =

@@ -2,6 +2,7 @@
 import { cutAt } from "./cuts.js";
 import type { Annotation } from "./engine/annotations.js";
 import {
+  changedRun,
   countBelow,
   heightOf,
   isUpright,
@@ -42,7 +43,7 @@ export function withMarks(runs: Run[], strokes: readonly Rect[], annotations: re
     const edges = own.flatMap(({ left, right }) => [left, right]);
     return cutAt(run, edges).map((part) => {
       const over = own.filter(({ left, right }) => left < middleX(part) && right > middleX(part));
-      return Object.assign({ ...part }, ...over.map(({ style }) => style));
+      return changedRun(part, Object.assign({}, ...over.map(({ style }) => style)));
     });
   });
 }
@@ -95,7 +96,7 @@ export function withUnderscores(runs: Run[], rules: readonly Rect[]): Run[] {
       if (isInGap && Math.abs(middleY(rule) - baseline) < size * 0.08)
         text = `${text.slice(0, at)}_${text.slice(at + 1)}`;
     }
-    return text === run.text ? run : { ...run, text };
+    return text === run.text ? run : changedRun(run, { text });
   });
 }
 

@@ -20,6 +20,7 @@ export class RectIndex<Item extends Rect> {
   /** Those that come within `reach` of the box's top and bottom, however far to the side they are. */
   near({ top, bottom }: Rect, reach = 0): Item[] {
     const found: Item[] = [];
+    if (this.bands.length === 0) return found;
     const first = bandAt(top - reach);
     for (let band = first; band <= bandAt(bottom + reach); band++)
       for (const item of this.bands[band] ?? [])

@@ -55,6 +55,7 @@ export function readPage(file: PdfFile, number: number): Page {
   if (!handle) return damagedPage(number);
   const drawing = readDrawing(file.pdfium, handle);
   const { glyphs, unseen } = seenGlyphs(file, drawing);
+  if (unseen === 0) file.lastView = { number, page: handle, turns: drawing.turns, box: drawing.box };
   const annotations = readAnnotations(file, drawing);
   const printed = runsOf(withTrueCharacters(glyphs));
   const structure = readStructure(file, handle);
@@ -85,7 +86,8 @@ export function readPage(file: PdfFile, number: number): Page {
     isGarbled,
     picturing,
     typed: picturing === "scan" && !isGarbled ? runs : undefined,
-    hasOcrLayer: glyphs.some(({ object }) => object.opacity === 0),
+    hasOcrLayer:
+      drawing.texts.some(({ opacity }) => opacity === 0) && glyphs.some(({ object }) => object.opacity === 0),
     hasFields: entries.length > 0,
     hasComments: remarks.length > 0,
     hasLineNumbers: lineNumbers.length > 0,

@@ -29,6 +29,8 @@ const SHARE_OF_TIME = 0.7;
 /** Each takes seconds, and a caller is waiting. */
 const MOST_OCR_PAGES = 10;
 
+export { SAMPLES } from "./samples.js";
+
 export async function readPdf(
   bytes: Uint8Array,
   request: ReadRequest,

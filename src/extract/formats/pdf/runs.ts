@@ -151,17 +151,17 @@ function runOf(glyphs: readonly Glyph[], order: number, tracking: number, next?:
   const { size, font, colour, alongX, alongY, isOutlined, setting } = first.object;
   const edges: number[] = [];
   let text = "";
-  let previous: Glyph | undefined;
   const seams: number[] = [];
-  for (const glyph of glyphs) {
-    if (previous && isSpaced(glyph, previous, tracking)) {
+  for (let at = 0; at < glyphs.length; at++) {
+    const glyph = glyphs[at];
+    const previous = glyphs[Math.max(0, at - 1)];
+    if (at > 0 && isSpaced(glyph, previous, tracking)) {
       text += " ";
       edges.push(previous.x + previous.advance);
       if (isSeam(glyph, previous)) seams.push(glyph.x);
     }
     text += glyph.text;
     while (edges.length < text.length) edges.push(glyph.x);
-    previous = glyph;
   }
   // The spacing after a last letter is no space before a full stop.
   const spacing = tracking > 0 && /^[.,;:!?)]/.test(next?.text ?? "") ? tracking : 0;

@@ -68,10 +68,14 @@ export function pictureOf(file: PdfFile, number: number): Promise<ImageContent> 
   });
 }
 
+/** The page that was read last is still loaded, with its pictures decoded. */
 function viewOf(file: PdfFile, number: number): View {
+  if (file.lastView?.number === number) return file.lastView;
   const { handle } = file.loadPage(number);
   if (!handle) throw new Error(`page ${number} could not be loaded`);
-  return readDrawing(file.pdfium, handle);
+  const { page, turns, box } = readDrawing(file.pdfium, handle);
+  file.lastView = { number, page, turns, box };
+  return file.lastView;
 }
 
 function scaleFor({ box }: View, pixels: number): number {

@@ -1,6 +1,8 @@
 // An open PDF, and its pages as PDFium holds them.
+
 import { WebError } from "../../../../core/errors.js";
 import type { Pdfium } from "./pdfium.js";
+import type { View } from "./render.js";
 import { streamAt } from "./streams.js";
 
 const PASSWORD_ERRORS = [4, 5];
@@ -20,6 +22,8 @@ export class PdfFile {
   readonly layersOn = new Set<string>();
   /** The files that are attached to the pages that have been read. */
   readonly pinned = new Set<number>();
+  /** The page that is loaded, unless something has been taken out of it. */
+  lastView: (View & { number: number }) | undefined;
   private readonly access: number;
   private readonly formInfo: number = 0;
   /** Assumed until the file is open, so that nothing is checked before then. */
@@ -60,6 +64,7 @@ export class PdfFile {
   loadPage(number: number): { handle: number; isDamaged: boolean } {
     const { api } = this.pdfium;
     this.seen = { broken: 0, streams: 0, junk: 0 };
+    this.lastView = undefined;
     const handle = api.FPDF_LoadPage(this.handle, number - 1);
     // A font is dropped with the last page that uses it, so closing that page only now saves parsing it again.
     api.FPDF_ClosePage(this.page);

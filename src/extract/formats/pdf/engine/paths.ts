@@ -52,16 +52,44 @@ function isDot(box: Rect): boolean {
 export function shapesOf(pdfium: Pdfium, path: number, toView: Matrix, order: number, shapes: Shapes): void {
   const { api, scratch } = pdfium;
   api.FPDFPath_GetDrawMode(path, scratch, scratch + 4);
-  const [isFilled, isStroked] = [pdfium.ints[0] !== 0, pdfium.ints[1] !== 0];
+  const isFilled = pdfium.ints[0] !== 0;
+  const isStroked = pdfium.ints[1] !== 0;
   const colour = colourOf(pdfium, path, !isFilled);
   const alpha = pdfium.ints[3];
   if (alpha === 0 && !(isFilled && isStroked)) return;
+  const parts = partsOf(pdfium, path, toView, isStroked ? shapes.rules : undefined);
+  if (parts.length === 1 && parts[0].corners > 2 && !parts[0].isSquare && isDot(parts[0].box))
+    shapes.dots.push(parts[0].box);
+  for (const { box, isSquare } of parts) if (!isSquare && widthOf(box) < LARGEST_BOX) shapes.ticks.push(box);
+  if (!isFilled || alpha === 0) return;
+  // A border is often filled as one outline inside another, which leaves the middle bare.
+  const isBorder =
+    parts.length === 2 &&
+    areaOf(commonBox(parts[0].box, parts[1].box)) > areaOf(boxAround([parts[0].box, parts[1].box])) / 2;
+  for (const { box, corners, isSquare } of parts) {
+    if (corners > 8 && !isSquare && heightOf(box) < TALLEST_LETTER) shapes.letterShapes += 1;
+    if (isRule(box) && (isSquare || corners <= 5 || parts.length === 1)) shapes.rules.push(box);
+    else if (!isBorder && Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE)
+      shapes.fills.push({ ...box, order, colour, isSolid: isSquare && corners <= 5 && alpha === 255 });
+  }
+}
+
+interface Part {
+  box: Rect;
+  corners: number;
+  isSquare: boolean;
+}
+
+/** A path's unbroken parts. Where it is stroked, its straight lines are added to `rules`. */
+function partsOf(pdfium: Pdfium, path: number, toView: Matrix, rules: Rect[] | undefined): Part[] {
+  const { api, scratch } = pdfium;
   api.FPDFPageObj_GetMatrix(path, scratch);
   const { a, b, c, d, e, f } = thenBy(matrixOf(pdfium.floats), toView);
 
-  const parts: { box: Rect; corners: number; isSquare: boolean }[] = [];
-  let part: (typeof parts)[number] | undefined;
-  let [lastX, lastY] = [0, 0];
+  const parts: Part[] = [];
+  let part: Part | undefined;
+  let lastX = 0;
+  let lastY = 0;
   for (let index = 0, count = api.FPDFPath_CountSegments(path); index < count; index++) {
     const segment = api.FPDFPath_GetPathSegment(path, index);
     const type = api.FPDFPathSegment_GetType(segment);
@@ -80,31 +108,18 @@ export function shapesOf(pdfium: Pdfium, path: number, toView: Matrix, order: nu
       box.bottom = Math.max(box.bottom, y);
       part.corners += 1;
       if (type === CURVE || Math.min(Math.abs(x - lastX), Math.abs(y - lastY)) > MOST_SLANT) part.isSquare = false;
-      else if (isStroked && type === LINE) {
+      else if (rules && type === LINE) {
         const line = {
           left: Math.min(x, lastX),
           top: Math.min(y, lastY),
           right: Math.max(x, lastX),
           bottom: Math.max(y, lastY),
         };
-        if (isRule(line)) shapes.rules.push(line);
+        if (isRule(line)) rules.push(line);
       }
     }
     lastX = x;
     lastY = y;
   }
-  if (parts.length === 1 && parts[0].corners > 2 && !parts[0].isSquare && isDot(parts[0].box))
-    shapes.dots.push(parts[0].box);
-  for (const { box, isSquare } of parts) if (!isSquare && widthOf(box) < LARGEST_BOX) shapes.ticks.push(box);
-  if (!isFilled || alpha === 0) return;
-  // A border is often filled as one outline inside another, which leaves the middle bare.
-  const isBorder =
-    parts.length === 2 &&
-    areaOf(commonBox(parts[0].box, parts[1].box)) > areaOf(boxAround([parts[0].box, parts[1].box])) / 2;
-  for (const { box, corners, isSquare } of parts) {
-    if (corners > 8 && !isSquare && heightOf(box) < TALLEST_LETTER) shapes.letterShapes += 1;
-    if (isRule(box) && (isSquare || corners <= 5 || parts.length === 1)) shapes.rules.push(box);
-    else if (!isBorder && Math.min(widthOf(box), heightOf(box)) > THICKEST_RULE)
-      shapes.fills.push({ ...box, order, colour, isSolid: isSquare && corners <= 5 && alpha === 255 });
-  }
+  return parts;
 }

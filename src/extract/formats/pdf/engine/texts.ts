@@ -78,7 +78,8 @@ export class TextCollector {
     const last = order === this.lastOrder + 1 ? texts[texts.length - 1] : undefined;
     this.lastOrder = order;
     const isInLine = last?.font === font && ALIKE_IN_LINE.every((at) => floats[at] === lastFloats[at]);
-    const [step, width] = [left - this.lastLeft, right - left];
+    const step = left - this.lastLeft;
+    const width = right - left;
     const isTwin =
       isInLine &&
       Math.abs(width - this.lastWidth) < 0.01 &&
@@ -105,7 +106,7 @@ export class TextCollector {
       last.bottom = Math.max(last.bottom, bottom);
       return;
     }
-    for (const at of ALIKE_IN_LINE) lastFloats[at] = floats[at];
+    for (let at = 0; at < lastFloats.length; at++) lastFloats[at] = floats[at];
     const { a, b, c, d } = thenBy(matrixOf(floats), toView);
     const nominal = floats[6];
     const stretch = (Math.sqrt(a * a + b * b) || 1) * (nominal < 0 ? -1 : 1);

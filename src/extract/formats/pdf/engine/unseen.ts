@@ -53,9 +53,7 @@ export function findUnseen({ pdfium, hasLayeredDrawings, layersOn }: PdfFile, dr
   const [texts, unpainted, doubts]: [TextObject[], TextObject[], Doubt[]] = [[], [], []];
   const photographs = drawing.pictures.filter(({ pixels }) => pixels > LARGEST_GROUND);
   const layers = new Map<string | number, Doubt[]>();
-  for (const text of drawing.texts) {
-    // Spaces have no ink.
-    if (areaOf(text) === 0) continue;
+  const judge = (text: TextObject): void => {
     const { layer, drawing: form, clip } = text.setting;
     if (!meets(text, drawing.box) || isTiny(text)) texts.push(text);
     else if (text.opacity === 0) unpainted.push(text);
@@ -70,7 +68,11 @@ export function findUnseen({ pdfium, hasLayeredDrawings, layersOn }: PdfFile, dr
       if (group !== undefined && !layers.get(group)?.push({ text, box: text }))
         layers.set(group, [{ text, box: text }]);
     }
-  }
+  };
+  // Spaces have no ink. Most other text is plainly seen: dark, within its clip, and near no shape.
+  const isPlain = (text: TextObject): boolean =>
+    !hasLayeredDrawings && isInPlainInk(text, drawing.box) && fills.near(text).length === 0;
+  drawing.texts.filter((text) => areaOf(text) !== 0 && !isPlain(text)).forEach(judge);
   const canTell = ({ text }: Doubt): boolean => canBeDrawn(pdfium, text);
   for (const [layer, own] of [...layers].slice(0, MOST_LAYERS)) {
     const sample = own.filter(canTell);
@@ -93,6 +95,18 @@ export function findUnseen({ pdfium, hasLayeredDrawings, layersOn }: PdfFile, dr
 }
 
 const meets = (a: Rect, b: Rect): boolean => overlapX(a, b) > 0 && overlapY(a, b) > 0;
+
+function isInPlainInk(text: TextObject, page: Rect): boolean {
+  const { layer, clip } = text.setting;
+  return (
+    layer === undefined &&
+    !text.isStencil &&
+    !blends(text, PAPER) &&
+    !isTiny(text) &&
+    meets(text, page) &&
+    meets(text, clip)
+  );
+}
 
 function isTiny(text: TextObject): boolean {
   return text.size < SMALLEST_LEGIBLE && Math.min(widthOf(text), heightOf(text)) < SMALLEST_LEGIBLE && !!text.font.name;

@@ -1,5 +1,15 @@
 import { wordsIn } from "../cuts.js";
-import { boxAround, countBelow, gapX, groupsAlong, middleX, type Rect, type Run, splitWhere } from "../geometry.js";
+import {
+  boxAround,
+  changedRun,
+  countBelow,
+  gapX,
+  groupsAlong,
+  middleX,
+  type Rect,
+  type Run,
+  splitWhere,
+} from "../geometry.js";
 import { type LinePiece, pieceOf } from "../lines.js";
 
 /** For each column, the pieces in it. */
@@ -112,7 +122,7 @@ export function asNames(piece: LinePiece, columns: readonly Strip[]): LinePiece[
 
 export function pieceWithin(piece: LinePiece, text: string, { left, right }: Strip): LinePiece {
   const isStruck = piece.runs.every((run) => run.isStruck);
-  return pieceOf([{ ...piece, text, left, right, isStruck }]);
+  return pieceOf([changedRun(piece, { text, left, right, isStruck })]);
 }
 
 export function inColumns(line: readonly LinePiece[], columns: readonly Strip[]): Row {
