@@ -8,6 +8,16 @@ export const PI_ENTRIES = { pi: "src/hosts/pi-tools.ts", worker: "src/work/worke
 /** Every call loads these, and finding their many small files costs more than running them. */
 const NEEDED_AT_START = ["@exodus/bytes", "entities", "html-encoding-sniffer", "ipaddr.js", "lru-cache"];
 
+/** A large table is passed over far sooner as a string than as code. */
+const jsonAsText = {
+  name: "json-as-text",
+  setup(build) {
+    build.onLoad({ filter: /node_modules.*\.json$/ }, ({ path }) => ({
+      contents: `module.exports = JSON.parse(${JSON.stringify(JSON.stringify(JSON.parse(readFileSync(path, "utf8"))))});`,
+    }));
+  },
+};
+
 export async function bundleDist({ build, transformSync }, entryPoints, nodePaths = []) {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   // Dev dependencies that the source imports are bundled; splitting keeps lazy imports lazy.
@@ -24,7 +34,7 @@ export async function bundleDist({ build, transformSync }, entryPoints, nodePath
     format: "esm",
     ...NODE,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !NEEDED_AT_START.includes(name)),
-    plugins: [listPackages],
+    plugins: [listPackages, jsonAsText],
     logLevel: "warning",
   });
   mkdirSync("dist", { recursive: true });

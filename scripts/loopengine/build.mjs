@@ -11,7 +11,8 @@ const MOST_BYTES = 14_000_000;
 
 /** Large, loaded on first use, and imported only by name. These are minified; the rest keeps its stack traces. */
 const LARGE_PACKAGES = [
-  "undici",
+  "undici/lib/api/api-request.js",
+  "undici/lib/dispatcher/agent.js",
   "tough-cookie",
   "ioredis",
   "numfmt",

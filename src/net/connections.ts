@@ -55,14 +55,14 @@ export class Connections {
   async #attempt(options: WireRequest): Promise<Dispatcher.ResponseData> {
     const { origin, signal } = options;
     this.#agent ??= this.#createAgent();
-    const agent = await this.#agent;
+    const [agent, { request }] = await Promise.all([this.#agent, undiciModule()]);
     signal.throwIfAborted();
     const waiting = this.#waiting.get(origin) ?? { requests: 0, noneLeft: new AbortController() };
     setMaxListeners(0, waiting.noneLeft.signal);
     this.#waiting.set(origin, waiting);
     waiting.requests += 1;
     try {
-      return await untilAborted(agent.request(options), signal);
+      return await untilAborted(request.call(agent, options), signal);
     } finally {
       if (--waiting.requests === 0) {
         this.#waiting.delete(origin);

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
+import fs from "node:fs";
+import { type FileHandle, mkdir, open, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { Diagnose } from "../core/diagnostics.js";
 import { systemCode } from "../core/errors.js";
 import { type Backend, FINDINGS, FORMAT, MOST_SESSION_LINES, type Shelf } from "./backend.js";
@@ -12,6 +14,9 @@ interface StoredFile {
   size: number;
   modified: number;
 }
+
+// Those of `fs/promises` make a handle for each file, which doubles what a small one costs.
+const [readFile, writeFile, appendFile] = [promisify(fs.readFile), promisify(fs.writeFile), promisify(fs.appendFile)];
 
 const OWNER_ONLY = { file: 0o600, folder: 0o700 };
 const EVICTABLE_FOLDERS = ["documents", "index", "sessions"];
@@ -100,15 +105,9 @@ export class DiskBackend implements Backend {
 
   async append(scope: string, log: string, line: string): Promise<void> {
     const path = this.#logPath(scope, log);
-    const file = await this.#inFolder(path, () => open(path, "a", OWNER_ONLY.file));
     // The newline in front keeps a line that a kill or a full disk cut short from spoiling this one.
     const bytes = Buffer.from(`\n${line}\n`);
-    try {
-      await file.appendFile(bytes);
-      if (log === FINDINGS) await file.datasync();
-    } finally {
-      await file.close();
-    }
+    await this.#inFolder(path, () => appendFile(path, bytes, { mode: OWNER_ONLY.file, flush: log === FINDINGS }));
     if (log !== FINDINGS) await this.#count(bytes.length, path);
   }
 

@@ -5,19 +5,17 @@ import { FACT, PAGE } from "./suite.js";
 const disk = vi.hoisted(() => ({ state: "roomy" }));
 
 // A full disk takes the first bytes of a write and then fails. One that is packed cannot even open a file to write.
-vi.mock("node:fs/promises", async (importOriginal) => {
+vi.mock("node:fs", async (importOriginal) => {
   const real = await importOriginal();
-  const noSpace = () => Promise.reject(Object.assign(new Error("no space left on device"), { code: "ENOSPC" }));
-  const partly = (write, data) => (disk.state === "roomy" ? write(data) : write(data.slice(0, 20)).then(noSpace));
+  const noSpace = Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
+  const partly = (write) => (path, data, options, done) => {
+    if (disk.state === "roomy") write(path, data, options, done);
+    else if (disk.state === "packed") done(noSpace);
+    else write(path, data.slice(0, 20), options, (error) => done(error ?? noSpace));
+  };
   return {
     ...real,
-    writeFile: (path, data, options) => partly((part) => real.writeFile(path, part, options), data),
-    async open(path, flags, mode) {
-      if (flags && disk.state === "packed") return noSpace();
-      const file = await real.open(path, flags, mode);
-      const append = file.appendFile.bind(file);
-      return Object.assign(file, { appendFile: (data) => partly(append, data) });
-    },
+    default: { ...real.default, writeFile: partly(real.writeFile), appendFile: partly(real.appendFile) },
   };
 });
 
