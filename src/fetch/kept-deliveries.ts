@@ -1,4 +1,5 @@
 // The cache of extract_structured, which needs a page's own bytes: each question may take other data from them.
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CallContext } from "../context.js";
@@ -43,15 +44,16 @@ export async function findDelivery(request: PageRequest, context: CallContext): 
   return undefined;
 }
 
-/** It is stored as a line of JSON, then its body in base64, under a digest of both. */
+/** It is stored as a line of JSON, then its body, in base64 unless it is UTF-8, under a digest of both. */
 async function readKept({ artifact: id, hops }: CacheEntry, context: CallContext): Promise<Delivery | undefined> {
   const stored = /^bytes-[\da-f]+$/.test(id) && (await context.store.read(context, "documents", id));
   if (!stored) return undefined;
   await nextTurn();
   const head = stored.slice(0, stored.indexOf("\n"));
-  const bytes = Buffer.from(stored.slice(head.length + 1), "base64");
   const about = parseJson(head);
-  if (!isRecord(about) || (await idOf(head, bytes)) !== id) return undefined;
+  if (!isRecord(about)) return undefined;
+  const bytes = Buffer.from(stored.slice(head.length + 1), about.isUtf8 ? "utf8" : "base64");
+  if ((await idOf(head, bytes)) !== id) return undefined;
   return { ...(about as unknown as Delivery), body: about.isText ? bytes.toString() : bytes, hops, complete: true };
 }
 
@@ -85,14 +87,16 @@ export async function keepDelivery(
       await writeEntry(other, undefined, context);
   if (!key) return;
 
-  const bytes = Buffer.from(body);
-  const head = JSON.stringify({ ...about, isText: typeof body === "string" });
+  const isText = typeof body === "string";
+  const bytes = isText ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length);
+  const spelling = { isText, isUtf8: isUtf8(bytes) };
+  const head = JSON.stringify({ ...about, ...spelling });
   const id = await idOf(head, bytes);
+  const text = bytes.toString();
   // Masking would damage a file, so one that echoes a secret of ours stays in memory.
-  const inMemoryOnly =
-    staysInMemory(delivery) || [head, bytes.toString()].some((text) => context.redact(text) !== text);
+  const inMemoryOnly = staysInMemory(delivery) || [head, text].some((part) => context.redact(part) !== part);
   await nextTurn();
-  const stored = `${head}\n${bytes.toString("base64")}`;
+  const stored = `${head}\n${spelling.isUtf8 ? text : bytes.toString("base64")}`;
   await nextTurn();
   await context.store.write(context, "documents", id, stored, inMemoryOnly);
   const entry = {

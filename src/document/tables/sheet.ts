@@ -24,7 +24,8 @@ export function partsOfSheet(rows: readonly GridRow[], mayStray = false): SheetP
 }
 
 /** A blank row ends a table only if another header follows. Most are there to give a total some air. */
-function splitAtGaps(rows: readonly GridRow[], mayStray: boolean): GridRow[][] {
+function splitAtGaps(rows: readonly GridRow[], mayStray: boolean): (readonly GridRow[])[] {
+  if (!rows.some(({ afterGap }) => afterGap)) return [rows];
   const regions: GridRow[][] = [];
   let start = 0;
   let gap = -1;

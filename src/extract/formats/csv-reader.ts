@@ -86,7 +86,7 @@ function hasTooManyCells(text: string): boolean {
 }
 
 function cellsIn(text: string, most: number): number {
-  let cells = text.length / CHARS_PER_CELL;
+  let cells = Math.ceil(text.length / CHARS_PER_CELL);
   for (let at = 0; at < text.length && cells <= most; at++) cells += COSTS[Math.min(text.charCodeAt(at), 127)];
   return cells;
 }
