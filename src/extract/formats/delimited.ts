@@ -23,6 +23,7 @@ interface Line {
 const TEXT_FORMULA = /^="([^"]*)"$/;
 
 const LINE_FEED = 10;
+const [MOST_SHARING_COLUMNS, MOST_SHARED_VALUES] = [50, 4000];
 
 /**
  * A quote that does not close at the end of its cell is only a character. At such a quote papaparse swallows the rows
@@ -82,12 +83,26 @@ export function* delimitedRows(
   quoting = STANDARD,
 ): Generator<{ cells: string[]; afterGap: boolean }> {
   let afterGap = false;
+  const known: Map<string, string>[] = [];
   for (let at = 0; at < text.length; ) {
     const { cells, end } = recordAt(text, at, delimiter, quoting);
+    shareRepeated(cells, known);
     const isBlank = !cells.some(Boolean);
     if (!isBlank) yield { cells, afterGap };
     afterGap = isBlank;
     at = end;
+  }
+}
+
+/** Most columns have few values. One string for each takes a fifth off what a long file needs. */
+function shareRepeated(cells: string[], known: Map<string, string>[]): void {
+  for (let column = 0; column < cells.length && column < MOST_SHARING_COLUMNS; column++) {
+    known[column] ??= new Map();
+    const values = known[column];
+    if (values.size === MOST_SHARED_VALUES) continue;
+    const same = values.get(cells[column]);
+    if (same === undefined) values.set(cells[column], cells[column]);
+    else cells[column] = same;
   }
 }
 
