@@ -264,7 +264,7 @@ export interface RetractDetails {
 export interface RecheckedFinding extends Pick<ReportedFinding, "id" | "claim" | "url" | "quote"> {
   /** `gone` was once on the page, and `absent` never was. */
   state: "present" | "gone" | "absent" | "unreadable";
-  /** What now stands nearest to a quote that is not there. */
+  /** What now stands nearest to a quote that is not there, or around one whose sentence or heading has changed. */
   nearest?: string | null;
   /** Why the page could not be checked. */
   reason?: string;
