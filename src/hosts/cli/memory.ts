@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { keepHugeJobsApart } from "../../work/huge-jobs.js";
 import { keepWorkersSmall } from "../../work/start.js";
 
 const CHECK_EVERY_MS = 100;
@@ -14,6 +15,7 @@ const THRIFTY_ABOVE = 400 * 1024 * 1024;
  */
 export function keepMemoryLevel(): void {
   keepWorkersSmall();
+  keepHugeJobsApart();
   setFlagsFromString("--heap-growing-percent=30");
   setFlagsFromString("--expose-gc");
   const collect: unknown = runInNewContext("globalThis.gc");
