@@ -151,7 +151,7 @@ class Survey {
     this.#hasTooManyDigits ||= digits.length > 15 && LONG_WHOLE_PART.test(digits);
     this.hasAmounts ||= Boolean(currency) || unit === "%" || isNegative || digits.includes(",");
     this.hasSeparators ||= /\D/.test(digits);
-    this.#hasShortWhole ||= /^[1-9]\d{0,2}$/.test(digits);
+    this.#hasShortWhole ||= digits.length <= 3 && /^[1-9]\d{0,2}$/.test(digits);
     if (!/[.,]/.test(digits)) return ".";
     const sign = decimalSignOf(digits);
     if (sign) this.#signs[sign] += 1;

@@ -18,6 +18,9 @@ export interface Figure {
 }
 
 const LONGEST_FIGURE = 120;
+/** A double holds any whole number of this many digits. */
+const EXACT_DIGITS = 15;
+const ZERO = 48;
 /** How most are written, which spares them all the rest. */
 const USUAL =
   /^(-?)([$€£]?)((?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|(?:\d+|[1-9]\d{0,2}(?:\.\d{3}){1,2})(?:,\d+)?)(%?)$/;
@@ -125,13 +128,34 @@ function fits(digits: string, sign: DecimalSign): boolean {
 
 /** The decimal sign that some digits show. `1,200` and `1.200` show none. */
 export function decimalSignOf(digits: string): DecimalSign | undefined {
+  // No last group has two digits, which settles most amounts at a glance.
+  const beforeCents = digits.at(-3);
+  if (beforeCents === "." || beforeCents === ",") return beforeCents;
   const withPoint = fits(digits, ".");
   return withPoint === fits(digits, ",") ? undefined : withPoint ? "." : ",";
 }
 
 export function valueOfFigure({ digits, isNegative, power }: Figure, sign: DecimalSign): number {
+  const value = power === 0 && digits.length <= EXACT_DIGITS ? shortValue(digits, sign) : anyValue(digits, sign, power);
+  return isNegative && value !== 0 ? -value : value;
+}
+
+/** One division of two exact numbers rounds as `Number` would, and makes no strings. */
+function shortValue(digits: string, sign: DecimalSign): number {
+  let whole = 0;
+  let divisor = 0;
+  for (let at = 0; at < digits.length; at++) {
+    const digit = digits.charCodeAt(at) - ZERO;
+    if (digit >= 0 && digit <= 9) {
+      whole = whole * 10 + digit;
+      divisor *= 10;
+    } else if (digits[at] === sign) divisor = 1;
+  }
+  return whole / (divisor || 1);
+}
+
+function anyValue(digits: string, sign: DecimalSign, power: number): number {
   const plain = sign === "," ? digits.replace(/[^\d,]/g, "").replace(",", ".") : digits.replace(/[^\d.]/g, "");
   // In one step, since 1.1 * 1e6 is not 1100000.
-  const value = Number(power === 0 ? plain : `${plain}e${power}`);
-  return isNegative && value !== 0 ? -value : value;
+  return Number(`${plain}e${power}`);
 }

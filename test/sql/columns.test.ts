@@ -88,6 +88,13 @@ describe("a figure", () => {
       fc.assert(fc.property(cents, holds), SEEDED);
     },
   );
+
+  it("has the value that its digits spell, however many they are", () => {
+    const holds = (whole, fraction) => {
+      expect(typed([`$${whole.toLocaleString("en-US")}.${fraction}`]).values).toEqual([Number(`${whole}.${fraction}`)]);
+    };
+    fc.assert(fc.property(fc.integer({ min: 1000, max: 2e9 }), fc.stringMatching(/^\d{1,12}$/), holds), SEEDED);
+  });
 });
 
 describe("a column", () => {

@@ -12,10 +12,10 @@ export function likeliestDelimiter(text: string): Delimiter {
     const widths = new Map<number, number>();
     const areSplit: boolean[] = [];
     let strayQuotes = 0;
-    for (const { cells } of delimitedRows(text.slice(0, 200_000), delimiter)) {
+    for (const { cells } of delimitedRows(text.slice(0, 200_000), delimiter, STANDARD, SAMPLE_RECORDS)) {
       if (cells.length > 1) widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1);
       if (cells.some((cell) => /^"|"$/.test(cell) && cell.split('"').length % 2 === 0)) strayQuotes += 1;
-      if (areSplit.push(cells.length > 1) === SAMPLE_RECORDS) break;
+      areSplit.push(cells.length > 1);
     }
     // A single column's values may have a comma now and then.
     const later = areSplit.slice(areSplit.length >> 1);

@@ -50,7 +50,7 @@ export function parseDelimited(file: string, notes: Note[] = []): SheetPart[] {
   const isHeader = cells.length > 1 && recordAt(text, end, delimiter).cells.length === cells.length;
   text = text.slice(isHeader || remarks.length === 1 ? start : remarks.join("\n").length);
   const lines = remarks.slice(0, isHeader ? -2 : -1).map((line) => line.replace(/[\t;|, ]{1,1000}$/, ""));
-  const rows = [...delimitedRows(text, delimiter, likeliestQuoting(text, delimiter))];
+  const rows = delimitedRows(text, delimiter, likeliestQuoting(text, delimiter));
   if (lacksFirstName(rows, text.startsWith('"'))) {
     rows[0].cells.unshift("");
     const guess =

@@ -19,6 +19,11 @@ interface Line {
   end: number;
 }
 
+interface Row {
+  cells: string[];
+  afterGap: boolean;
+}
+
 /** How Excel is told to keep a code's zeros. */
 const TEXT_FORMULA = /^="([^"]*)"$/;
 
@@ -28,29 +33,31 @@ const [MOST_SHARING_COLUMNS, MOST_SHARED_VALUES] = [50, 4000];
 /**
  * A quote that does not close at the end of its cell is only a character. At such a quote papaparse swallows the rows
  * that follow. Relaxed csv-parse throws if it never closes, and takes 35 times as long on ragged rows.
+ * `width` is how many cells to expect.
  */
-export function recordAt(text: string, start: number, delimiter: Delimiter, quoting = STANDARD): Line {
+export function recordAt(text: string, start: number, delimiter: Delimiter, quoting = STANDARD, width = 0): Line {
   const { mark, hasEscapes } = quoting;
-  const cellEnd = (from: number): number => endOfCell(text, from, delimiter, hasEscapes);
-  const cells: string[] = [];
+  // A list that grows has spare room, which would double what a long file takes.
+  const cells = new Array<string>(width);
+  let count = 0;
   let at = start;
   do {
-    let end = cellEnd(at);
+    let end = endOfCell(text, at, delimiter, hasEscapes);
     let cell = text.slice(at, end).trim();
-    const opening = cell.startsWith(mark) ? text.indexOf(mark, at) + 1 : 0;
+    const opening = cell[0] === mark ? text.indexOf(mark, at) + 1 : 0;
     const closing = opening ? closingQuote(text, opening, quoting) : -1;
-    const isQuoted = closing >= 0 && text.slice(closing + 1, cellEnd(closing)).trim() === "";
+    const afterClosing = closing >= 0 ? endOfCell(text, closing, delimiter, hasEscapes) : -1;
+    const isQuoted = closing >= 0 && text.slice(closing + 1, afterClosing).trim() === "";
     if (isQuoted) {
       cell = text.slice(opening, closing).trim();
-      end = cellEnd(closing);
+      end = afterClosing;
     }
     if (hasEscapes) cell = cell.replace(/\\([\\"',;|\t])|"(")/g, "$1$2");
     else if (isQuoted && cell.includes(mark)) cell = cell.split(mark + mark).join(mark);
-    cells.push(cell.startsWith("=") ? cell.replace(TEXT_FORMULA, "$1") : cell);
+    cells[count++] = cell[0] === "=" ? cell.replace(TEXT_FORMULA, "$1") : cell;
     at = end + 1;
   } while (text[at - 1] === delimiter);
-  // A copy has no spare room, which would double what a long file takes.
-  return { cells: cells.slice(), end: at };
+  return { cells: count === width ? cells : cells.slice(0, count), end: at };
 }
 
 function endOfCell(text: string, from: number, delimiter: Delimiter, hasEscapes: boolean): number {
@@ -77,21 +84,21 @@ function closingQuote(text: string, from: number, { mark, hasEscapes }: Quoting)
   return -1;
 }
 
-export function* delimitedRows(
-  text: string,
-  delimiter: Delimiter,
-  quoting = STANDARD,
-): Generator<{ cells: string[]; afterGap: boolean }> {
-  let afterGap = false;
+/** The rows that are not blank, or the first `most` of them. */
+export function delimitedRows(text: string, delimiter: Delimiter, quoting = STANDARD, most = Infinity): Row[] {
+  const rows: Row[] = [];
   const known: Map<string, string>[] = [];
-  for (let at = 0; at < text.length; ) {
-    const { cells, end } = recordAt(text, at, delimiter, quoting);
+  let afterGap = false;
+  for (let at = 0, width = 0; at < text.length && rows.length < most; ) {
+    const { cells, end } = recordAt(text, at, delimiter, quoting, width);
     shareRepeated(cells, known);
     const isBlank = !cells.some(Boolean);
-    if (!isBlank) yield { cells, afterGap };
+    if (!isBlank) rows.push({ cells, afterGap });
     afterGap = isBlank;
+    width = cells.length;
     at = end;
   }
+  return rows;
 }
 
 /** Most columns have few values. One string for each takes a fifth off what a long file needs. */
