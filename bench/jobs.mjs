@@ -1,5 +1,5 @@
 // What whole jobs cost: CPU, peak memory and the longest hold on the main thread, each at a size and a tenth of it.
-// Names as arguments pick some of the jobs. Exits 1 if a requirement is missed.
+// Names as arguments pick some of the jobs, and --rounds=N sets how often each runs. Exits 1 if a requirement is missed.
 import { execFile } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { siteJobs } from "./jobs-site.mjs";
 import { sqlJobs } from "./jobs-sql.mjs";
 import { textJobs } from "./jobs-texts.mjs";
-import { listen, printTable, tempFolder } from "./support.mjs";
+import { listen, option, percentile, printTable, tempFolder } from "./support.mjs";
 
 /**
  * A job has a `name`, a `size`, and `mostCpuMs` and `mostMb` if it is held to them. `make(size)` gives
@@ -17,6 +17,7 @@ import { listen, printTable, tempFolder } from "./support.mjs";
  */
 const JOBS = [...sqlJobs, ...textJobs, ...siteJobs];
 
+const ROUNDS = Number(option("rounds") ?? 3);
 const MOST_HOLD_MS = 250;
 /** Ten times the input may cost this many times the CPU. */
 const MOST_GROWTH = 12;
@@ -41,11 +42,25 @@ async function measure(job, size) {
   return { ...costs, isRight: job.isRefused ? code === "too_large" : !code && isRight(details) };
 }
 
-const wanted = process.argv.slice(2);
-const rows = [["Job", "CPU s", "at a tenth", "growth", "peak MB", "longest hold ms", "missed"]];
+/** The median CPU time, since one run can be a quarter off, and the worst of the rest. */
+async function measureRounds(job, size) {
+  const runs = [];
+  while (runs.length < ROUNDS) runs.push(await measure(job, size));
+  const all = (name) => runs.map((run) => run[name]);
+  return {
+    cpuMs: percentile(all("cpuMs"), 0.5),
+    slowestMs: Math.max(...all("cpuMs")),
+    peakMb: Math.max(...all("peakMb")),
+    holdMs: Math.max(...all("holdMs")),
+    isRight: all("isRight").every(Boolean),
+  };
+}
+
+const wanted = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));
+const rows = [["Job", "CPU s", "slowest", "at a tenth", "growth", "peak MB", "longest hold ms", "missed"]];
 for (const job of JOBS.filter(({ name }) => wanted.length === 0 || wanted.some((word) => name.includes(word)))) {
-  const { cpuMs, peakMb, holdMs, isRight } = await measure(job, job.size);
-  const tenth = job.isRefused ? undefined : await measure(job, job.size / 10);
+  const { cpuMs, slowestMs, peakMb, holdMs, isRight } = await measureRounds(job, job.size);
+  const tenth = job.isRefused ? undefined : await measureRounds(job, job.size / 10);
   const growth = tenth && cpuMs / tenth.cpuMs;
   const missed = Object.entries({
     answer: !isRight || tenth?.isRight === false,
@@ -58,6 +73,7 @@ for (const job of JOBS.filter(({ name }) => wanted.length === 0 || wanted.some((
   const seconds = (ms) => (ms ? (ms / 1000).toFixed(2) : "");
   const costs = [
     seconds(cpuMs),
+    seconds(slowestMs),
     seconds(tenth?.cpuMs),
     growth?.toFixed(1) ?? "",
     Math.round(peakMb),

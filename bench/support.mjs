@@ -36,7 +36,7 @@ export function labelledPages(set) {
 
 export function tempFolder() {
   const folder = mkdtempSync(join(tmpdir(), "web-research-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
