@@ -24,7 +24,7 @@ const UNFINISHED = ".tmp";
 /** An unfinished file this old was left by a writer that was killed. */
 const ABANDONED_MS = 600_000;
 const LONGEST_RENAME_WAIT_MS = 500;
-const SESSION_TAIL_BYTES = 2_000_000;
+const FIRST_TAIL_BYTES = 2_000_000;
 
 /** Undefined where the file is not there; any other failure stands. */
 function ifPresent<T>(action: Promise<T>): Promise<T | undefined> {
@@ -38,6 +38,19 @@ async function allLines(file: FileHandle): Promise<string[]> {
   const lines: string[] = [];
   for await (const line of file.readLines()) if (line) lines.push(line);
   return lines;
+}
+
+/** Reads only the file's end, and more of it where the lines are long. */
+async function lastLines(file: FileHandle, most: number, bytes = FIRST_TAIL_BYTES): Promise<string[]> {
+  const { size } = await file.stat();
+  const start = Math.max(0, size - bytes);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(size - start), 0, size - start, start);
+  const lines = buffer
+    .toString("utf8", 0, bytesRead)
+    .split("\n")
+    .slice(start > 0 ? 1 : 0)
+    .filter(Boolean);
+  return start > 0 && lines.length < most ? lastLines(file, most, 2 * bytes) : lines.slice(-most);
 }
 
 /** Windows refuses to replace a file while a reader or a virus scanner has it open, which is seldom for long. */
@@ -116,15 +129,7 @@ export class DiskBackend implements Backend {
     if (!file) return [];
     if (log === FINDINGS) return allLines(file);
     try {
-      const { size } = await file.stat();
-      const start = Math.max(0, size - SESSION_TAIL_BYTES);
-      const { buffer, bytesRead } = await file.read(Buffer.alloc(size - start), 0, size - start, start);
-      const lines = buffer
-        .toString("utf8", 0, bytesRead)
-        .split("\n")
-        .slice(start > 0 ? 1 : 0)
-        .filter(Boolean);
-      return lines.slice(-MOST_SESSION_LINES);
+      return await lastLines(file, MOST_SESSION_LINES);
     } finally {
       await file.close();
     }

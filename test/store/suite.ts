@@ -100,6 +100,15 @@ export function storeSuite(newStore, openBackend) {
       for (const name of [0, 1]) expect(lines.filter((line) => line.startsWith(`${name} `))).toEqual(linesBy(name));
     });
 
+    it("gives the whole of a session whose lines are long", async () => {
+      const [backend] = await backends();
+      const lines = Array.from({ length: 60 }, (_, line) => `${line} ${"x".repeat(50_000)}`);
+      for (const line of lines) await backend.append("a", "s", line);
+      expect((await backend.lines("a", "s")).map((line) => line.slice(0, 3))).toEqual(
+        lines.map((line) => line.slice(0, 3)),
+      );
+    });
+
     it("gives only the end of a very long session", async () => {
       const [backend] = await backends();
       await backend.append("a", "s", "first");
