@@ -298,6 +298,26 @@ describe("what a style or a type shows", () => {
     ["a raised figure", '<p>About 10<span style="vertical-align:super">3</span> pears.</p>', "About 10^3 pears."],
     ["a lowered figure", '<p>Some CO<span style="vertical-align: sub">2</span> escapes.</p>', "Some CO_2 escapes."],
     [
+      "figures that a style sheet shifts",
+      "<style>.c5{vertical-align:super} p .c6{vertical-align: sub}</style><p>About 10<span class=c5>3</span> l of CO<span class=c6>2</span>.</p>",
+      "About 10^3 l of CO_2.",
+    ],
+    [
+      "no shift where a heavier rule takes it back",
+      "<style>p .n{vertical-align:baseline} .n{vertical-align:super}</style><p>About 10<span class=n>3</span> pears.</p>",
+      "About 103 pears.",
+    ],
+    [
+      "a figure raised by its class's name",
+      '<p>About 10<span class="small sup">3</span> pears.</p>',
+      "About 10^3 pears.",
+    ],
+    [
+      "raised cents",
+      "<style>.sup{vertical-align:super}</style><p>It costs $19<span class=sup>99</span> now.</p>",
+      "It costs $19.99 now.",
+    ],
+    [
       "no shift for a label",
       '<p>Pears are <span style="vertical-align:sub">ripe</span> now.</p>',
       "Pears are ripe now.",

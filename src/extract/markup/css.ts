@@ -97,10 +97,6 @@ export class StyleSheet {
     if (rule.declarations.includes(":")) this.#tokenized.push(rule);
   }
 
-  mentions(word: string): boolean {
-    return this.#source.includes(word);
-  }
-
   /** The rules in which the global pattern `wanted` is found. */
   rulesWith(wanted: RegExp): Rule[] {
     const source = this.#source;

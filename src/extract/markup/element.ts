@@ -13,8 +13,8 @@ export const HAS_HIDDEN = 4;
 export const HAS_LABEL = 8;
 /** `data-lang` or `data-language`, which may name a programming language. */
 export const HAS_LANGUAGE = 16;
-/** Not an attribute, but set once the style sheets have been read. */
-export const IS_STRUCK_BY_RULE = 32;
+/** Not attributes, but set once the style sheets have been read. */
+export const [IS_STRUCK_BY_RULE, IS_RAISED_BY_RULE, IS_LOWERED_BY_RULE] = [32, 64, 128];
 
 const NO_CHILDREN: readonly Node[] = objectList();
 

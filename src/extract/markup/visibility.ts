@@ -1,7 +1,7 @@
 import { plainCss, plainName } from "./css.js";
 import { type Element, findElement, HAS_HIDDEN, HAS_STYLE, textOf } from "./element.js";
-import { markStruck } from "./line-through.js";
 import type { HtmlDocument } from "./parse.js";
+import { markBySheets } from "./sheet-marks.js";
 import { type ClassRule, type Hiding, hidingOf, isCamouflaged, StyleRules, showsElement } from "./styles.js";
 
 /** `revealed` is hidden until a reader opens a tab, an accordion or a dialog. `spoken` is for screen readers. */
@@ -35,7 +35,7 @@ export class VisibilityJudge {
     const applies = (style: Element): boolean =>
       style.parent?.tag !== "noscript" && /^(all|screen|)$/.test(style.attribute("media")?.trim() ?? "");
     this.#rules = new StyleRules(document.indexed("style").filter(applies).map(textOf));
-    markStruck(document.body, document.classes, this.#rules.sheets);
+    markBySheets(document.body, document.classes, this.#rules.sheets);
     this.#controlled = document.controlled;
     this.#byClass = new Array(document.classes.length).fill(undefined);
     for (const wrapper of pageWrappers(document)) this.uncloak(wrapper);

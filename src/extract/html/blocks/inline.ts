@@ -1,7 +1,16 @@
 import { oneLine } from "../../../core/text.js";
 import { percentDecode } from "../../../core/url.js";
 import { BOLD, CODE, CONTROL, ITALIC, STRUCK, SUBSCRIPT, SUPERSCRIPT } from "../../../document/spans.js";
-import { type Element, findNear, HAS_STYLE, IS_STRUCK_BY_RULE, shortText, textOf } from "../../markup/element.js";
+import {
+  type Element,
+  findNear,
+  HAS_STYLE,
+  IS_LOWERED_BY_RULE,
+  IS_RAISED_BY_RULE,
+  IS_STRUCK_BY_RULE,
+  shortText,
+  textOf,
+} from "../../markup/element.js";
 
 const MARKS = new Map<string, number>([
   ["b", BOLD],
@@ -29,20 +38,33 @@ export function keepsLines(element: Element): boolean {
 }
 
 export function marksOf(element: Element): number {
-  const isStruck = element.has & IS_STRUCK_BY_RULE || element.className.includes("line-through");
-  return (MARKS.get(element.tag) ?? 0) | (isStruck ? STRUCK : 0) | (element.has & HAS_STYLE ? styledMarks(element) : 0);
+  const { tag, has, className } = element;
+  const isStruck =
+    has & IS_STRUCK_BY_RULE || className.includes("line-through") || element.style?.includes("line-through");
+  const mayShift = (tag === "span" || tag === "font") && (has & MAY_SHIFT || className.includes("su"));
+  return (MARKS.get(tag) ?? 0) | (isStruck ? STRUCK : 0) | (mayShift ? shiftOf(element) : 0);
 }
 
+const MAY_SHIFT = HAS_STYLE | IS_RAISED_BY_RULE | IS_LOWERED_BY_RULE;
+/** Their rules are mostly in a sheet that is not read. `sub` alone is more often a subtitle. */
+const SHIFTING_CLASS = /(?:^|\s)(?:(sup|super|superscript|align-super)|subscript|align-sub)(?:\s|$)/;
 const LONGEST_SHIFTED = 12;
 
 /** The same property lines a label up with its icon, so it counts only for a few characters that touch the text before. */
-function styledMarks(element: Element): number {
-  const { style = "", tag, parent } = element;
-  const struck = style.includes("line-through") ? STRUCK : 0;
-  const shift = tag === "span" || tag === "font" ? /vertical-align\s*:\s*su([pb])/i.exec(style)?.[1] : undefined;
-  if (!shift || !parent || parent.children.length > 500 || !shortText(element, LONGEST_SHIFTED)) return struck;
+function shiftOf(element: Element): number {
+  const { parent } = element;
+  const shift = declaredShift(element);
+  if (!shift || !parent || parent.children.length > 500 || !shortText(element, LONGEST_SHIFTED)) return 0;
   const before = parent.children[parent.children.indexOf(element) - 1] ?? "";
-  return struck | (/\S/.test(textOf(before).slice(-1)) ? (/p/i.test(shift) ? SUPERSCRIPT : SUBSCRIPT) : 0);
+  return /\S/.test(textOf(before).slice(-1)) ? shift : 0;
+}
+
+function declaredShift({ style = "", has, className }: Element): number {
+  const own = /vertical-align\s*:\s*(\w{3})/i.exec(style)?.[1].toLowerCase();
+  if (own) return own === "sup" ? SUPERSCRIPT : own === "sub" ? SUBSCRIPT : 0;
+  if (has & (IS_RAISED_BY_RULE | IS_LOWERED_BY_RULE)) return has & IS_RAISED_BY_RULE ? SUPERSCRIPT : SUBSCRIPT;
+  const named = SHIFTING_CLASS.exec(className);
+  return named ? (named[1] ? SUPERSCRIPT : SUBSCRIPT) : 0;
 }
 
 export const FORMER_PRICE_CLASS =
