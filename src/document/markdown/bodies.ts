@@ -11,28 +11,27 @@ import { renderSpans, renderTerm } from "./inline.js";
 const MOST_PADDING = 12;
 const ESCAPED_LIST_MARK = /^(?:\\(?=[-+*] )|(\d{1,9})\\(?=[.)] ))/gm;
 
-export function bodyOf(block: Exclude<Block, Verbatim | Markdown>, links: Links): string {
-  switch (block.kind) {
-    case "paragraph": {
-      const body = escapeLineStarts(renderInline(block.content, links, 0).trim());
-      return block.hasTypedLists ? body.replace(ESCAPED_LIST_MARK, "$1") : body;
-    }
-    case "heading": {
-      const title = renderInline(block.content, links, BOLD).replaceAll("\n", " ").trim();
-      // Signs at the end of a heading would be taken for its closing ones.
-      return title && `${"#".repeat(Math.min(6, block.level))} ${title.replace(/(?<=^| )#+$/, "\\$&")}`;
-    }
-    case "term":
-      return renderTerm(spansOf(block.content), links);
-    case "code":
-      return block.text && fenceCode(block.text, block.language?.replace(/[^\w+#.-]/g, ""));
-    case "formula":
-      return `$$${block.tex}$$`;
-    case "page":
-      return `## Page ${block.number}`;
-    case "table":
-      return renderTable(block, links);
-  }
+type Typed = Exclude<Block, Verbatim | Markdown>;
+
+const BODIES: { [Kind in Typed["kind"]]: (block: Typed & { kind: Kind }, links: Links) => string } = {
+  paragraph({ content, hasTypedLists }, links) {
+    const body = escapeLineStarts(renderInline(content, links, 0).trim());
+    return hasTypedLists ? body.replace(ESCAPED_LIST_MARK, "$1") : body;
+  },
+  heading({ content, level }, links) {
+    const title = renderInline(content, links, BOLD).replaceAll("\n", " ").trim();
+    // Signs at the end of a heading would be taken for its closing ones.
+    return title && `${"#".repeat(Math.min(6, level))} ${title.replace(/(?<=^| )#+$/, "\\$&")}`;
+  },
+  term: ({ content }, links) => renderTerm(spansOf(content), links),
+  code: ({ text, language }) => text && fenceCode(text, language?.replace(/[^\w+#.-]/g, "")),
+  formula: ({ tex }) => `$$${tex}$$`,
+  page: ({ number }) => `## Page ${number}`,
+  table: renderTable,
+};
+
+export function bodyOf<Kind extends Typed["kind"]>(block: Typed & { kind: Kind }, links: Links): string {
+  return BODIES[block.kind as Kind](block, links);
 }
 
 export function captionOf({ caption = "", frame }: Table): Paragraph {

@@ -46,20 +46,41 @@ export function convertBlocks(
     // A card wraps all its lines in one link, which need be given only once.
     const repeatsLink = spans.length === 1 && kind !== "heading" && href === lastHref;
     const isPlain = repeatsLink || (isProsePlain && (kind === "table" || isProse(block)));
-    take(convert(block, isPlain ? NO_LINKS : links));
+    take(CONVERTERS[kind](block, isPlain ? NO_LINKS : links));
     lastHref = href;
   }
   return isProsePlain;
 }
 
-function convert(block: PageBlock, links: Links): Block {
-  const { kind, frame, anchors, spans: content, table } = block;
-  if (table) return { ...tableOfPage(table), frame, anchors, links };
-  if (kind === "heading") return { kind, frame, anchors, links, content, level: block.level };
-  if (kind === "code") return { kind, frame, anchors, text: block.text, language: block.language };
-  if (kind === "math") return { kind: "formula", frame, anchors, tex: block.text };
-  return { kind: kind === "term" ? kind : "paragraph", frame, anchors, links, content };
-}
+type Converter = (block: PageBlock, links: Links) => Block;
+
+const asParagraph: Converter = ({ frame, anchors, spans }, links) => ({
+  kind: "paragraph",
+  frame,
+  anchors,
+  links,
+  content: spans,
+});
+
+const CONVERTERS: Record<PageBlock["kind"], Converter> = {
+  text: asParagraph,
+  image: asParagraph,
+  term: ({ frame, anchors, spans }, links) => ({ kind: "term", frame, anchors, links, content: spans }),
+  heading: ({ frame, anchors, spans, level }, links) => ({
+    kind: "heading",
+    frame,
+    anchors,
+    links,
+    content: spans,
+    level,
+  }),
+  code: ({ frame, anchors, text, language }) => ({ kind: "code", frame, anchors, text, language }),
+  math: ({ frame, anchors, text }) => ({ kind: "formula", frame, anchors, tex: text }),
+  table: (block, links) =>
+    block.table
+      ? { ...tableOfPage(block.table), frame: block.frame, anchors: block.anchors, links }
+      : asParagraph(block, links),
+};
 
 function isProse({ kind, text, linkChars }: PageBlock): boolean {
   return kind === "text" && text.length >= 60 && linkChars < text.length * 0.6;

@@ -85,11 +85,9 @@ class Tokenizer {
     const hasValue = this.#kindAt(sign) === EQUALS;
     const opening = hasValue ? this.#pastSpace(sign + 1) : sign;
     const quotes = hasValue && this.#kindAt(opening) === QUOTE ? 1 : 0;
-    const end = quotes
-      ? this.#find(this.#codes[opening] === 34 ? '"' : "'", opening + 1)
-      : hasValue
-        ? this.#upTo(SPACE | CLOSE, opening)
-        : opening;
+    // Called for every value, since a branch that is seldom taken has the whole tokenizer compiled again.
+    const bareEnd = hasValue ? this.#upTo(quotes ? QUOTE : SPACE | CLOSE, opening) : opening;
+    const end = quotes ? this.#find(this.#codes[opening] === 34 ? '"' : "'", opening + 1) : bareEnd;
     this.#tokens.attribute(start, nameEnd, opening + quotes, end);
     return end + quotes;
   }

@@ -180,8 +180,8 @@ export class TreeBuilder {
   #closeSibling(tag: string): void {
     const implied = IMPLIED_ENDS.get(tag);
     const place = implied ? this.#innermost(implied.ends) : this.#placeOf(tag);
-    if (place > 0 && place > (implied ? this.#innermost(implied.within) : (this.#blocks.at(-1) ?? 0)))
-      this.#closeFrom(place);
+    const block = this.#blocks.at(-1) ?? 0;
+    if (place > 0 && place > (implied ? this.#innermost(implied.within) : block)) this.#closeFrom(place);
   }
 
   #innermost(tags: readonly string[]): number {

@@ -76,7 +76,7 @@ export function shapeOf(text: string, href?: string): TextShape {
   // Whole numbers need no allocation.
   const perMille = (count: number): number => ((1000 * count) / (read + 2 * ideographs || 1)) | 0;
   return {
-    size: (text.length * (1 + (2 * ideographs) / (read || 1))) | 0,
+    size: text.length + (((text.length * 2 * ideographs) / (read || 1)) | 0),
     digits: perMille(digits),
     capitals: perMille(capitals),
     commas: perMille(COUNTS[COMMA]),

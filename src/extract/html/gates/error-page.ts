@@ -33,7 +33,7 @@ export function isErrorPage(evidence: Evidence): boolean {
   const names = [
     reading.title ?? "",
     ...evidence.facts.title.split(/ [|–—·:-] /),
-    ...blocks.flatMap(({ level, text }) => (level === 1 ? text : [])),
+    ...blocks.filter(({ level }) => level === 1).map(({ text }) => text),
   ]
     .filter((name) => name.length < LONGEST_NAME)
     .map((name) => name.toLowerCase());
