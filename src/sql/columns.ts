@@ -55,32 +55,11 @@ export function textColumn(cells: readonly Cell[], ...remarks: Remark[]): Column
 }
 
 function asNumbers(cells: readonly Cell[], table: UntypedTable, index: number, isCounted: boolean): Column | undefined {
-  const values: Value[] = new Array(cells.length).fill(null);
-  const strays: number[] = [];
-  const survey = new Survey();
-  /** The rows whose digits mean one thing with a decimal point, and another with a comma. */
-  const undecided: number[] = [];
-  let words = 0;
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (cell === "") continue;
-    if (typeof cell === "number" || SIMPLE.test(cell)) {
-      values[row] = Number(cell);
-      survey.addSimple(cell);
-      continue;
-    }
-    if (PADDED_OR_LONG.test(cell)) return textColumn(cells, "codes");
-    const figure = /[\d０-９]/.test(cell) ? figureIn(cell) : undefined;
-    if (figure) {
-      const sign = survey.add(figure);
-      values[row] = valueOfFigure(figure, sign ?? ".");
-      if (!sign) undecided.push(row);
-    } else {
-      strays.push(row);
-      if (!meansNoValue(cell) && isMostlyWords(++words, survey.count, cells.length)) return undefined;
-    }
-  }
-  if (survey.count <= words) return undefined;
+  const figures = new Figures(cells.length);
+  figures.readAll(cells);
+  const { values, strays, survey, undecided, words } = figures;
+  if (figures.hasPaddedOrLong) return textColumn(cells, "codes");
+  if (figures.isMostlyWords || survey.count <= words) return undefined;
   const hasCodes = !isCounted && !survey.hasAmounts && strays.some((row) => CODE.test(String(cells[row])));
   const isNamedAsCodes = NAMES_CODES.test(table.header[index] ?? "") && !survey.hasAmounts && survey.hasSeparators;
   const hasVersions = !isCounted && !survey.hasAmounts && survey.hasSeparators && spellsVersions(cells);
@@ -97,6 +76,50 @@ function asNumbers(cells: readonly Cell[], table: UntypedTable, index: number, i
   if (!sign && survey.hasUndecidedPoints) remarks.push("point may group");
   const isWhole = values.every((value) => value === null || Number.isSafeInteger(value));
   return { type: isWhole ? "INTEGER" : "REAL", values, strays, remarks };
+}
+
+/** A column's cells read as figures, until that is plainly wrong. */
+class Figures {
+  readonly values: Value[];
+  readonly strays: number[] = [];
+  /** The rows whose digits mean one thing with a decimal point, and another with a comma. */
+  readonly undecided: number[] = [];
+  readonly survey = new Survey();
+  words = 0;
+  hasPaddedOrLong = false;
+  isMostlyWords = false;
+
+  constructor(rows: number) {
+    this.values = new Array(rows).fill(null);
+  }
+
+  readAll(cells: readonly Cell[]): void {
+    cells.some((cell, row) => {
+      this.#read(cell, row);
+      return this.hasPaddedOrLong || this.isMostlyWords;
+    });
+  }
+
+  #read(cell: Cell, row: number): void {
+    if (cell === "") return;
+    if (typeof cell === "number" || SIMPLE.test(cell)) {
+      this.values[row] = Number(cell);
+      this.survey.addSimple(cell);
+    } else if (PADDED_OR_LONG.test(cell)) this.hasPaddedOrLong = true;
+    else this.#readWritten(cell, row);
+  }
+
+  #readWritten(cell: string, row: number): void {
+    const figure = /[\d０-９]/.test(cell) ? figureIn(cell) : undefined;
+    if (figure) {
+      const sign = this.survey.add(figure);
+      this.values[row] = valueOfFigure(figure, sign ?? ".");
+      if (!sign) this.undecided.push(row);
+    } else {
+      this.strays.push(row);
+      if (!meansNoValue(cell)) this.isMostlyWords = isMostlyWords(++this.words, this.survey.count, this.values.length);
+    }
+  }
 }
 
 /** 3.10 stands beside 3.1, and no cell has the zeros of a measure or a price. */
