@@ -42,7 +42,11 @@ export function endsInOffer(evidence: Evidence): boolean {
   const reach = isLong ? PLEA_BLOCKS : OFFER_BLOCKS;
   const near = blocks.slice(Math.max(0, last - reach), last + 1 + reach);
   if (near.some((_, at) => isPlea(near, at, evidence))) return true;
-  return !isLong && near.some((line, at) => isDoor(line, evidence) && stopsTheText(near, at, evidence));
+  // Only a line after a paragraph can stop a text, which spares the others' addresses a look.
+  const first = isLong ? -1 : near.findIndex(isParagraph);
+  return (
+    first >= 0 && near.some((line, at) => at > first && isDoor(line, evidence) && stopsTheText(near, at, evidence))
+  );
 }
 
 /** A line that says that there is more for those who pay, with something to press beside it. */
