@@ -1,5 +1,5 @@
 // The CPU that HTML and a page's first query cost, beside a built checkout of another version: --against=FOLDER.
-// Name --html or --query for one of them. Exits 1 if a requirement is missed.
+// Name --html or --query for one of them, and --rounds=N for how often. Exits 1 if a requirement is missed.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
@@ -9,6 +9,8 @@ import { dataFolder, labelledPages, listen, option, printTable, tempFolder } fro
 
 /** Longer than what a query returns, so that it must be ranked. */
 const LEAST_QUERIED_CHARS = 10_000;
+/** One pair of processes can be a tenth apart with the same build in both. */
+const ROUNDS = Number(option("rounds") ?? 3);
 
 if (!option("against")) throw new Error("Name a built checkout of another version with --against=FOLDER.");
 const builds = [fileURLToPath(new URL("..", import.meta.url)), resolve(option("against"))];
@@ -40,10 +42,11 @@ async function race(sample, { step, preparation, untimed }) {
   await Promise.all(runners.map((runner) => once(runner, "message")));
   const run = async (name, some) => {
     const totals = [];
-    for (const page of some)
-      for (const [side, runner] of runners.entries()) {
-        runner.send({ step: name, page });
-        [totals[side]] = await once(runner, "message");
+    // Going first costs more.
+    for (const [turn, page] of some.entries())
+      for (const side of turn % 2 ? [1, 0] : [0, 1]) {
+        runners[side].send({ step: name, page });
+        [totals[side]] = await once(runners[side], "message");
       }
     return totals;
   };
@@ -78,15 +81,16 @@ const named = MEASURES.filter(({ flag }) => process.argv.includes(flag));
 const rows = [];
 for (const measure of named.length > 0 ? named : MEASURES) {
   const races = [];
-  for (let first = 0; first < measure.samples; first++) {
-    const sample = measure.pages.filter((_, index) => index % measure.samples === first);
+  for (let turn = 0; turn < measure.samples * ROUNDS; turn++) {
+    const sample = measure.pages.filter((_, index) => index % measure.samples === turn % measure.samples);
     races.push(await race(sample, measure));
   }
   const timed = measure.pages.length - measure.samples * measure.untimed;
-  const [own, other] = [0, 1].map((side) => races.reduce((sum, totals) => sum + totals[side], 0) / timed);
-  const each = races.map(([ours, theirs]) => (ours / theirs).toFixed(2)).join(" ");
-  rows.push([measure.name, timed, own.toFixed(1), other.toFixed(1), (own / other).toFixed(3), each]);
+  const [own, other] = [0, 1].map((side) => races.reduce((sum, totals) => sum + totals[side], 0) / timed / ROUNDS);
+  const ratios = races.map(([ours, theirs]) => ours / theirs);
+  const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+  rows.push([measure.name, timed, own.toFixed(1), other.toFixed(1), (own / other).toFixed(3), range]);
   if (own / other > measure.most) process.exitCode = 1;
 }
-printTable([["", "pages", "CPU ms a page", "other build", "ratio", "in each process"], ...rows]);
+printTable([["", "pages", "CPU ms a page", "other build", "ratio", "by process"], ...rows]);
 site.close();
