@@ -71,10 +71,7 @@ export function givesFigure(
 ): "exact" | "rounded" | undefined {
   const signsDiffer = stated.sign !== "bracketed" && (stated.sign === "-") !== (claimed.sign === "-");
   if (signsDiffer && !setting.isFall) return undefined;
-  if (claimed.isVersion && stated.isVersion)
-    return `${stated.digits}.`.startsWith(`${claimed.digits}.`) || `${stated.digits}.0` === claimed.digits
-      ? "exact"
-      : undefined;
+  if (claimed.isVersion && stated.isVersion) return givesVersion(stated.digits, claimed.digits) ? "exact" : undefined;
   const scales = stated.isScaled || stated.isYear || !setting.scale ? [1] : [1, setting.scale];
   let found: "rounded" | undefined;
   for (const { value, units } of stated.readings) {
@@ -113,8 +110,7 @@ export function amountsLacking(claim: string, quote: string, under: string): str
   );
   const stated = amountsIn(quote, decimalHabitOf(quote));
   const versions: string[] = `${under} ${quote}`.match(/\d+(?:\.\d+)*/g) ?? [];
-  const hasVersion = (version: string): boolean =>
-    versions.some((own) => `${own}.`.startsWith(`${version}.`) || `${own}.0` === version);
+  const hasVersion = (version: string): boolean => versions.some((own) => givesVersion(own, version));
   const years = [...yearsOf(stated), ...yearsOf(amountsIn(under))];
   const setting = {
     isCell: (under + quote).includes("|"),
@@ -143,4 +139,9 @@ export function scaleIn(text: string): number | undefined {
     ) ?? [];
   const letter = (word ?? sign)?.[0].toLowerCase();
   return letter ? { t: 1e3, 0: 1e3, m: 1e6, b: 1e9 }[letter] : undefined;
+}
+
+/** 3.10.2 is a release of 3.10 and of 3, but not of 3.1. */
+function givesVersion(stated: string, claimed: string): boolean {
+  return `${stated}.`.startsWith(`${claimed}.`) || `${stated}.0` === claimed;
 }

@@ -89,6 +89,8 @@ export class Rivals {
     if (inRow) return inRow;
     const inYear = this.#inYearsColumn(fact, spot);
     if (inYear || this.#hasOtherAmount(at, fact)) return inYear;
+    const inNamedRow = this.#inNamedRow(fact, at);
+    if (inNamedRow) return inNamedRow;
     // A year in a lead-in dates the items under it.
     const isDatedByIt = (place: number): boolean => left.length > 0 && this.#page.ownersAt(place).includes(at);
     // A claim may set two rows side by side.
@@ -99,14 +101,13 @@ export class Rivals {
           (other) =>
             other.isCell && `${other.column}` === `${spot.column}` && this.#claimedIn(other, fact).includes(true),
         );
-    const likest = this.#words.likest
+    return this.#words.likest
       .flatMap((place) => (place === at ? [] : this.#page.spotsAt(place)))
       .find((other) => {
         const share = this.offersOther(fact, other) ? shareIn(other) : 0;
         const leads = [NEARLY_ALL, MOST].some((least) => share >= least.share && share - own >= least.lead);
         return leads && !isDatedByIt(other.at) && !isAlsoClaimed(other.at);
       });
-    return this.#inNamedRow(fact, at) ?? likest;
   }
 
   /** A year is too common a word to weigh much, and yet it alone tells a table's columns apart. */
