@@ -22,7 +22,7 @@ export function startWorkersFrom(script: string, workerData: unknown): void {
   bundled = { script, workerData };
 }
 
-/** Workers started from now on collect their garbage sooner: less memory, for about 5% more CPU on a PDF. */
+/** Workers started from now on collect their garbage sooner: less memory, for more CPU on a long PDF. */
 export function keepWorkersSmall(): void {
   resourceLimits.maxYoungGenerationSizeMb = 6;
 }
