@@ -127,3 +127,11 @@ export function lineEnd(text: string, from: number): number {
   const newline = text.indexOf("\n", from);
   return newline < 0 ? text.length : newline;
 }
+
+const LETTERED = /[ >]*(?:([a-z])\1*|[ivxlcdm]+)\. /iy;
+
+/** Past a label such as `b.` or `IV.`, in an item that starts at `start`. Anywhere else it could be an initial. */
+export function pastItemLetters(text: string, start: number): number {
+  LETTERED.lastIndex = start;
+  return LETTERED.test(text) ? LETTERED.lastIndex : start;
+}

@@ -1,7 +1,7 @@
 // A link that opens a page at a quote. A browser looks for the words that it shows, which are not our Markdown.
 import { Lexer, type Token } from "marked";
 import { isRoute } from "../core/url.js";
-import { entriesOf, type IndexedText, lineEnd } from "../document/text-index.js";
+import { entriesOf, type IndexedText, lineEnd, pastItemLetters } from "../document/text-index.js";
 import type { Written } from "../document/writer.js";
 
 export interface LinkedPage extends Written {
@@ -66,12 +66,14 @@ function sureRuns(line: string): string[][] {
 /** What a browser shows of each line of the quote, widened to whole words, since it matches no less. */
 function shownLines({ text, index }: IndexedText, start: number, end: number, isMarkup: boolean): string[] {
   let kind = "paragraph";
+  let blockStart = 0;
   const lines: string[] = [];
   const blocks = entriesOf(index);
   let block = blocks.next().value;
   for (let from = text.lastIndexOf("\n", start) + 1; from < end; from = lineEnd(text, from) + 1) {
-    for (; block && block.start <= from; block = blocks.next().value) kind = block.kind;
-    const lineStart = Math.max(from, start - REACH_CHARS);
+    for (; block && block.start <= from; block = blocks.next().value) ({ kind, start: blockStart } = block);
+    const wordsStart = kind === "item" && blockStart === from ? pastItemLetters(text, from) : from;
+    const lineStart = Math.max(wordsStart, start - REACH_CHARS);
     const line = text.slice(lineStart, Math.min(lineEnd(text, from), end + REACH_CHARS));
     if (isMarkup && /^[\s>|:-]*$|^[ >]*(?:```|~~~)/.test(line)) continue;
     const shown =

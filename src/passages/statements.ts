@@ -1,6 +1,13 @@
 // A text as the things that it says, one at a time: each sentence, row, heading and line of code, in plain words.
 import { oneLine } from "../core/text.js";
-import { entriesOf, type IndexedText, lineEnd, type Range, struckWithin } from "../document/text-index.js";
+import {
+  entriesOf,
+  type IndexedText,
+  lineEnd,
+  pastItemLetters,
+  type Range,
+  struckWithin,
+} from "../document/text-index.js";
 import { LINK_END } from "./exact.js";
 import { softCut } from "./paging.js";
 import type { Piece } from "./piece-list.js";
@@ -37,7 +44,9 @@ const IS_FINISHED = /[.!?:;。！？][)"”’']?$/;
 export function statementsOf(source: IndexedText): Statement[] {
   const { text } = source;
   const margins = runningLines(source);
-  const verbatim = [...entriesOf(source.index)].filter(({ kind }) => kind === "verbatim" || kind === "json");
+  const entries = [...entriesOf(source.index)];
+  const verbatim = entries.filter(({ kind }) => kind === "verbatim" || kind === "json");
+  const itemStarts = new Set(entries.flatMap(({ kind, start }) => (kind === "item" ? start : [])));
   const statements: Statement[] = [];
   /** The statement that stands for each piece which owns others. */
   const standsFor = new Map<Piece | undefined, Statement | undefined>();
@@ -73,7 +82,8 @@ export function statementsOf(source: IndexedText): Statement[] {
       if (!TABLE_RULE.test(text.slice(start, end))) add("row", asRow(plainAt(source, start, end)));
     } else if (kind === "title") add("title", plainAt(source, start, end, /^\s*#/.test(text.slice(start, end))));
     else {
-      const sentences = withWholeStrikes(sentencesOf(plainAt(source, start, end)));
+      const from = itemStarts.has(start) ? pastItemLetters(text, start) : start;
+      const sentences = withWholeStrikes(sentencesOf(plainAt(source, from, end)));
       const last = statements.at(-1);
       // A sentence that a page's end or a column's broke in two.
       if (page && last?.kind === "prose" && sentences.length > 0 && isSequel(sentences[0], last, page))

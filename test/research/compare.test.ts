@@ -196,6 +196,15 @@ describe("compare", () => {
     expect((await fetch({ compare: "previous" })).body).toContain(expected);
   });
 
+  it("takes an item that only has another letter for no change", async () => {
+    const rules = (...items) =>
+      typed("text/html", `<main>${paragraph(0)}<ol type=a><li>${items.join("<li>")}</ol></main>`);
+    const kept = ["Tie up at the pontoon.", "J. Smith has the key to the gate."];
+    const { fetch } = await setUp(inTurn(rules(...kept), rules("Show your papers first.", ...kept)));
+    await fetch();
+    expect((await fetch({ compare: "previous" })).body.match(/^[-+~] .*/gm)).toEqual(["+ Show your papers first."]);
+  });
+
   it("is offered by the note that a page has changed", async () => {
     const { fetch, call, read } = await setUp(inTurn(edition(40), edition(55)));
     await fetch();

@@ -16,6 +16,13 @@ describe("record", () => {
     expect((await fetch({ url: link })).body).toContain(FACT);
   });
 
+  it("links to a lettered item without its letter, which a browser does not search", async () => {
+    const { record } = await setUp(
+      typed("text/html", "<main><ol type=a><li>Tie up first.<li>Report before noon.</ol></main>"),
+    );
+    expect((await record("b. Report before noon")).link.split("#:~:text=")[1]).toBe("Report%20before%20noon");
+  });
+
   it("links to a long quote by its ends, without Markdown", async () => {
     const page = "A **well-kept** [pear](/pear), picked _hard_ and stored in the cold, will last until the _new_ year.";
     const { link } = await (await setUp(page)).record(page);
